@@ -1,0 +1,1 @@
+//! Clangor's signal processing kernels (internal).

@@ -1,0 +1,1 @@
+//! Clangor's audio file readers and writers (internal).

@@ -1,0 +1,1 @@
+//! Clangor's reader for the SoundFL language (internal).

@@ -1,0 +1,1 @@
+//! A data-driven audio engine for games.
