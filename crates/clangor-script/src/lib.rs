@@ -1,1 +1,48 @@
-//! Clangor's reader for the SoundFL language (internal).
+//! Clangor's reader for the SoundFL language: text in, checked definitions and diagnostics out.
+//!
+//! This crate is internal to Clangor and does no file I/O. [`Config::read`] takes one file as far
+//! as it can go alone, and [`resolve`] joins any number of them into [`Definitions`].
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `encoding` | Bytes to text, however the file was saved |
+//! | `span`, `symbol` | Places in a file, and names compared by hash |
+//! | `diagnostic`, `suggest`, `tally` | Problems, "did you mean", and one report for many uses |
+//! | `platform` | Platforms and `#ifplatform` blocks |
+//! | `syntax` | Text to statements, recovering from slips |
+//! | `schema` | The tables of kinds and properties |
+//! | `check`, `arguments`, `config` | Statements to settings that fit the tables |
+//! | `resolve` | Names, inheritance and the typed definitions |
+//! | `listing` | Any object as plain data |
+//! | `sample_list` | `.sfx` and `.asfx` lists |
+
+mod arguments;
+mod check;
+mod config;
+mod diagnostic;
+mod encoding;
+mod listing;
+mod platform;
+mod resolve;
+mod sample_list;
+mod schema;
+mod span;
+mod suggest;
+mod symbol;
+mod syntax;
+mod tally;
+
+pub use config::Config;
+pub use diagnostic::{Diagnostic, Severity};
+pub use listing::Data;
+pub use platform::{Platform, UnknownPlatform};
+pub use resolve::{
+    Action, Bus, Cue, Cycle, Definitions, Interpolation, Object, Profile, SampleChoice, Scene,
+    Sound, Target, resolve,
+};
+pub use sample_list::{ListEntry, read_sample_list};
+pub use schema::reference_tables;
+pub use span::Span;
+pub use suggest::{Suggester, nearest};
+pub use symbol::{Symbol, hash};
+pub use tally::Tally;

@@ -1,0 +1,202 @@
+//! Checks statements against the tables, one object at a time.
+
+use std::sync::Arc;
+
+use crate::arguments::{self, Value};
+use crate::schema::{KINDS, Kind, Property};
+use crate::syntax::Statement;
+use crate::{Diagnostic, Span, Symbol, nearest};
+
+/// One use of a property, with arguments that fit it.
+#[derive(Debug)]
+pub(crate) struct Setting {
+    pub property: &'static Property,
+    /// The whole statement.
+    pub span: Span,
+    pub values: Vec<Value>,
+    pub block: Vec<Arc<Setting>>,
+}
+
+impl Setting {
+    pub fn is(&self, name: &str) -> bool {
+        self.property.name == name
+    }
+
+    /// The argument at `index`, if it is there and is a number.
+    pub fn number(&self, index: usize) -> Option<f64> {
+        match self.values.get(index)? {
+            Value::Number(value) => Some(*value),
+            Value::Name(_) => None,
+        }
+    }
+
+    /// The argument at `index`, if it is there and is a name.
+    pub fn name(&self, index: usize) -> Option<&Symbol> {
+        match self.values.get(index)? {
+            Value::Name(name) => Some(name),
+            Value::Number(_) => None,
+        }
+    }
+
+    /// The first argument as a name. The empty name means none.
+    pub fn given_name(&self) -> Option<&Symbol> {
+        self.name(0).filter(|name| !name.text().is_empty())
+    }
+}
+
+/// An object as it was written, before any name in it is looked up.
+#[derive(Debug)]
+pub(crate) struct Declaration {
+    pub kind: &'static Kind,
+    pub name: Symbol,
+    pub keyword: Span,
+    /// In written order, with those that a later one overrides.
+    pub settings: Vec<Arc<Setting>>,
+    /// The errors in its text.
+    pub errors: Vec<Diagnostic>,
+}
+
+/// Checks a statement at the top of a file.
+pub(crate) fn declaration(
+    statement: &Statement,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Option<Declaration> {
+    let keyword = &statement.keyword;
+    let (Some(kind), Some(block)) = (Kind::of_keyword(keyword.hash()), &statement.block) else {
+        diagnostics.push(not_an_object(statement));
+        return None;
+    };
+    if let Some(argument) = statement.arguments.first() {
+        let error = Diagnostic::error(argument.span(), format!("`{keyword}` takes no arguments"));
+        diagnostics
+            .push(error.with_help("an object is named by `Name(\"...\");` inside its braces"));
+    }
+    let settings = settings(block, kind.keywords[0], kind.properties(), diagnostics);
+    let name = settings.iter().rfind(|setting| setting.is("Name"));
+    let Some(name) = name.and_then(|setting| setting.given_name()).cloned() else {
+        let message = format!("this `{keyword}` has no `Name`, and is left out");
+        diagnostics.push(Diagnostic::error(keyword.span(), message));
+        return None;
+    };
+    let keyword = keyword.span().clone();
+    Some(Declaration {
+        kind,
+        name,
+        keyword,
+        settings,
+        errors: Vec::new(),
+    })
+}
+
+fn not_an_object(statement: &Statement) -> Diagnostic {
+    let keyword = &statement.keyword;
+    let mut properties = KINDS.iter().flat_map(|kind| kind.properties());
+    if properties.any(|property| property.hash == keyword.hash()) {
+        return Diagnostic::error(keyword.span(), format!("`{keyword}` is outside any object"))
+            .with_help("look for a `}` too many above it");
+    }
+    let keywords = KINDS.iter().flat_map(|kind| kind.keywords).copied();
+    Diagnostic::error(
+        keyword.span(),
+        format!("no kind of object named `{keyword}`"),
+    )
+    .with_suggestion(nearest(keyword.text(), keywords))
+}
+
+/// Checks the statements in the block of `owner`, leaving out those that cannot be used.
+fn settings(
+    statements: &[Statement],
+    owner: &str,
+    properties: impl Iterator<Item = &'static Property> + Clone,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Vec<Arc<Setting>> {
+    let mut settings = Vec::with_capacity(statements.len());
+    let mut in_force: Vec<Arc<Setting>> = Vec::new();
+    for statement in statements {
+        let keyword = &statement.keyword;
+        let Some(property) = properties
+            .clone()
+            .find(|known| known.hash == keyword.hash())
+        else {
+            diagnostics.push(unknown_property(keyword, owner, properties.clone()));
+            continue;
+        };
+        let Some(setting) = setting(statement, property, diagnostics).map(Arc::new) else {
+            continue;
+        };
+        if !property.repeats {
+            if let Some(index) = in_force
+                .iter()
+                .position(|earlier| earlier.is(property.name))
+            {
+                diagnostics.extend(overridden(&in_force.swap_remove(index), &setting));
+            }
+            in_force.push(Arc::clone(&setting));
+        }
+        settings.push(setting);
+    }
+    settings
+}
+
+fn setting(
+    statement: &Statement,
+    property: &'static Property,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Option<Setting> {
+    let values = arguments::values(statement, property, diagnostics);
+    let name = property.name;
+    if statement.block.is_some() != property.has_block() {
+        let problem = if property.has_block() {
+            "needs a block"
+        } else {
+            "takes no block"
+        };
+        let error = Diagnostic::error(statement.keyword.span(), format!("`{name}` {problem}"));
+        diagnostics.push(error.with_help(format!("write `{}`", property.signature())));
+    }
+    let inside = statement
+        .block
+        .as_deref()
+        .filter(|_| property.has_block())
+        .unwrap_or_default();
+    let block = settings(inside, name, property.block.iter(), diagnostics);
+    Some(Setting {
+        property,
+        span: statement.span.clone(),
+        values: values?,
+        block,
+    })
+}
+
+fn unknown_property(
+    keyword: &Symbol,
+    owner: &str,
+    properties: impl Iterator<Item = &'static Property> + Clone,
+) -> Diagnostic {
+    let error = Diagnostic::error(
+        keyword.span(),
+        format!("`{owner}` has no property named `{keyword}`"),
+    );
+    let holds_it = |property: &&Property| {
+        property
+            .block
+            .iter()
+            .any(|inner| inner.hash == keyword.hash())
+    };
+    match properties.clone().find(holds_it) {
+        Some(holder) => error.with_help(format!("it belongs inside `{}`", holder.signature())),
+        None => error.with_suggestion(nearest(keyword.text(), properties.map(|known| known.name))),
+    }
+}
+
+/// Saying the same thing twice loses nothing, and gets no warning.
+fn overridden(earlier: &Setting, later: &Setting) -> Option<Diagnostic> {
+    (earlier.values != later.values || !earlier.block.is_empty()).then(|| {
+        Diagnostic::warning(
+            &later.span,
+            format!("`{}` is set twice", later.property.name),
+        )
+        .with_label("this one applies")
+        .with_related(&earlier.span, "this one is ignored")
+    })
+}

@@ -1,0 +1,111 @@
+//! One config file, read and checked as far as it can be without the others.
+
+use std::path::Path;
+
+use crate::check::{self, Declaration};
+use crate::schema::SOUND;
+use crate::{Diagnostic, Platform, Severity, Span, Symbol, syntax};
+
+/// A file with more problems than this is probably not in the language at all.
+const MOST_PER_FILE: usize = 100;
+
+/// The objects of one file, with their names not yet looked up.
+#[derive(Debug, Default)]
+pub struct Config {
+    pub(crate) declarations: Vec<Declaration>,
+}
+
+impl Config {
+    /// Reads what it can of a file, and adds a diagnostic for everything else.
+    ///
+    /// `path` only labels the diagnostics.
+    pub fn read(
+        path: impl AsRef<Path>,
+        bytes: &[u8],
+        platform: Platform,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Self {
+        read_text(path.as_ref(), bytes, diagnostics, |file, found| {
+            let mut declarations = Vec::new();
+            let mut extents = Vec::new();
+            for statement in syntax::parse(file, platform, found) {
+                if let Some(declaration) = check::declaration(&statement, found) {
+                    declarations.push(declaration);
+                    extents.push(statement.span.range());
+                }
+            }
+            for error in found
+                .iter()
+                .filter(|found| found.severity() == Severity::Error)
+            {
+                let Some(at) = error.span().map(|span| span.range().start) else {
+                    continue;
+                };
+                let index = extents.partition_point(|extent| extent.end <= at);
+                if extents
+                    .get(index)
+                    .is_some_and(|extent| extent.contains(&at))
+                {
+                    declarations[index].errors.push(error.clone());
+                }
+            }
+            Self { declarations }
+        })
+    }
+
+    /// The name of each object, in written order.
+    pub fn names(&self) -> impl Iterator<Item = &Symbol> {
+        self.declarations
+            .iter()
+            .map(|declaration| &declaration.name)
+    }
+
+    /// Every sample that a sound in this file names, as often as it is named.
+    pub fn samples(&self) -> impl Iterator<Item = &Symbol> {
+        let sounds = self
+            .declarations
+            .iter()
+            .filter(|declaration| declaration.kind.is(&SOUND));
+        let lists = sounds
+            .flat_map(|sound| &sound.settings)
+            .filter(|setting| setting.is("SampleList"));
+        lists
+            .flat_map(|list| &list.block)
+            .filter_map(|sample| sample.name(0))
+    }
+}
+
+/// Decodes a file for `read`, and passes on what that finds, in order and at a readable length.
+pub(crate) fn read_text<T: Default>(
+    path: &Path,
+    bytes: &[u8],
+    diagnostics: &mut Vec<Diagnostic>,
+    read: impl FnOnce(&Span, &mut Vec<Diagnostic>) -> T,
+) -> T {
+    let mut found = Vec::new();
+    let result = match Span::of_file(path, bytes) {
+        Ok(file) => read(&file, &mut found),
+        Err(error) => {
+            found.push(error);
+            T::default()
+        }
+    };
+    Diagnostic::sort(&mut found);
+    let hidden = found.split_off(found.len().min(MOST_PER_FILE));
+    diagnostics.append(&mut found);
+    if let Some(span) = hidden.first().and_then(Diagnostic::span) {
+        let message = format!(
+            "{} more problems in this file, from here on, are not shown",
+            hidden.len()
+        );
+        let has_errors = hidden
+            .iter()
+            .any(|hidden| hidden.severity() == Severity::Error);
+        diagnostics.push(if has_errors {
+            Diagnostic::error(span, message)
+        } else {
+            Diagnostic::warning(span, message)
+        });
+    }
+    result
+}

@@ -1,0 +1,169 @@
+//! Every object under its name, and the names that are missing.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use super::Object;
+use crate::check::Declaration;
+use crate::schema::{BUS, KINDS, Kind, Type};
+use crate::{Config, Diagnostic, Platform, Severity, Suggester, Symbol, Tally};
+
+/// The objects that every project has.
+static BUILT_IN: LazyLock<Config> = LazyLock::new(|| {
+    let mut problems = Vec::new();
+    let config = Config::read(
+        "<built in>",
+        include_bytes!("built_in.snd"),
+        Platform::Pc,
+        &mut problems,
+    );
+    debug_assert!(problems.is_empty(), "{problems:?}");
+    config
+});
+
+/// A name that stands for nothing, and the index of the object that uses it.
+pub(super) type Use = (Symbol, usize);
+
+/// The state that the steps of resolving share. Objects are known by their index.
+pub(super) struct Project<'a> {
+    pub objects: Vec<Object>,
+    by_name: HashMap<(&'static str, u32), usize>,
+    pub diagnostics: &'a mut Vec<Diagnostic>,
+}
+
+impl<'a> Project<'a> {
+    pub fn gather<'c>(
+        configs: impl IntoIterator<Item = &'c Config>,
+        diagnostics: &'a mut Vec<Diagnostic>,
+    ) -> Self {
+        let mut project = Self {
+            objects: Vec::new(),
+            by_name: HashMap::new(),
+            diagnostics,
+        };
+        for declaration in &BUILT_IN.declarations {
+            project.add(declaration, true);
+        }
+        for declaration in configs.into_iter().flat_map(|config| &config.declarations) {
+            project.add(declaration, false);
+        }
+        project
+    }
+
+    /// The first object of a name wins, except that a project's `Root` replaces the built-in one.
+    fn add(&mut self, declaration: &Declaration, built_in: bool) {
+        let Declaration { kind, name, .. } = declaration;
+        let first = self.find(kind.word, name).map(|index| &self.objects[index]);
+        if let Some(first) = first.filter(|first| !(first.built_in && kind.is(&BUS))) {
+            self.diagnostics.push(duplicate(first, name));
+            return;
+        }
+        self.by_name
+            .insert((kind.word, name.hash()), self.objects.len());
+        self.objects.push(Object::new(declaration, built_in));
+    }
+
+    pub fn find(&self, kind: &'static str, name: &Symbol) -> Option<usize> {
+        self.find_hash(kind, name.hash())
+    }
+
+    pub fn find_hash(&self, kind: &'static str, name: u32) -> Option<usize> {
+        self.by_name.get(&(kind, name)).copied()
+    }
+
+    /// The objects of one kind that answer to their names, in load order.
+    pub fn all(&self, kind: &Kind) -> Vec<usize> {
+        let answers = |&index: &usize| {
+            let object = &self.objects[index];
+            object.kind.is(kind) && self.find(kind.word, &object.name) == Some(index)
+        };
+        (0..self.objects.len()).filter(answers).collect()
+    }
+
+    pub fn names(&self, kind: &Kind) -> Vec<Symbol> {
+        self.all(kind)
+            .into_iter()
+            .map(|index| self.objects[index].name.clone())
+            .collect()
+    }
+
+    /// Reports a problem that concerns these objects.
+    pub fn report(&mut self, objects: impl IntoIterator<Item = usize>, diagnostic: Diagnostic) {
+        if diagnostic.severity() == Severity::Error {
+            for index in objects {
+                self.objects[index].errors.push(diagnostic.clone());
+            }
+        }
+        self.diagnostics.push(diagnostic);
+    }
+
+    /// Reports each name that the tables mark as a reference and that no object has.
+    pub fn check_references(&mut self) {
+        let mut missing: Tally<&str, Use> = Tally::default();
+        for (index, object) in self.objects.iter().enumerate() {
+            for setting in &object.own {
+                if let Some(Type::Reference(kind)) = setting.property.value_type()
+                    && let Some(name) = setting.given_name()
+                    && self.find(kind, name).is_none()
+                {
+                    missing.add(kind, (name.clone(), index));
+                }
+            }
+        }
+        for kind in KINDS {
+            self.report_missing(kind.word, missing.get(&kind.word), &self.names(kind));
+        }
+    }
+
+    /// Gives one error for each name among `uses`, however often it is used.
+    pub fn report_missing(&mut self, what: &str, uses: &[Use], known: &[Symbol]) {
+        if uses.is_empty() {
+            return;
+        }
+        let mut by_name = Tally::default();
+        for used in uses {
+            by_name.add(used.0.hash(), used);
+        }
+        let mut suggester = Suggester::new(known.iter().map(Symbol::text));
+        for uses in by_name.groups() {
+            let name = &uses[0].0;
+            let mut error = Diagnostic::error(name.span(), format!("no {what} named `{name}`"))
+                .with_count(uses.len());
+            error = match KINDS
+                .iter()
+                .find(|kind| self.find(kind.word, name).is_some())
+            {
+                Some(kind) => {
+                    let why = kind
+                        .unplayed
+                        .map(|why| format!(", and {why}"))
+                        .unwrap_or_default();
+                    error.with_help(format!("`{name}` is a `{}`{why}", kind.keywords[0]))
+                }
+                None => error,
+            };
+            let error = error.with_suggestion(suggester.nearest(name.text()));
+            self.report(uses.iter().map(|(_, user)| *user), error);
+        }
+    }
+}
+
+fn duplicate(first: &Object, name: &Symbol) -> Diagnostic {
+    let keyword = first.kind.keywords[0];
+    let message = if first.name.text().to_lowercase() == name.text().to_lowercase() {
+        format!("there is already a `{keyword}` named `{name}`")
+    } else {
+        format!(
+            "`{name}` has the same hash as the `{keyword}` named `{}`",
+            first.name
+        )
+    };
+    let warning = Diagnostic::warning(name.span(), message).with_label("this one is ignored");
+    if first.built_in {
+        warning.with_help(format!(
+            "`{name}` is built in; choose another name, and inherit from it"
+        ))
+    } else {
+        warning.with_related(first.name.span(), "this one is used")
+    }
+}

@@ -1,0 +1,290 @@
+//! Turns a scene's `At` blocks into cues, looking up the names in them.
+
+use std::collections::{HashMap, HashSet};
+
+use super::project::{Project, Use};
+use super::{Action, Cue, Object, Scene, Sound, Target};
+use crate::check::Setting;
+use crate::schema::{BUS, SCENE, SOUND};
+use crate::{Diagnostic, Symbol};
+
+/// Names that scenes use and the project lacks.
+#[derive(Default)]
+struct Missing {
+    sounds: Vec<Use>,
+    buses: Vec<Use>,
+    targets: Vec<Use>,
+    /// Only those of the scene in hand, since each scene has its own emitters.
+    emitters: Vec<Use>,
+}
+
+pub(super) fn build(project: &mut Project, sounds: &[Sound]) -> Vec<Scene> {
+    let groups = sounds.iter().filter_map(|sound| sound.group.as_ref());
+    let group_hashes = groups.clone().map(Symbol::hash).collect();
+    let mut missing = Missing::default();
+    let mut scenes = Vec::new();
+    for index in project.all(&SCENE) {
+        let mut timeline = Timeline {
+            project,
+            index,
+            groups: &group_hashes,
+            missing: &mut missing,
+            emitters: Vec::new(),
+            indices: HashMap::new(),
+            warnings: Vec::new(),
+        };
+        let scene = timeline.scene();
+        let Timeline {
+            emitters,
+            mut warnings,
+            ..
+        } = timeline;
+        project.diagnostics.append(&mut warnings);
+        let placed = emitters
+            .into_iter()
+            .filter(|emitter| emitter.state != State::NeverPlaced);
+        let placed: Vec<_> = placed.map(|emitter| emitter.name).collect();
+        project.report_missing("emitter", &std::mem::take(&mut missing.emitters), &placed);
+        scenes.push(scene);
+    }
+
+    let mut known = project.names(&SOUND);
+    project.report_missing("sound", &missing.sounds, &known);
+    project.report_missing("bus", &missing.buses, &project.names(&BUS));
+    known.extend(
+        scenes
+            .iter()
+            .flat_map(|scene| &scene.emitters)
+            .chain(groups)
+            .cloned(),
+    );
+    project.report_missing("emitter, sound or group", &missing.targets, &known);
+    scenes
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum State {
+    /// No `Place` or `Move` in the scene names it.
+    NeverPlaced,
+    NotYetPlaced,
+    Placed,
+    Removed,
+}
+
+struct Emitter {
+    name: Symbol,
+    state: State,
+}
+
+/// Follows one scene from start to end.
+struct Timeline<'a> {
+    project: &'a Project<'a>,
+    index: usize,
+    groups: &'a HashSet<u32>,
+    missing: &'a mut Missing,
+    emitters: Vec<Emitter>,
+    indices: HashMap<u32, usize>,
+    warnings: Vec<Diagnostic>,
+}
+
+impl<'a> Timeline<'a> {
+    fn scene(&mut self) -> Scene {
+        let object = &self.project.objects[self.index];
+        let duration = object.optional("Duration");
+        let steps = self.steps(object, duration);
+        for (_, step) in steps
+            .iter()
+            .filter(|(_, step)| step.is("Place") || step.is("Move"))
+        {
+            step.name(0)
+                .map(|name| self.emitter(name, State::NotYetPlaced));
+        }
+        let cue = |&(time, step): &(f64, &Setting)| {
+            Some(Cue {
+                time,
+                action: self.action(step)?,
+            })
+        };
+        let cues = steps.iter().filter_map(cue).collect();
+        let emitters = self
+            .emitters
+            .iter()
+            .map(|emitter| emitter.name.clone())
+            .collect();
+        Scene {
+            name: object.name.clone(),
+            duration,
+            emitters,
+            cues,
+        }
+    }
+
+    /// Every action with its time, in the order in which they happen.
+    fn steps(&mut self, object: &'a Object, duration: Option<f64>) -> Vec<(f64, &'a Setting)> {
+        let mut steps = Vec::new();
+        for at in object.own.iter().filter(|setting| setting.is("At")) {
+            let Some(time) = at.number(0) else { continue };
+            if let Some(end) = duration.filter(|end| time > *end) {
+                let message = format!("`At({time})` comes after the scene ends, at {end} seconds");
+                self.warnings.push(Diagnostic::warning(&at.span, message));
+            }
+            steps.extend(at.block.iter().map(|step| (time, &**step)));
+        }
+        steps.sort_by(|(a, _), (b, _)| a.total_cmp(b));
+        steps
+    }
+
+    fn action(&mut self, step: &Setting) -> Option<Action> {
+        let number = |index| step.number(index).map(|value| value as f32);
+        let point = |x: usize| Some([number(x)?, number(x + 1)?, number(x + 2)?]);
+        let name = step.name(0);
+        Some(match step.property.name {
+            "Listener" => Action::Listener {
+                position: point(0)?,
+            },
+            "MoveListener" => Action::MoveListener {
+                to: point(0)?,
+                seconds: step.number(3)?,
+            },
+            "Face" => Action::Face {
+                degrees: number(0)?,
+                seconds: step.number(1),
+            },
+            "Place" => Action::Place {
+                emitter: self.place(name?),
+                position: point(1)?,
+            },
+            "Move" => Action::Move {
+                emitter: self.place(name?),
+                to: point(1)?,
+                seconds: step.number(4)?,
+            },
+            "Remove" => Action::Remove {
+                emitter: self.remove(name?),
+            },
+            "Play" => Action::Play {
+                sound: self.sound(name?),
+                emitter: step.name(1).map(|name| self.standing(name)),
+            },
+            "PlayAt" => Action::PlayAt {
+                sound: self.sound(name?),
+                position: point(1)?,
+            },
+            "Stop" => Action::Stop {
+                target: self.target(name?)?,
+                seconds: step.number(1),
+            },
+            "Pause" => Action::Pause {
+                target: self.target(name?)?,
+                seconds: step.number(1),
+            },
+            "Resume" => Action::Resume {
+                target: self.target(name?)?,
+                seconds: step.number(1),
+            },
+            "Seek" => Action::Seek {
+                target: self.target(name?)?,
+                position: step.number(1)?,
+            },
+            "Gain" => Action::Gain {
+                target: self.target(name?)?,
+                value: number(1)?,
+                seconds: step.number(2),
+            },
+            "Pitch" => Action::Pitch {
+                target: self.target(name?)?,
+                value: number(1)?,
+                seconds: step.number(2),
+            },
+            "Pan" => Action::Pan {
+                target: self.target(name?)?,
+                value: number(1)?,
+                seconds: step.number(2),
+            },
+            "FadeBus" => Action::FadeBus {
+                bus: self.bus(name?)?,
+                gain: number(1)?,
+                seconds: step.number(2),
+            },
+            other => {
+                debug_assert!(step.property.unplayed.is_some(), "`{other}` has no action");
+                return None;
+            }
+        })
+    }
+
+    /// The emitter's index. If it is new, it starts in `state`.
+    fn emitter(&mut self, name: &Symbol, state: State) -> usize {
+        *self.indices.entry(name.hash()).or_insert_with(|| {
+            self.emitters.push(Emitter {
+                name: name.clone(),
+                state,
+            });
+            self.emitters.len() - 1
+        })
+    }
+
+    fn place(&mut self, name: &Symbol) -> usize {
+        let index = self.emitter(name, State::Placed);
+        self.emitters[index].state = State::Placed;
+        index
+    }
+
+    fn remove(&mut self, name: &Symbol) -> usize {
+        let index = self.standing(name);
+        if self.emitters[index].state == State::Placed {
+            self.emitters[index].state = State::Removed;
+        }
+        index
+    }
+
+    /// An emitter that should have a place by now.
+    fn standing(&mut self, name: &Symbol) -> usize {
+        let index = self.emitter(name, State::NeverPlaced);
+        let when = match self.emitters[index].state {
+            State::Placed => return index,
+            State::NeverPlaced => {
+                self.missing.emitters.push((name.clone(), self.index));
+                return index;
+            }
+            State::NotYetPlaced => "before it is placed",
+            State::Removed => "after it is removed",
+        };
+        let warning = Diagnostic::warning(name.span(), format!("emitter `{name}` is used {when}"));
+        self.warnings
+            .push(warning.with_help("put a `Place` before this"));
+        self.place(name)
+    }
+
+    /// An unknown sound keeps its action, so that the engine refuses it with a reason.
+    fn sound(&mut self, name: &Symbol) -> Symbol {
+        if self.project.find(SOUND.word, name).is_none() {
+            self.missing.sounds.push((name.clone(), self.index));
+        }
+        name.clone()
+    }
+
+    fn bus(&mut self, name: &Symbol) -> Option<Symbol> {
+        let found = self.project.find(BUS.word, name);
+        if found.is_none() {
+            self.missing.buses.push((name.clone(), self.index));
+        }
+        found.map(|_| name.clone())
+    }
+
+    fn target(&mut self, name: &Symbol) -> Option<Target> {
+        if let Some(&index) = self.indices.get(&name.hash()) {
+            if self.emitters[index].state == State::NotYetPlaced {
+                self.standing(name);
+            }
+            Some(Target::Emitter(index))
+        } else if self.project.find(SOUND.word, name).is_some() {
+            Some(Target::Sound(name.clone()))
+        } else if self.groups.contains(&name.hash()) {
+            Some(Target::Group(name.clone()))
+        } else {
+            self.missing.targets.push((name.clone(), self.index));
+            None
+        }
+    }
+}

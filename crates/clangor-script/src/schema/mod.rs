@@ -1,0 +1,91 @@
+//! The language's tables: every kind of object, and every property with its arguments.
+//!
+//! The checker, inheritance, listings and the reference page all read these, so a new property is
+//! one entry here and one use where its kind is built.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `property` | What a table entry says, and the builders that write one |
+//! | `sounds` | Sounds, streams, buses, layers and graphs |
+//! | `spaces` | Reverb presets and spaces |
+//! | `game` | Music, trigger regions and foley |
+//! | `scenes` | Scenes and profiles |
+//! | `reference` | The tables as Markdown |
+
+mod game;
+mod property;
+mod reference;
+mod scenes;
+mod sounds;
+mod spaces;
+
+pub(crate) use property::{Fallback, Need, Parameter, Property, Type};
+pub use reference::reference_tables;
+pub(crate) use scenes::{PROFILE, SCENE};
+pub(crate) use sounds::{BUS, SOUND};
+
+use crate::hash;
+
+/// The longest time that the language can name, in seconds.
+const DAY: f64 = 86_400.0;
+/// The largest distance or factor: far beyond any use, and safe to square in an `f32`.
+const HUGE: f64 = 1e9;
+const LOUDEST: f64 = 1000.0;
+const LOWEST_PITCH: f64 = 1.0 / 256.0;
+const HIGHEST_PITCH: f64 = 16.0;
+
+const NAME: Property = Property::name("Name", "What the game and other objects call it");
+
+pub(crate) static KINDS: &[&Kind] = &[
+    &SOUND,
+    &BUS,
+    &SCENE,
+    &PROFILE,
+    &sounds::STREAM,
+    &sounds::LAYERED,
+    &sounds::GRAPH,
+    &sounds::PARAMETERIZED,
+    &spaces::REVERB,
+    &spaces::SPACE,
+    &game::MUSIC,
+    &game::GROUP,
+    &game::REGION,
+    &game::FOLEY,
+    &game::FOLEY_GROUP,
+];
+
+/// A kind of object. Each kind has its own set of names.
+#[derive(Debug)]
+pub(crate) struct Kind {
+    /// What listings and messages call it.
+    pub word: &'static str,
+    /// The keywords that start one, the usual one first.
+    pub keywords: &'static [&'static str],
+    pub meaning: &'static str,
+    /// Its properties, in parts so that kinds can share some.
+    pub parts: &'static [&'static [Property]],
+    /// Why it has no effect, if it is checked and listed but not played.
+    pub unplayed: Option<&'static str>,
+}
+
+impl Kind {
+    pub fn of_keyword(keyword: u32) -> Option<&'static Self> {
+        let starts = |kind: &&Self| kind.keywords.iter().any(|word| hash(word) == keyword);
+        KINDS.iter().copied().find(starts)
+    }
+
+    pub fn properties(&self) -> impl Iterator<Item = &'static Property> + Clone + use<> {
+        self.parts.iter().copied().flatten()
+    }
+
+    pub fn is(&self, other: &Self) -> bool {
+        self.word == other.word
+    }
+}
+
+/// Whether a property of this name, such as `SampleList`, has a block in every kind that has it.
+pub(crate) fn always_has_block(keyword: u32) -> bool {
+    let all = KINDS.iter().flat_map(|kind| kind.properties());
+    let mut namesakes = all.filter(|property| property.hash == keyword).peekable();
+    namesakes.peek().is_some() && namesakes.all(Property::has_block)
+}

@@ -1,0 +1,205 @@
+//! One entry of a table, and the builders that keep each entry to a line or two.
+
+use super::{DAY, HUGE};
+use crate::hash;
+
+/// What an argument must be.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Type {
+    Name,
+    /// The name of an object of the kind with this word. The empty name means none.
+    Reference(&'static str),
+    Choice(&'static [&'static str]),
+    Number(f64, f64),
+    Whole(f64, f64),
+    Flag,
+}
+
+impl Type {
+    pub const FRACTION: Self = Self::Number(0.0, 1.0);
+    pub const SECONDS: Self = Self::Number(0.0, DAY);
+    pub const SIZE: Self = Self::Number(0.0, HUGE);
+    pub const SIGNED: Self = Self::Number(-HUGE, HUGE);
+}
+
+/// Whether an argument may be left out.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Need {
+    Required,
+    Optional,
+    /// Optional, with this value when left out.
+    Or(f64),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Parameter {
+    pub name: &'static str,
+    pub of: Type,
+    pub need: Need,
+}
+
+impl Parameter {
+    pub const fn new(name: &'static str, of: Type) -> Self {
+        Self {
+            name,
+            of,
+            need: Need::Required,
+        }
+    }
+
+    pub const fn name(name: &'static str) -> Self {
+        Self::new(name, Type::Name)
+    }
+
+    pub const fn optional(self) -> Self {
+        Self {
+            need: Need::Optional,
+            ..self
+        }
+    }
+
+    pub const fn or(self, value: f64) -> Self {
+        Self {
+            need: Need::Or(value),
+            ..self
+        }
+    }
+}
+
+/// What applies when a property is neither written nor inherited.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Fallback {
+    Nothing,
+    Number(f64),
+    /// The value of another property.
+    SameAs(&'static str),
+    /// Something that the engine decides, in words.
+    Described(&'static str),
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Parameters {
+    One(Parameter),
+    Several(&'static [Parameter]),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Property {
+    pub name: &'static str,
+    pub hash: u32,
+    pub meaning: &'static str,
+    parameters: Parameters,
+    pub fallback: Fallback,
+    /// Whether each use adds to the earlier ones. Otherwise the last one wins.
+    pub repeats: bool,
+    /// The properties of its block, if it has one.
+    pub block: &'static [Property],
+    /// Why it has no effect, if it is checked and listed but not played.
+    pub unplayed: Option<&'static str>,
+}
+
+impl Property {
+    /// A property with any number of arguments.
+    pub const fn call(
+        name: &'static str,
+        parameters: &'static [Parameter],
+        meaning: &'static str,
+    ) -> Self {
+        Self {
+            name,
+            hash: hash(name),
+            meaning,
+            parameters: Parameters::Several(parameters),
+            fallback: Fallback::Nothing,
+            repeats: false,
+            block: &[],
+            unplayed: None,
+        }
+    }
+
+    /// A property with one argument.
+    pub const fn of(name: &'static str, of: Type, meaning: &'static str) -> Self {
+        let parameters = Parameters::One(Parameter::new("value", of));
+        Self {
+            parameters,
+            ..Self::call(name, &[], meaning)
+        }
+    }
+
+    pub const fn name(name: &'static str, meaning: &'static str) -> Self {
+        Self::of(name, Type::Name, meaning)
+    }
+
+    /// A property with one numeric argument and a default.
+    pub const fn number(name: &'static str, of: Type, default: f64, meaning: &'static str) -> Self {
+        Self::of(name, of, meaning).otherwise(Fallback::Number(default))
+    }
+
+    /// A flag that is off unless written, and that `Name()` alone turns on.
+    pub const fn switch(name: &'static str, meaning: &'static str) -> Self {
+        let parameters = Parameters::One(Parameter::new("value", Type::Flag).or(1.0));
+        Self {
+            parameters,
+            ..Self::number(name, Type::Flag, 0.0, meaning)
+        }
+    }
+
+    pub const fn otherwise(self, fallback: Fallback) -> Self {
+        Self { fallback, ..self }
+    }
+
+    pub const fn repeated(self) -> Self {
+        Self {
+            repeats: true,
+            ..self
+        }
+    }
+
+    pub const fn holding(self, block: &'static [Property]) -> Self {
+        Self { block, ..self }
+    }
+
+    pub const fn unplayed(self, why: &'static str) -> Self {
+        Self {
+            unplayed: Some(why),
+            ..self
+        }
+    }
+
+    pub fn parameters(&self) -> &[Parameter] {
+        match &self.parameters {
+            Parameters::One(parameter) => std::slice::from_ref(parameter),
+            Parameters::Several(parameters) => parameters,
+        }
+    }
+
+    /// The type of the argument, if this property is a plain value and not a call.
+    pub fn value_type(&self) -> Option<Type> {
+        match self.parameters {
+            Parameters::One(parameter) => Some(parameter.of),
+            Parameters::Several(_) => None,
+        }
+    }
+
+    pub fn has_block(&self) -> bool {
+        !self.block.is_empty()
+    }
+
+    /// How it is written, with optional arguments in square brackets.
+    pub fn signature(&self) -> String {
+        let spell = |parameter: &Parameter| {
+            let name = match (parameter.of, self.value_type()) {
+                (Type::Number(..) | Type::Whole(..) | Type::Flag, _) => parameter.name.to_owned(),
+                (_, Some(_)) => "\"name\"".to_owned(),
+                (_, None) => format!("\"{}\"", parameter.name),
+            };
+            match parameter.need {
+                Need::Required => name,
+                Need::Optional | Need::Or(_) => format!("[{name}]"),
+            }
+        };
+        let parameters: Vec<_> = self.parameters().iter().map(spell).collect();
+        let block = if self.has_block() { " { }" } else { "" };
+        format!("{}({}){block}", self.name, parameters.join(", "))
+    }
+}

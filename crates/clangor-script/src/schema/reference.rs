@@ -1,0 +1,99 @@
+//! The tables as Markdown, for the language's manual.
+
+use super::{Fallback, KINDS, Kind, Need, Parameter, Property, SOUND, Type};
+
+/// A section for every kind of object, with a table of its properties.
+pub fn reference_tables() -> String {
+    KINDS
+        .iter()
+        .map(|kind| section(kind))
+        .collect::<Vec<_>>()
+        .join("\n")
+}
+
+fn section(kind: &Kind) -> String {
+    let mut text = format!("### {}\n\n{}", kind.keywords[0], kind.meaning);
+    for synonym in &kind.keywords[1..] {
+        text += &format!(" Also written `{synonym}`.");
+    }
+    text += &format!(" Listed as `{}`.{}", kind.word, no_effect(kind.unplayed));
+    let from_sound = |part: &[Property]| {
+        let names = |part: &[Property]| {
+            part.iter()
+                .map(|property| property.name)
+                .collect::<Vec<_>>()
+        };
+        !kind.is(&SOUND) && names(part) == names(SOUND.parts[1])
+    };
+    if let Some([first, .., last]) = kind.parts.iter().copied().find(|part| from_sound(part)) {
+        text += &format!(
+            " It also has a sound's properties from `{}` to `{}`.",
+            first.name, last.name
+        );
+    }
+    let own = kind.parts.iter().copied().filter(|part| !from_sound(part));
+    text + &table(&own.flatten().collect::<Vec<_>>())
+}
+
+/// One table, followed by those of the blocks in it.
+fn table(properties: &[&Property]) -> String {
+    let mut text = "\n\n| Property | Values | Default | Meaning |\n|---|---|---|---|\n".to_owned();
+    for property in properties {
+        let (written, values) = match property.value_type() {
+            Some(of) => (property.name.to_owned(), values(of)),
+            None => (property.signature(), list(property, range)),
+        };
+        let default = match property.fallback {
+            Fallback::Nothing => list(property, default),
+            Fallback::Number(value) => value.to_string(),
+            Fallback::SameAs(other) => format!("`{other}`"),
+            Fallback::Described(words) => words.to_owned(),
+        };
+        let meaning = property.meaning;
+        let no_effect = no_effect(property.unplayed);
+        text += &format!("| `{written}` | {values} | {default} | {meaning}.{no_effect} |\n");
+    }
+    for property in properties.iter().filter(|property| property.has_block()) {
+        text += &format!("\nInside `{}`:", property.name);
+        text += &table(&property.block.iter().collect::<Vec<_>>());
+    }
+    text
+}
+
+fn no_effect(why: Option<&str>) -> String {
+    why.map(|why| format!(" *No effect: {why}.*"))
+        .unwrap_or_default()
+}
+
+fn list(property: &Property, describe: fn(&Parameter) -> Option<String>) -> String {
+    let described =
+        |parameter: &Parameter| Some(format!("{}: {}", parameter.name, describe(parameter)?));
+    let parts: Vec<_> = property.parameters().iter().filter_map(described).collect();
+    parts.join("; ")
+}
+
+/// A call's signature shows which arguments are names, and coordinates need no range.
+fn range(parameter: &Parameter) -> Option<String> {
+    let plain = parameter.of == Type::Name || parameter.of == Type::SIGNED;
+    (!plain).then(|| values(parameter.of))
+}
+
+fn default(parameter: &Parameter) -> Option<String> {
+    match parameter.need {
+        Need::Or(value) => Some(value.to_string()),
+        Need::Required | Need::Optional => None,
+    }
+}
+
+fn values(of: Type) -> String {
+    match of {
+        Type::Name => "a name".to_owned(),
+        Type::Reference(kind) => format!("a {kind}'s name"),
+        Type::Choice(words) => format!("`\"{}\"`", words.join("\"`, `\"")),
+        Type::Number(..) if of == Type::SIGNED => "a number".to_owned(),
+        Type::Number(least, super::HUGE) => format!("{least} or more"),
+        Type::Number(least, most) => format!("{least} to {most}"),
+        Type::Whole(least, most) => format!("whole, {least} to {most}"),
+        Type::Flag => "0 or 1".to_owned(),
+    }
+}

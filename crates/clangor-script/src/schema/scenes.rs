@@ -1,0 +1,72 @@
+//! The tables for scenes and profiles.
+
+use super::Fallback::Described;
+use super::Type::{Choice, Flag, Number, Reference, Whole};
+use super::sounds::{GAIN, PAN, PITCH};
+use super::{HUGE, Kind, NAME, Parameter, Property as P, Type};
+
+const X: Parameter = Parameter::new("x", Type::SIGNED);
+const Y: Parameter = Parameter::new("y", Type::SIGNED);
+const Z: Parameter = Parameter::new("z", Type::SIGNED);
+const SECONDS: Parameter = Parameter::new("seconds", Type::SECONDS);
+const FADE: Parameter = SECONDS.optional();
+const EMITTER: Parameter = Parameter::name("emitter");
+const SOUND: Parameter = Parameter::name("sound");
+const TARGET: Parameter = Parameter::name("target");
+
+const fn action(name: &'static str, parameters: &'static [Parameter], meaning: &'static str) -> P {
+    P::call(name, parameters, meaning).repeated()
+}
+
+#[rustfmt::skip]
+const ACTIONS: &[P] = &[
+    action("Listener", &[X, Y, Z], "Puts the listener at a place"),
+    action("MoveListener", &[X, Y, Z, SECONDS], "Moves the listener there in a straight line"),
+    action("Face", &[Parameter::new("degrees", Type::SIGNED), FADE], "Turns the listener to a bearing: clockwise from -Z, seen from above"),
+    action("Place", &[EMITTER, X, Y, Z], "Puts an emitter at a place, making it if need be"),
+    action("Move", &[EMITTER, X, Y, Z, SECONDS], "Moves an emitter there in a straight line; a new one starts at the origin"),
+    action("Remove", &[EMITTER], "Takes an emitter away"),
+    action("Play", &[SOUND, EMITTER.optional()], "Plays a sound on an emitter, or at the listener"),
+    action("PlayAt", &[SOUND, X, Y, Z], "Plays a sound at a fixed place"),
+    action("Stop", &[TARGET, FADE], "Stops the target"),
+    action("Pause", &[TARGET, FADE], "Pauses the target"),
+    action("Resume", &[TARGET, FADE], "Resumes the target"),
+    action("Seek", &[TARGET, Parameter::new("position", Type::SECONDS)], "Jumps to this many seconds into the sample"),
+    action("Gain", &[TARGET, Parameter::new("gain", GAIN), FADE], "Changes the target's gain"),
+    action("Pitch", &[TARGET, Parameter::new("pitch", PITCH), FADE], "Changes the target's pitch"),
+    action("Pan", &[TARGET, Parameter::new("pan", PAN), FADE], "Changes the target's pan"),
+    action("FadeBus", &[Parameter::name("bus"), Parameter::new("gain", GAIN), FADE], "Changes a bus's gain"),
+    action("Set", &[EMITTER, Parameter::name("name"), Parameter::new("value", Type::SIGNED)], "Sets a named value on an emitter").unplayed("no sound reads that value"),
+];
+
+#[rustfmt::skip]
+pub(crate) static SCENE: Kind = Kind {
+    word: "scene",
+    keywords: &["Scene"],
+    meaning: "A timeline of what a game would do.",
+    parts: &[&[
+        NAME,
+        P::of("Duration", Type::SECONDS, "Its length in seconds").otherwise(Described("until its sounds end")),
+        P::call("At", &[Parameter::new("time", Type::SECONDS)], "What happens this many seconds in").repeated().holding(ACTIONS),
+    ]],
+    unplayed: None,
+};
+
+#[rustfmt::skip]
+pub(crate) static PROFILE: Kind = Kind {
+    word: "profile",
+    keywords: &["Profile"],
+    meaning: "How the engine mixes.",
+    parts: &[&[
+        NAME,
+        P::of("Inherit", Reference("profile"), "The profile that gives its defaults").otherwise(Described("`modern`")),
+        P::name("Law", "The rules that turn a sound's place into level, pan and pitch"),
+        P::of("Voices", Whole(1.0, 16_384.0), "How many sounds can be heard at once; no more than `Instances`"),
+        P::of("Instances", Whole(1.0, 1_048_576.0), "How many can be playing, heard or not"),
+        P::of("Interpolation", Choice(&["sinc", "cubic", "linear"]), "How samples are resampled"),
+        P::of("Limiter", Flag, "Keeps the output under full scale"),
+        P::of("Smoothing", Flag, "Ramps changes, so that they do not click"),
+        P::of("SpeedOfSound", Number(0.001, HUGE), "For doppler, in units of distance a second"),
+    ]],
+    unplayed: None,
+};
