@@ -1,0 +1,116 @@
+//! What decoding gives: samples, and the facts needed to play them.
+
+use std::ops::Range;
+
+use crate::Error;
+
+/// The 16-bit value that stands for 1.0.
+const FULL_SCALE_16: f32 = 32_768.0;
+
+/// A whole file, decoded.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Audio {
+    /// Frames per second; never zero.
+    pub rate: u32,
+    /// Samples per frame; never zero.
+    pub channels: u16,
+    /// At least one frame. Sources of 16 bits or fewer are [`Samples::I16`].
+    pub samples: Samples,
+    /// The frames that repeat. The range is not empty and lies within the audio.
+    pub loop_region: Option<Range<u64>>,
+    /// What was wrong with the file, and what was done about it.
+    pub warnings: Vec<String>,
+}
+
+impl Audio {
+    /// The length in frames.
+    pub fn frames(&self) -> u64 {
+        self.samples.len() as u64 / u64::from(self.channels)
+    }
+}
+
+/// What a file holds, as known before any of it is decoded.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Info {
+    /// Frames per second; never zero.
+    pub rate: u32,
+    /// Samples per frame; never zero.
+    pub channels: u16,
+    /// The speakers that the channels are meant for, as WAV's bit mask, if the file says.
+    pub channel_mask: Option<u32>,
+    /// The frames that are really there, whatever the header claims; never zero.
+    pub frames: u64,
+    /// The frames that repeat. The range is not empty and lies within the audio.
+    pub loop_region: Option<Range<u64>>,
+    /// Whether [`Samples::I16`] holds the audio without loss.
+    pub fits_16_bits: bool,
+}
+
+/// Interleaved samples.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Samples {
+    /// Full scale is 32,768.
+    I16(Vec<i16>),
+    /// Full scale is 1. Decoded values may exceed it, but are always finite.
+    F32(Vec<f32>),
+}
+
+impl Samples {
+    /// The number of samples, over all channels.
+    pub fn len(&self) -> usize {
+        match self {
+            Self::I16(samples) => samples.len(),
+            Self::F32(samples) => samples.len(),
+        }
+    }
+
+    /// Whether there are no samples.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Removes the samples and keeps their memory.
+    pub fn clear(&mut self) {
+        match self {
+            Self::I16(samples) => samples.clear(),
+            Self::F32(samples) => samples.clear(),
+        }
+    }
+
+    /// A copy with a full scale of 1.
+    pub fn to_f32(&self) -> Vec<f32> {
+        match self {
+            Self::I16(samples) => samples.iter().copied().map(widen).collect(),
+            Self::F32(samples) => samples.clone(),
+        }
+    }
+
+    pub(crate) fn reserve(&mut self, count: u64) -> Result<(), Error> {
+        let room = usize::try_from(count).unwrap_or(usize::MAX);
+        match self {
+            Self::I16(samples) => samples.try_reserve_exact(room),
+            Self::F32(samples) => samples.try_reserve_exact(room),
+        }
+        .map_err(|_| Error::TooLarge { samples: count })
+    }
+
+    /// Appends part of `source`, converting it if the two are of different kinds.
+    pub(crate) fn append(&mut self, source: &Self, part: Range<usize>) {
+        match (self, source) {
+            (Self::I16(to), Self::I16(from)) => to.extend_from_slice(&from[part]),
+            (Self::F32(to), Self::F32(from)) => to.extend_from_slice(&from[part]),
+            (Self::F32(to), Self::I16(from)) => to.extend(from[part].iter().copied().map(widen)),
+            (Self::I16(to), Self::F32(from)) => to.extend(from[part].iter().copied().map(narrow)),
+        }
+    }
+}
+
+fn widen(sample: i16) -> f32 {
+    f32::from(sample) / FULL_SCALE_16
+}
+
+/// The nearest 16-bit value. The cast clamps, and turns NaN to zero.
+pub(crate) fn narrow(sample: f32) -> i16 {
+    (sample * FULL_SCALE_16).round_ties_even() as i16
+}
