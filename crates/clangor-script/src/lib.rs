@@ -40,7 +40,7 @@ pub use resolve::{
     Action, Bus, Cue, Cycle, Definitions, Interpolation, Object, Profile, SampleChoice, Scene,
     Sound, Target, resolve,
 };
-pub use sample_list::{ListEntry, read_sample_list};
+pub use sample_list::{ListEntry, read_sample_list, unplayed_resampling};
 pub use schema::reference_tables;
 pub use span::Span;
 pub use suggest::{Suggester, nearest};

@@ -54,6 +54,12 @@ pub fn read_sample_list(
     })
 }
 
+/// The one warning for the places where `-resample` would have changed a sample that is in use.
+pub fn unplayed_resampling(uses: &[Span]) -> Option<Diagnostic> {
+    let message = format!("`{RESAMPLE}` has no effect: this version keeps each file's own rate");
+    Some(Diagnostic::warning(uses.first()?, message).with_count(uses.len()))
+}
+
 /// The fields from `at` to the end of the line, leaving `at` on the next line.
 fn line(file: &Span, at: &mut usize, diagnostics: &mut Vec<Diagnostic>) -> Vec<Symbol> {
     let mut fields = Vec::new();
