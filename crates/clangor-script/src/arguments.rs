@@ -73,21 +73,17 @@ pub(crate) fn values(
     written.into_iter().chain(defaults).collect()
 }
 
-/// Two whole numbers with only a comma between them, in a statement that has no decimal point.
+/// Two whole numbers with only a comma between them.
 fn decimal_comma(arguments: &[Argument]) -> Option<Span> {
-    let has_point = |argument: &Argument| matches!(argument, Argument::Number(_, span) if span.text().contains('.'));
-    if arguments.iter().any(has_point) {
-        return None;
-    }
     arguments.windows(2).find_map(|pair| {
         let [Argument::Number(_, whole), Argument::Number(_, fraction)] = pair else {
             return None;
         };
         let both = whole.to(fraction);
         let after = both.text()[whole.text().len()..].strip_prefix(',')?;
-        after
-            .starts_with(|next: char| next.is_ascii_digit())
-            .then_some(both)
+        let is_one_number =
+            after.starts_with(|next: char| next.is_ascii_digit()) && !both.text().contains('.');
+        is_one_number.then_some(both)
     })
 }
 

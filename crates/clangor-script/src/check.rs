@@ -88,10 +88,17 @@ pub(crate) fn declaration(
     })
 }
 
+/// Whether a statement at the top of a file belongs in an object, as after a `}` too many.
+pub(crate) fn is_stray_property(statement: &Statement) -> bool {
+    let keyword = statement.keyword.hash();
+    let is_object = statement.block.is_some() && Kind::of_keyword(keyword).is_some();
+    let mut properties = KINDS.iter().flat_map(|kind| kind.properties());
+    !is_object && properties.any(|property| property.hash == keyword)
+}
+
 fn not_an_object(statement: &Statement) -> Diagnostic {
     let keyword = &statement.keyword;
-    let mut properties = KINDS.iter().flat_map(|kind| kind.properties());
-    if properties.any(|property| property.hash == keyword.hash()) {
+    if is_stray_property(statement) {
         return Diagnostic::error(keyword.span(), format!("`{keyword}` is outside any object"))
             .with_help("look for a `}` too many above it");
     }

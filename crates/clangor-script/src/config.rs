@@ -32,6 +32,10 @@ impl Config {
                 if let Some(declaration) = check::declaration(&statement, found) {
                     declarations.push(declaration);
                     extents.push(statement.span.range());
+                } else if check::is_stray_property(&statement)
+                    && let Some(owner) = extents.last_mut()
+                {
+                    owner.end = statement.span.range().end;
                 }
             }
             for error in found

@@ -222,10 +222,10 @@ fn excerpt(
     Snippet::source(line)
         .line_start(span.line())
         .path(span.path().to_string_lossy())
-        .annotation(kind.span(covered).label(label))
+        .annotation(kind.span(covered).label(label.as_deref().map(printable)))
 }
 
-/// The renderer passes closing lines through as they are, and they may quote a file.
+/// The renderer passes labels and closing lines through as they are, and they may quote a file.
 fn printable(text: &str) -> String {
     text.replace(char::is_control, "\u{fffd}")
 }

@@ -108,25 +108,28 @@ impl Blocks {
         let mut words = words(line);
         let Some(keyword) = words.next() else { return };
         if keyword.text().eq_ignore_ascii_case(OPEN) {
-            let mut platforms = 0;
-            let mut words = words.peekable();
-            if words.peek().is_none() {
+            let platforms = platforms(words, diagnostics).unwrap_or_else(|| {
                 diagnostics.push(Diagnostic::error(
                     line,
                     format!("`{OPEN}` names no platform"),
                 ));
-            }
-            for word in words {
-                match Platform::written(word.text(), &word) {
-                    Ok(platform) => platforms |= platform.bit(),
-                    Err(error) => diagnostics.push(error),
-                }
-            }
+                0
+            });
             self.open(platforms, line, diagnostics);
         } else if keyword.text().eq_ignore_ascii_case(CLOSE) {
-            if self.open.pop().is_none() {
-                let message = format!("this `{CLOSE}` has no `{OPEN}`");
-                diagnostics.push(Diagnostic::warning(&keyword, message));
+            match (self.open.pop(), platforms(words, diagnostics)) {
+                (None, _) => {
+                    let message = format!("this `{CLOSE}` has no `{OPEN}`");
+                    diagnostics.push(Diagnostic::warning(&keyword, message));
+                }
+                (Some((opened, opener)), Some(closed)) if opened != closed => {
+                    let message = format!("this `{CLOSE}` names other platforms than its block");
+                    diagnostics.push(
+                        Diagnostic::warning(line, message)
+                            .with_related(&opener, "it ends this block"),
+                    );
+                }
+                _ => {}
             }
         } else {
             diagnostics.push(unknown_directive(&keyword, line));
@@ -152,7 +155,7 @@ impl Blocks {
 
 /// The words of a directive, up to any comment.
 fn words(line: &Span) -> impl Iterator<Item = Span> {
-    let text = line.text().split('/').next().unwrap_or_default();
+    let text = line.text().split("//").next().unwrap_or_default();
     let separator = |character| is_blank(character) || matches!(character, ',' | ';');
     let mut start = 0;
     text.split_inclusive(separator).filter_map(move |piece| {
@@ -160,6 +163,17 @@ fn words(line: &Span) -> impl Iterator<Item = Span> {
         start += piece.len();
         (!word.is_empty()).then(|| line.part(word))
     })
+}
+
+/// The platforms that `words` name, as bits, or `None` if there are no words.
+fn platforms(words: impl Iterator<Item = Span>, diagnostics: &mut Vec<Diagnostic>) -> Option<u8> {
+    let bit = |word: Span| {
+        let platform = Platform::written(word.text(), &word);
+        platform
+            .map_err(|error| diagnostics.push(error))
+            .map_or(0, Platform::bit)
+    };
+    words.map(bit).reduce(|all, bit| all | bit)
 }
 
 fn unclosed(line: &Span) -> Diagnostic {

@@ -117,6 +117,12 @@ fn entry(
     platform: Platform,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<ListEntry> {
+    let garbled = |field: &&Symbol| field.text().contains(char::is_control);
+    if let Some(field) = [path].into_iter().chain(fields).find(garbled) {
+        let message = "this line holds a control character, and is ignored";
+        diagnostics.push(Diagnostic::error(field.span(), message));
+        return None;
+    }
     let is_option = |field: &Symbol| field.span().text().starts_with(['-', '–', '−']);
     let (names, options) =
         fields.split_at(fields.iter().position(is_option).unwrap_or(fields.len()));

@@ -128,21 +128,18 @@ impl<'a> Project<'a> {
         for uses in by_name.groups() {
             let name = &uses[0].0;
             let mut error = Diagnostic::error(name.span(), format!("no {what} named `{name}`"))
+                .with_suggestion(suggester.nearest(name.text()))
                 .with_count(uses.len());
-            error = match KINDS
+            if let Some(kind) = KINDS
                 .iter()
                 .find(|kind| self.find(kind.word, name).is_some())
             {
-                Some(kind) => {
-                    let why = kind
-                        .unplayed
-                        .map(|why| format!(", and {why}"))
-                        .unwrap_or_default();
-                    error.with_help(format!("`{name}` is a `{}`{why}", kind.keywords[0]))
-                }
-                None => error,
-            };
-            let error = error.with_suggestion(suggester.nearest(name.text()));
+                let why = kind
+                    .unplayed
+                    .map(|why| format!(", and {why}"))
+                    .unwrap_or_default();
+                error = error.with_help(format!("`{name}` is a `{}`{why}", kind.keywords[0]));
+            }
             self.report(uses.iter().map(|(_, user)| *user), error);
         }
     }

@@ -92,12 +92,11 @@ impl<'a> Timeline<'a> {
         let object = &self.project.objects[self.index];
         let duration = object.optional("Duration");
         let steps = self.steps(object, duration);
-        for (_, step) in steps
+        let placings = steps
             .iter()
-            .filter(|(_, step)| step.is("Place") || step.is("Move"))
-        {
-            step.name(0)
-                .map(|name| self.emitter(name, State::NotYetPlaced));
+            .filter(|(_, step)| step.is("Place") || step.is("Move"));
+        for name in placings.filter_map(|(_, step)| step.name(0)) {
+            self.emitter(name, State::NotYetPlaced);
         }
         let cue = |&(time, step): &(f64, &Setting)| {
             Some(Cue {
@@ -125,7 +124,7 @@ impl<'a> Timeline<'a> {
         for at in object.own.iter().filter(|setting| setting.is("At")) {
             let Some(time) = at.number(0) else { continue };
             if let Some(end) = duration.filter(|end| time > *end) {
-                let message = format!("`At({time})` comes after the scene ends, at {end} seconds");
+                let message = format!("`At({time})` comes after the scene's `Duration` ({end})");
                 self.warnings.push(Diagnostic::warning(&at.span, message));
             }
             steps.extend(at.block.iter().map(|step| (time, &**step)));

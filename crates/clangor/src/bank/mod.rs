@@ -15,6 +15,8 @@ mod disk;
 mod loader;
 mod role;
 mod samples;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeMap;
 use std::fmt;

@@ -1,0 +1,70 @@
+//! Whatever a file holds, reading it ends with definitions that keep their promises.
+
+use clangor_script::{Platform, read_sample_list};
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::test_runner::RngSeed;
+
+use crate::{load, manual};
+
+#[rustfmt::skip]
+const PIECES: &[&str] = &[
+    "(", ")", "{", "}", ",", ";", "\"", "'", "“", "’", "\n", "\r", " ", "\t", "\u{a0}", "\u{feff}", "//", "/*", "*/",
+    "\\", ".", "-", "−", "é", "声", "0", "1e38", "0,5", "#", "#ifplatform ", "#endifplatform", "pc", "ps2",
+    "Sound()", "Bus()", "Scene()", "Profile()", "At(1)", "SampleList", "Name(\"a\")", "Name(\"Root\")",
+    "Inherit(\"a\")", "Parent(\"a\")", "Law()", "Voices(0)", "a.wav", "-alias", "-resample",
+];
+
+fn holds_up(bytes: &[u8]) {
+    let mut loaded = load(bytes);
+    let definitions = &loaded.definitions;
+    for (index, bus) in definitions.buses.iter().enumerate() {
+        assert!(bus.parent.map_or(index == 0, |parent| parent < index));
+    }
+    for sound in &definitions.sounds {
+        assert!(sound.bus < definitions.buses.len() && sound.mute_distance <= sound.max_distance);
+        assert!(sound.gain.is_finite() && sound.pitch > 0.0 && sound.roll_off > -1.0);
+    }
+    for profile in &definitions.profiles {
+        assert!((1..=profile.instances).contains(&profile.voices));
+    }
+    for scene in &definitions.scenes {
+        assert!(scene.cues.is_sorted_by_key(|cue| cue.time));
+    }
+    for object in definitions.objects() {
+        assert!(object.properties().iter().all(|(key, _)| *key != "Name"));
+    }
+    read_sample_list("a.sfx", bytes, Platform::Pc, &mut loaded.diagnostics);
+    for diagnostic in &loaded.diagnostics {
+        let shown = diagnostic.to_string();
+        assert!(shown.contains(&*diagnostic.path().to_string_lossy()) && !shown.contains('\x1b'));
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn arbitrary_bytes_hold_up(bytes: Vec<u8>) {
+        holds_up(&bytes);
+    }
+
+    #[test]
+    fn jumbled_pieces_of_the_language_hold_up(pieces in prop::collection::vec(select(PIECES), 0..80)) {
+        holds_up(pieces.concat().as_bytes());
+    }
+
+    #[test]
+    fn damaged_examples_hold_up(edits in prop::collection::vec((any::<Index>(), 0..12_usize, select(PIECES)), 1..12)) {
+        let mut bytes = manual::examples("snd").into_bytes();
+        for (at, length, piece) in edits {
+            let start = at.index(bytes.len());
+            bytes.splice(start..bytes.len().min(start + length), piece.bytes());
+        }
+        holds_up(&bytes);
+    }
+}
