@@ -1,1 +1,26 @@
-//! Clangor's signal processing kernels (internal).
+//! Clangor's signal processing kernels. This crate is internal: its API may change in any release.
+//!
+//! Every kernel gives the same bits on every instruction set. Phase and ramps are defined per frame,
+//! lanes never mix, and multiply-add is fused on all paths. The tests hold a plain scalar twin of each.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `simd` | Which instruction set runs the kernels |
+//! | `block` | The fixed unit of mixing |
+//! | `phase` | Playheads and rates in fixed point |
+//! | `resample` | Sinc, cubic and linear interpolation at any rate |
+//! | `mix` | Sample conversion, and accumulation with ramped gains |
+//! | `limiter` | The look-ahead limiter on the output |
+
+mod block;
+mod limiter;
+mod mix;
+mod phase;
+mod resample;
+mod simd;
+
+pub use block::{BLOCK, Block};
+pub use limiter::Limiter;
+pub use phase::{Position, Step};
+pub use resample::{Interpolation, Resampler};
+pub use simd::{Kernels, Path};

@@ -1,0 +1,91 @@
+//! Conversion from 16 bits, and accumulation. Lanes hold consecutive frames of one channel.
+
+use fearless_simd::{dispatch, prelude::*};
+
+use crate::simd::{load, store};
+use crate::{BLOCK, Block, Kernels};
+
+/// How far a ramp has gone at each frame. The last frame is on the target.
+static PROGRESS: Block = {
+    let mut progress = Block::SILENT;
+    let mut frame = 0;
+    while frame < BLOCK {
+        progress.0[frame] = (frame + 1) as f32 / BLOCK as f32;
+        frame += 1;
+    }
+    progress
+};
+
+impl Kernels {
+    /// Converts 16-bit samples to floats in -1..1, as far as the shorter slice goes.
+    pub fn widen(self, samples: &[i16], out: &mut [f32]) {
+        dispatch!(self.level, _ => {
+            for (out, &sample) in out.iter_mut().zip(samples) {
+                *out = f32::from(sample) * (1.0 / 32768.0);
+            }
+        });
+    }
+
+    /// Adds `input` to each of `outputs`, with a gain that moves in a straight line from that
+    /// output's entry in `from` to its entry in `to`.
+    pub fn spread(self, input: &Block, from: &[f32], to: &[f32], outputs: &mut [Block]) {
+        dispatch!(self.level, simd => {
+            for ((output, &from), &to) in outputs.iter_mut().zip(from).zip(to) {
+                if from != 0.0 || to != 0.0 {
+                    add_ramped(simd, input, from, to, output);
+                }
+            }
+        });
+    }
+}
+
+#[inline(always)]
+fn add_ramped<S: Simd>(simd: S, input: &Block, from: f32, to: f32, output: &mut Block) {
+    let (start, change) = (S::f32s::splat(simd, from), S::f32s::splat(simd, to - from));
+    for vector in 0..BLOCK / S::f32s::LEN {
+        let frame = vector * S::f32s::LEN;
+        let gain = load(simd, &PROGRESS[frame..]).mul_add_precise(change, start);
+        let sum = load(simd, &input[frame..]).mul_add_precise(gain, load(simd, &output[frame..]));
+        store::<S>(sum, &mut output[frame..]);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::resample::twin::{every_path, noise};
+
+    #[test]
+    fn every_path_accumulates_as_the_scalar_twin_does() {
+        let input = Block(std::array::from_fn(|frame| noise(frame as i64)));
+        let before = Block(std::array::from_fn(|frame| noise(frame as i64 + 1000)));
+        let (from, to) = ([0.3f32, 0.0, -0.7], [0.9f32, 0.0, 0.0]);
+        for kernels in every_path() {
+            let mut outputs = [before.clone(), before.clone(), before.clone()];
+            kernels.spread(&input, &from, &to, &mut outputs);
+            for (speaker, output) in outputs.iter().enumerate() {
+                let twin: [f32; BLOCK] = std::array::from_fn(|frame| {
+                    let progress = (frame + 1) as f32 / BLOCK as f32;
+                    let gain = progress.mul_add(to[speaker] - from[speaker], from[speaker]);
+                    input[frame].mul_add(gain, before[frame])
+                });
+                assert_eq!(output.0, twin, "{:?}", kernels.path());
+            }
+        }
+    }
+
+    #[test]
+    fn every_16_bit_value_widens_exactly() {
+        let samples: Vec<i16> = (i16::MIN..=i16::MAX).skip(1).chain([i16::MIN, 7]).collect();
+        for kernels in every_path() {
+            let mut out = vec![0.0; samples.len()];
+            kernels.widen(&samples, &mut out);
+            assert!(
+                samples
+                    .iter()
+                    .zip(out)
+                    .all(|(&sample, out)| out * 32768.0 == f32::from(sample))
+            );
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! Playheads and rates have 32 bits of fraction. Integer sums are exact, so a playhead that is moved
+//! a frame at a time and one that is worked out after an hour land on the same bit.
+
+pub(crate) const FRACTION_BITS: u32 = 32;
+const ONE: u64 = 1 << FRACTION_BITS;
+
+/// Source frames for each output frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Step(pub(crate) u64);
+
+impl Step {
+    /// The source's own rate.
+    pub const UNITY: Self = Self(ONE);
+    /// The slowest rate.
+    pub const MIN: Self = Self(ONE / 1024);
+    /// The fastest rate.
+    pub const MAX: Self = Self(ONE * 64);
+
+    /// The nearest step to `ratio`, from [`Step::MIN`] to [`Step::MAX`]. NaN gives the slowest.
+    #[inline]
+    pub fn from_ratio(ratio: f64) -> Self {
+        let nearest = (ratio * ONE as f64 + 0.5) as i64;
+        Self(nearest.clamp(Self::MIN.0 as i64, Self::MAX.0 as i64) as u64)
+    }
+}
+
+/// A playhead, in source frames. It counts straight on through loops.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Position(pub(crate) u128);
+
+impl Position {
+    /// Exactly on `frame`.
+    #[inline]
+    pub const fn at(frame: u64) -> Self {
+        Self((frame as u128) << FRACTION_BITS)
+    }
+
+    /// The last whole frame at or before this position.
+    #[inline]
+    pub const fn frame(self) -> u64 {
+        (self.0 >> FRACTION_BITS) as u64
+    }
+
+    /// The same fraction past another frame.
+    #[inline]
+    pub const fn with_frame(self, frame: u64) -> Self {
+        Self(Self::at(frame).0 | self.0 as u32 as u128)
+    }
+
+    /// Where the playhead is after `frames` of output at a constant rate.
+    #[inline]
+    pub const fn after(self, step: Step, frames: u64) -> Self {
+        Self(self.0 + step.0 as u128 * frames as u128)
+    }
+
+    /// How many frames of output are read before the playhead reaches `end`.
+    pub fn frames_until(self, end: Self, step: Step) -> u64 {
+        let frames = end.0.saturating_sub(self.0).div_ceil(u128::from(step.0));
+        u64::try_from(frames).unwrap_or(u64::MAX)
+    }
+}

@@ -1,0 +1,214 @@
+//! Reads a source at any rate.
+//!
+//! The resampler keeps no history. For each run of output it asks for the window of source frames
+//! that it needs, so loops, formats and streams stay out of the kernels, and one resampler serves
+//! every voice.
+//!
+//! ```text
+//! fetch ──▶ window ──────────────────────────────▶ interpolate (linear, cubic)
+//!              └──▶ halve, above rate 2 ──▶ farrow ──▶ interpolate (sinc)
+//! ```
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `design` | The filters' coefficients |
+//! | `halve` | Brings a fast source down to a rate of 2 or less |
+//! | `farrow` | Turns the window into a polynomial between each pair of frames |
+//! | `interpolate` | Steps through the window, and evaluates a curve at each output frame |
+//! | `pick` | Gets each lane's source frame without a gather |
+
+mod design;
+mod farrow;
+mod halve;
+mod interpolate;
+mod pick;
+#[cfg(test)]
+pub(crate) mod twin;
+
+use std::array;
+
+use fearless_simd::dispatch;
+
+use self::design::{Filters, HALF_BAND_REACH, MAX_PAIRS, TERMS};
+use self::interpolate::{Cubic, Curve, Linear, Polynomial, interpolate};
+use crate::phase::FRACTION_BITS;
+use crate::simd::MAX_LANES;
+use crate::{BLOCK, Kernels, Position, Step};
+
+/// While the rate changes, it is held for this many frames at a time.
+const LEG: usize = 64;
+/// Room for the whole vectors that kernels read and write past what they need.
+const SLACK: usize = 8 * MAX_LANES;
+/// Frames in a window once its rate is 2 or less.
+const SLOW_WINDOW: usize = 2 * BLOCK + 2 * MAX_PAIRS + SLACK;
+const MAX_HALVINGS: u32 = (Step::MAX.0 >> FRACTION_BITS).ilog2() - 1;
+const FAST_WINDOW: usize = (SLOW_WINDOW + 2 * HALF_BAND_REACH) << MAX_HALVINGS;
+
+/// How to find the signal between source frames.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Interpolation {
+    /// Band-limited: a windowed sinc of 16 to 28 taps.
+    Sinc,
+    /// A Catmull-Rom spline through four frames.
+    Cubic,
+    /// A straight line between two frames.
+    Linear,
+}
+
+#[repr(align(64))]
+struct Row([f32; SLOW_WINDOW.next_multiple_of(MAX_LANES)]);
+
+/// Filters and scratch space for resampling. Only [`Resampler::new`] allocates.
+pub struct Resampler {
+    kernels: Kernels,
+    filters: Filters,
+    window: Vec<f32>,
+    /// The window's even and odd frames, while it is halved.
+    parted: Vec<f32>,
+    terms: Box<[Row; TERMS]>,
+}
+
+impl Resampler {
+    /// A resampler that runs on `kernels`.
+    pub fn new(kernels: Kernels) -> Self {
+        Self {
+            kernels,
+            filters: Filters::design(),
+            window: vec![0.0; FAST_WINDOW],
+            parted: vec![0.0; FAST_WINDOW + 2 * SLACK],
+            terms: Box::new(array::from_fn(|_| Row([0.0; _]))),
+        }
+    }
+
+    /// An upper limit on how many source frames either side of the playhead affect the output.
+    pub fn reach(step: Step) -> u64 {
+        ((MAX_PAIRS + HALF_BAND_REACH) as u64) << halvings(step)
+    }
+
+    /// Where [`Resampler::read`] would leave the playhead after `frames` frames.
+    pub fn skip(start: Position, steps: [Step; 2], frames: usize) -> Position {
+        legs(steps, frames).fold(start, |at, (step, frames)| at.after(step, frames as u64))
+    }
+
+    /// Fills `out`, of at most [`BLOCK`] frames, with one channel read from `start` at a rate that
+    /// moves from the first of `steps` to the second. Returns the playhead after it.
+    ///
+    /// `fetch` is called once, to fill a slice with the source's frames from a given frame on. That
+    /// frame may be negative, and the slice may run past the source's end.
+    pub fn read(
+        &mut self,
+        interpolation: Interpolation,
+        start: Position,
+        steps: [Step; 2],
+        out: &mut [f32],
+        fetch: &mut dyn FnMut(i64, &mut [f32]),
+    ) -> Position {
+        let end = Self::skip(start, steps, out.len());
+        let first = start.frame() as i64;
+        if steps == [Step::UNITY; 2] && start == Position::at(start.frame()) {
+            fetch(first, out);
+            return end;
+        }
+        let frames = (end.frame() - start.frame()) as usize + 1;
+        match interpolation {
+            Interpolation::Linear => self.read_taps::<Linear, 2>(start, steps, frames, out, fetch),
+            Interpolation::Cubic => self.read_taps::<Cubic, 4>(start, steps, frames, out, fetch),
+            Interpolation::Sinc => self.read_sinc(start, end, steps, out, fetch),
+        }
+        end
+    }
+
+    /// Evaluates a curve through the `TAPS` frames around the playhead.
+    fn read_taps<C: Curve<TAPS>, const TAPS: usize>(
+        &mut self,
+        start: Position,
+        steps: [Step; 2],
+        frames: usize,
+        out: &mut [f32],
+        fetch: &mut dyn FnMut(i64, &mut [f32]),
+    ) {
+        let before = TAPS as i64 / 2 - 1;
+        fetch(
+            start.frame() as i64 - before,
+            &mut self.window[..frames + TAPS - 1],
+        );
+        let rows = array::from_fn(|tap| &self.window[tap..][..FAST_WINDOW - TAPS]);
+        walk::<C, TAPS>(self.kernels, rows, start, steps, out);
+    }
+
+    fn read_sinc(
+        &mut self,
+        start: Position,
+        end: Position,
+        steps: [Step; 2],
+        out: &mut [f32],
+        fetch: &mut dyn FnMut(i64, &mut [f32]),
+    ) {
+        // Halved frames fall on multiples of a power of two of the source's frames, wherever the
+        // window starts, so that consecutive windows join exactly.
+        let halvings = halvings(steps[0].max(steps[1]));
+        let (start, end) = (Position(start.0 >> halvings), Position(end.0 >> halvings));
+        let steps = steps.map(|step| Step(step.0 >> halvings));
+        let pairs = self.filters.sinc(steps[0].max(steps[1]));
+        let frames = (end.frame() - start.frame()) as usize + 1;
+
+        let mut first = start.frame() as i64 + 1 - pairs.len() as i64;
+        let mut len = frames + 2 * pairs.len() - 1;
+        for _ in 0..halvings {
+            first = 2 * first - HALF_BAND_REACH as i64;
+            len = 2 * (len + HALF_BAND_REACH) - 1;
+        }
+        fetch(first, &mut self.window[..len]);
+
+        let (window, parted) = (&mut self.window[..], &mut self.parted[..]);
+        for _ in 0..halvings {
+            len = len.div_ceil(2) - HALF_BAND_REACH;
+            let taps = &self.filters.half_band;
+            dispatch!(self.kernels.level, simd => halve::halve(simd, taps, window, len, parted));
+        }
+        let terms = self.terms.each_mut().map(|row| &mut row.0[..]);
+        dispatch!(self.kernels.level, simd => farrow::terms(simd, pairs, window, frames, terms));
+        let rows = self.terms.each_ref().map(|row| &row.0[..]);
+        walk::<Polynomial, TERMS>(self.kernels, rows, start, steps, out);
+    }
+}
+
+/// Interpolates leg by leg. Entry 0 of each row belongs to `start`'s whole frame.
+fn walk<C: Curve<ROWS>, const ROWS: usize>(
+    kernels: Kernels,
+    rows: [&[f32]; ROWS],
+    start: Position,
+    steps: [Step; 2],
+    mut out: &mut [f32],
+) {
+    let mut phase = start.with_frame(0).0 as u64;
+    for (step, frames) in legs(steps, out.len()) {
+        let (leg, rest) = out.split_at_mut(frames);
+        dispatch!(kernels.level, simd => interpolate::<_, C, ROWS>(simd, rows, phase, step, leg));
+        phase += step.0 * frames as u64;
+        out = rest;
+    }
+}
+
+/// Splits a run into stretches of constant rate, each at the rate that a straight line between
+/// `from` and `to` has in its middle.
+fn legs([from, to]: [Step; 2], frames: usize) -> impl Iterator<Item = (Step, usize)> {
+    const LEGS: usize = BLOCK / LEG;
+    let (count, length) = if from == to {
+        (1, frames)
+    } else {
+        (frames.div_ceil(LEG), LEG)
+    };
+    let change = to.0 as i64 - from.0 as i64;
+    // A short run is the end of a whole block's line.
+    (0..count).map(move |leg| {
+        let middle = 2 * (LEGS - count + leg) as i64 + 1;
+        let step = from.0 as i64 + change * middle / (2 * LEGS as i64);
+        (Step(step as u64), length.min(frames - leg * length))
+    })
+}
+
+/// How many times a source must be halved to be read at a rate of 2 or less.
+fn halvings(step: Step) -> u32 {
+    ((step.0 - 1) >> FRACTION_BITS).checked_ilog2().unwrap_or(0)
+}

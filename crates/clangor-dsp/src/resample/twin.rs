@@ -1,0 +1,153 @@
+//! The resampler one frame at a time, with no windows and no vectors. This defines its output.
+
+use super::design::{Filters, TERMS};
+use super::{Interpolation, Resampler, halvings, legs};
+use crate::{BLOCK, Kernels, Path, Position, Step};
+
+/// A source that has a different value in -1..1 at every frame.
+pub fn noise(frame: i64) -> f32 {
+    let mixed = (frame as u64 ^ 0x5555).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    ((mixed ^ mixed >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9) >> 32) as i32 as f32
+        / 2_147_483_648.0
+}
+
+/// The paths that this processor runs.
+pub fn every_path() -> impl Iterator<Item = Kernels> {
+    let paths = [Path::Portable, Path::Avx2, Path::Avx512]
+        .into_iter()
+        .filter_map(Kernels::on);
+    paths.inspect(|kernels| println!("on {:?}", kernels.path()))
+}
+
+/// Frames `first..first + len` of the noise, after it is halved so many times.
+fn halved(filters: &Filters, halvings: u32, first: i64, len: usize) -> Vec<f32> {
+    if halvings == 0 {
+        return (first..first + len as i64).map(noise).collect();
+    }
+    let reach = 2 * filters.half_band.len();
+    let source = halved(
+        filters,
+        halvings - 1,
+        2 * first - reach as i64,
+        2 * (len + reach),
+    );
+    let filter = |centre: usize| {
+        let taps = filters.half_band.iter().zip((1..).step_by(2));
+        taps.fold(source[centre] * 0.5, |sum, (&tap, distance)| {
+            (source[centre - distance] + source[centre + distance]).mul_add(tap, sum)
+        })
+    };
+    (0..len).map(|frame| filter(reach + 2 * frame)).collect()
+}
+
+fn read(kind: Interpolation, start: Position, steps: [Step; 2], frames: usize) -> Vec<f32> {
+    let filters = Filters::design();
+    let halvings = if kind == Interpolation::Sinc {
+        halvings(steps[0].max(steps[1]))
+    } else {
+        0
+    };
+    let steps = steps.map(|step| Step(step.0 >> halvings));
+    let mut at = Position(start.0 >> halvings);
+    let first = at.frame() as i64 - 16;
+    let len = (Resampler::skip(at, steps, frames).frame() - at.frame()) as usize + 40;
+    let source = halved(&filters, halvings, first, len);
+
+    let mut out = Vec::new();
+    for step in legs(steps, frames).flat_map(|(step, frames)| vec![step; frames]) {
+        let x = |tap: i64| source[(at.frame() as i64 + tap - first) as usize];
+        let offset = (i64::from(at.0 as u32) - (1 << 31)) as f32 / 4_294_967_296.0;
+        let t = offset + 0.5;
+        out.push(match kind {
+            Interpolation::Linear => (x(1) - x(0)).mul_add(t, x(0)),
+            Interpolation::Cubic => {
+                let cube = (x(0) - x(1)).mul_add(3.0, x(2) - x(-1));
+                let square = x(-1) - x(0) - (x(0) - x(1)) - cube;
+                cube.mul_add(t, square)
+                    .mul_add(t, x(1) - x(-1))
+                    .mul_add(t * 0.5, x(0))
+            }
+            Interpolation::Sinc => {
+                let term = |power: usize| {
+                    let sign = [1.0, -1.0][power % 2];
+                    let pairs = filters.sinc(steps[0].max(steps[1])).iter().zip(0..);
+                    pairs.fold(0.0, |sum, (pair, n)| {
+                        (x(-n) + sign * x(n + 1)).mul_add(pair[power], sum)
+                    })
+                };
+                (0..TERMS)
+                    .rev()
+                    .map(term)
+                    .reduce(|sum, term| sum.mul_add(offset, term))
+                    .unwrap()
+            }
+        });
+        at = at.after(step, 1);
+    }
+    out
+}
+
+#[test]
+fn every_path_resamples_as_the_scalar_twin_does() {
+    let tiny = 1.0 / 4_294_967_296.0;
+    let ratios = [
+        0.0,
+        0.004,
+        0.3,
+        0.91875,
+        1.0 - tiny,
+        1.0,
+        1.0 + tiny,
+        1.07,
+        1.5,
+        2.0,
+        2.0 + tiny,
+        3.3,
+        4.0,
+        7.9,
+        16.0,
+        33.0,
+        64.0,
+    ];
+    let starts = [
+        Position(1),
+        Position(u32::MAX.into()),
+        Position(0x1234_5678_9abc_def0_1234),
+    ];
+    let mut cases = Vec::new();
+    for (index, ratio) in ratios.into_iter().enumerate() {
+        for (other, frames) in [(0, BLOCK), (0, 37), (1, BLOCK), (5, 131), (12, 1)] {
+            let steps = [ratio, ratios[(index + other) % ratios.len()]].map(Step::from_ratio);
+            for kind in [
+                Interpolation::Linear,
+                Interpolation::Cubic,
+                Interpolation::Sinc,
+            ] {
+                let start = starts[(index + other + frames) % starts.len()];
+                cases.push((kind, start, steps, read(kind, start, steps, frames)));
+            }
+        }
+    }
+    for kernels in every_path() {
+        let mut resampler = Resampler::new(kernels);
+        for (kind, start, steps, twin) in &cases {
+            let mut out = vec![0.0; twin.len()];
+            resampler.read(*kind, *start, *steps, &mut out, &mut |first, window| {
+                window
+                    .iter_mut()
+                    .zip(first..)
+                    .for_each(|(slot, frame)| *slot = noise(frame));
+            });
+            let bits = |frames: &[f32]| {
+                frames
+                    .iter()
+                    .map(|frame| frame.to_bits())
+                    .collect::<Vec<_>>()
+            };
+            assert!(
+                bits(&out) == bits(twin),
+                "{kind:?} from {start:?} at {steps:?}"
+            );
+        }
+    }
+}
