@@ -17,8 +17,9 @@ pub const HALF_BAND_REACH: usize = 2 * HALF_BAND_PAIRS - 1;
 
 /// Rates from 1 to 2 are split into this many bands, each with its own sinc.
 const BANDS: u64 = 16;
-/// Stop-band attenuation in decibels.
-const REJECTION: f64 = 80.0;
+/// Stop-band attenuation in decibels. More of it costs treble: with 16 taps, 44.1 kHz audio is down
+/// 0.1 dB at 15 kHz and 1.8 dB at 18 kHz.
+const REJECTION: f64 = 86.0;
 /// Where the stop band starts, as a fraction of the lower of the two rates. A tone under 0.37 of that
 /// rate has neither images nor aliases.
 const STOP_BAND: f64 = 0.63;
@@ -86,8 +87,7 @@ fn sinc(ratio: f64) -> Vec<Pair> {
 fn low_pass(distance: f64, cutoff: f64, reach: f64) -> f64 {
     let beta = 0.1102 * (REJECTION - 8.7);
     let edge = distance / reach;
-    // Kaiser's window ends on a step of 1. Without the step, far side lobes fall twice as fast.
-    let window = bessel_i0(beta * libm::sqrt(1.0 - edge * edge)) - 1.0;
+    let window = bessel_i0(beta * libm::sqrt(1.0 - edge * edge));
     window * libm::sin(2.0 * PI * cutoff * distance) / distance
 }
 
