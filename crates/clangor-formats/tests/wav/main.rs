@@ -1,0 +1,22 @@
+//! Tests of WAV reading and writing.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `codecs` | Every encoding, against ffmpeg, sox and worked examples |
+//! | `containers` | Files that are odd but playable, and loops |
+//! | `errors` | Files that are not playable |
+//! | `incremental` | Reading and seeking piece by piece |
+//! | `damage` | Files cut and mutated at random |
+//! | `writing` | Written files, as other programs read them |
+//! | `corpus` | Real files |
+//! | `riff`, `reference` | Build files, and run other programs, for the above |
+
+mod codecs;
+mod containers;
+mod corpus;
+mod damage;
+mod errors;
+mod incremental;
+mod reference;
+mod riff;
+mod writing;
