@@ -1,8 +1,8 @@
 //! A data-driven audio engine for games.
 
 #[cfg_attr(
-    not(test),
-    expect(dead_code, reason = "nothing else in the crate opens an output")
+    not(all(test, target_os = "linux")),
+    expect(unused, reason = "only tests open an output")
 )]
 mod device;
 

@@ -15,6 +15,9 @@ use super::pulse;
 /// The pause between attempts to open a device.
 const RETRY: Duration = Duration::from_millis(250);
 
+/// A server or device that keeps us waiting this long has hung.
+pub(super) const HANG: Duration = Duration::from_secs(2);
+
 /// How a back end stops playing: always with the reason, in words for a user.
 pub(super) type Ended = Result<Infallible, String>;
 

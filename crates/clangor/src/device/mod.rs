@@ -8,15 +8,22 @@
 //! | `backend` | Chooses a back end, and opens it again after each loss |
 //! | `pulse` | The PulseAudio protocol, on Linux |
 //! | `native` | The system's own audio API, through `cpal` |
+//! | `convert` | The feed at a device's own rate and speakers, for `native` |
+//! | `speakers` | Which speaker each channel is for |
 //!
 //! The device thread opens a device and serves it until it is lost, then tries again. The clock
 //! thread pulls the feed whenever no device does, so nothing that holds up the first stops time.
 
 mod backend;
+#[cfg(any(not(target_os = "linux"), feature = "alsa", test))]
+mod convert;
+#[cfg(any(not(target_os = "linux"), feature = "alsa"))]
+mod native;
 mod output;
 #[cfg(target_os = "linux")]
 mod pulse;
 mod source;
+mod speakers;
 mod status;
 #[cfg(test)]
 mod tests;

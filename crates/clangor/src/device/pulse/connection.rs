@@ -10,10 +10,8 @@ use pulseaudio::protocol::{
 };
 
 use super::Socket;
+use crate::device::backend::HANG;
 use crate::device::source::Source;
-
-/// A server that keeps us waiting this long has hung.
-const HANG: Duration = Duration::from_secs(2);
 
 /// The most of [`HANG`] that one wait counts for. If this process is stopped for a while, as by a
 /// debugger, the server is not to blame.

@@ -13,6 +13,7 @@ use super::Socket;
 use super::connection::{Connection, Fault};
 use crate::device::Request;
 use crate::device::output::Shared;
+use crate::device::speakers::{self, Speaker};
 
 /// How often the latency is asked for. The answer also shows that an idle server is alive.
 const PING: Duration = Duration::from_millis(250);
@@ -152,7 +153,7 @@ fn frame_bytes(request: &Request) -> u64 {
 }
 
 fn parameters(request: &Request) -> Result<PlaybackStreamParams, String> {
-    let speakers = speakers(request.channels)?;
+    let speakers = ChannelMap::new(speakers::layout(request.channels)?.iter().map(position));
     let sink_name = request.device.as_deref().map(CString::new).transpose();
     let bytes_in = |time| (request.frames_in(time) * frame_bytes(request)) as u32;
     let mut props = Props::new();
@@ -183,24 +184,16 @@ fn parameters(request: &Request) -> Result<PlaybackStreamParams, String> {
     })
 }
 
-/// The speakers of each layout, in WAV's order.
-fn speakers(channels: u16) -> Result<ChannelMap, String> {
-    use ChannelPosition::*;
-    let all = [
-        FrontLeft,
-        FrontRight,
-        FrontCenter,
-        Lfe,
-        RearLeft,
-        RearRight,
-        SideLeft,
-        SideRight,
-    ];
-    Ok(match channels {
-        1 => ChannelMap::mono(),
-        4 => ChannelMap::new([FrontLeft, FrontRight, RearLeft, RearRight]),
-        5 => ChannelMap::new([FrontLeft, FrontRight, FrontCenter, RearLeft, RearRight]),
-        2 | 3 | 6 | 8 => ChannelMap::new(all.into_iter().take(channels.into())),
-        _ => return Err(format!("no speaker layout has {channels} channels")),
-    })
+fn position(speaker: &Speaker) -> ChannelPosition {
+    match speaker {
+        Speaker::Mono => ChannelPosition::Mono,
+        Speaker::Left => ChannelPosition::FrontLeft,
+        Speaker::Right => ChannelPosition::FrontRight,
+        Speaker::Centre => ChannelPosition::FrontCenter,
+        Speaker::Lfe => ChannelPosition::Lfe,
+        Speaker::RearLeft => ChannelPosition::RearLeft,
+        Speaker::RearRight => ChannelPosition::RearRight,
+        Speaker::SideLeft => ChannelPosition::SideLeft,
+        Speaker::SideRight => ChannelPosition::SideRight,
+    }
 }

@@ -11,7 +11,7 @@ use assert_no_alloc::assert_no_alloc;
 use clangor_testkit::pulse::{SINK, Server};
 use clangor_testkit::{wait_for, wait_until};
 
-use super::{Calls, Counter, RATE};
+use super::feeds::{self, Calls, Counter, RATE};
 use crate::device::output::Shared;
 use crate::device::{DeviceEvent, Output, Request, pulse};
 
@@ -20,7 +20,7 @@ const SECOND: usize = RATE as usize;
 fn request(server: &Server) -> Request {
     Request {
         server: Some(server.address()),
-        ..super::request()
+        ..feeds::request()
     }
 }
 
@@ -349,7 +349,7 @@ fn a_socket_that_speaks_something_else_is_no_device() {
     let server = Some(path.display().to_string());
     let (mut output, _) = start(Request {
         server,
-        ..super::request()
+        ..feeds::request()
     });
     expect_loss(&mut output, "cannot be understood");
     other.join().unwrap();
