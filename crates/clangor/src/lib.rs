@@ -1,14 +1,77 @@
-//! A data-driven audio engine for games.
+//! A data-driven audio engine for games. Designers write sounds as text, the game says what happened
+//! and where, and the engine decides what is heard.
+//!
+//! ```no_run
+//! use clangor::{Bank, Engine, Settings};
+//!
+//! let bank = Bank::load("assets/audio")?;
+//! let mut audio = Engine::open(bank, Settings::default())?;
+//! audio.diagnostics().iter().for_each(|problem| eprintln!("{problem}"));
+//!
+//! audio.play("menu_click");
+//! audio.play_at([4.0, 0.0, -9.0], "explosion");
+//! let jet = audio.emitter([0.0, 20.0, -80.0]);
+//! let roar = audio.play_on(jet, "jet_engine");
+//!
+//! // On each frame:
+//! audio.listen_from([0.0, 1.7, 0.0], [0.0, 0.0, 0.0, 1.0]);
+//! audio.move_to(jet, [0.0, 20.0, -78.0]);
+//! audio.update();
+//!
+//! audio.over(0.5).stop(roar);
+//! # Ok::<(), clangor::Error>(())
+//! ```
+//!
+//! A [`Bank`] holds a project's sounds. An [`Engine`] takes the game's calls and reports [`Event`]s.
+//! Its [`Renderer`] mixes, for a sound device or for a callback of the game's own.
+//!
+//! # The source
+//!
+//! | Module | Thread | Job |
+//! |---|---|---|
+//! | `bank` | game | Files to definitions and samples |
+//! | `plan` | game | A bank and a profile, linked into flat tables |
+//! | `engine` | game | Checks calls, hands out ids, sends batches |
+//! | `channel`, `pool` | both | The queues between the two sides, and how pools grow |
+//! | `renderer` | audio | Cuts fixed blocks to the caller's length |
+//! | `director` | audio | Triggers, instances, ranking |
+//! | [`law`] | audio | Where a sound is, to how each speaker plays it |
+//! | `mixer` | audio | Voices to speakers |
+//! | `device` | audio | The system's output, and recovery when it is lost |
+//! | `tools` | game | Scenes and inspection, for the `clangor` program |
+//!
+//! The other modules each define the public types that they are named for.
 
+mod axes;
 mod bank;
-#[cfg_attr(
-    not(all(test, target_os = "linux")),
-    expect(unused, reason = "only tests open an output")
-)]
+mod channel;
 mod device;
+mod director;
+mod engine;
 mod error;
+mod event;
+mod geometry;
+mod ids;
+pub mod law;
+mod mixer;
+mod name;
+mod plan;
+mod play;
+mod pool;
+mod renderer;
+mod settings;
+#[doc(hidden)]
+pub mod tools;
 
+pub use axes::Axes;
 pub use bank::{Bank, Loader};
 pub use clangor_script::{Diagnostic, Platform, Severity};
 pub use device::{Device, DeviceEvent, devices};
+pub use engine::{Engine, Timed};
 pub use error::Error;
+pub use event::{Event, Outcome, Reason, SoundEvent, Status};
+pub use ids::{EmitterId, InstanceId};
+pub use name::Name;
+pub use play::{Play, Target};
+pub use renderer::Renderer;
+pub use settings::{Interpolation, Settings, Simd};

@@ -1,0 +1,186 @@
+//! What passes between the game's side and the audio thread. Neither ever waits for the other.
+
+use std::sync::atomic::{AtomicU8, AtomicU32, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
+
+use rtrb::{Consumer, Producer, RingBuffer};
+
+use crate::director::{Growth, Succession};
+use crate::geometry::{Facing, Motion, Vec3};
+use crate::mixer::Source;
+use crate::play::Aim;
+use crate::{EmitterId, InstanceId, Outcome, Status};
+
+/// Batches that may be on their way at once. With more, the game's calls gather in the next one.
+pub(crate) const BATCHES: usize = 32;
+/// Reports that one `update` can collect. The director holds back any more.
+const REPORTS: usize = 16_384;
+
+/// Everything that the game said before one `update`. Its parts apply in the order of the fields.
+/// A spent batch goes back, carrying any memory that the audio thread has finished with.
+#[derive(Default)]
+pub(crate) struct Batch {
+    /// It waits for the block that holds this frame.
+    pub due: u64,
+    /// Frames of the game's time that it covers.
+    pub interval: u32,
+    pub growth: Growth,
+    pub succession: Option<Succession>,
+    pub facing: Option<Facing>,
+    pub moves: Vec<Move>,
+    pub commands: Vec<Command>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Move {
+    pub emitter: EmitterId,
+    pub to: Motion,
+    /// Frames by which its glide outlasts the batch's, for an emitter that moves less often than the
+    /// game updates. `None` for a teleport.
+    pub extra_frames: Option<u32>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Command {
+    /// The frame on which to act, or 0 for at once.
+    pub at: u64,
+    /// The frames that the change takes, if the game chose.
+    pub over: Option<u32>,
+    pub order: Order,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Order {
+    /// Makes an instance, which waits for an [`Act::Start`] that the director gives it.
+    Play(Launch),
+    Act(Aim, Act),
+    BusGain(u32, f32),
+    RemoveEmitter(EmitterId),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Act {
+    Start,
+    Stop,
+    Pause,
+    Resume,
+    Seek(f64),
+    Set(Control, f32),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Control {
+    Gain,
+    Pitch,
+    Pan,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Launch {
+    pub id: InstanceId,
+    pub sound: u32,
+    pub anchor: Anchor,
+    /// By [`Control`].
+    pub controls: [f32; 3],
+    pub priority: Option<f32>,
+    pub skip: Option<f64>,
+}
+
+/// Where an instance is.
+#[derive(Clone, Copy, Default)]
+pub(crate) enum Anchor {
+    /// At the listener, and 2D unless the sound says otherwise.
+    #[default]
+    Nowhere,
+    Point(Vec3),
+    Emitter(EmitterId),
+    /// Where its emitter was when that was removed.
+    Orphan(EmitterId, Vec3),
+}
+
+/// An event, with names as hashes and 0 for none.
+#[derive(Clone, Copy)]
+pub(crate) struct Report {
+    pub frame: u64,
+    pub instance: InstanceId,
+    pub outcome: Outcome,
+    pub sound: u32,
+    pub sample: u32,
+    pub rival: u32,
+}
+
+/// What the audio thread last knew of one instance, for the game to read.
+#[derive(Default)]
+pub(crate) struct Gauge {
+    status: AtomicU8,
+    seconds: AtomicU64,
+}
+
+impl Gauge {
+    const STATUSES: [Status; 5] = [
+        Status::Waiting,
+        Status::Audible,
+        Status::Virtual,
+        Status::Paused,
+        Status::Ended,
+    ];
+
+    pub fn set(&self, status: Status, seconds: f64) {
+        self.seconds.store(seconds.to_bits(), Relaxed);
+        self.status.store(status as u8, Relaxed);
+    }
+
+    pub fn get(&self) -> (Status, f64) {
+        let status = Self::STATUSES[usize::from(self.status.load(Relaxed))];
+        (status, f64::from_bits(self.seconds.load(Relaxed)))
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Shared {
+    /// Frames that the renderer has handed out.
+    pub delivered: AtomicU64,
+    /// The first frame of the next block.
+    pub next_block: AtomicU64,
+    pub audible: AtomicU32,
+    /// Commands with a time that the director has finished with.
+    pub timed_done: AtomicU64,
+    /// A second owner for each source that may be in use, so that the audio thread is never the last.
+    /// Only the game's side locks it. It is here so that it outlives an engine dropped before its renderer.
+    pub sources: Mutex<Vec<Arc<Source>>>,
+}
+
+pub(crate) struct GameEnd {
+    pub batches: Producer<Box<Batch>>,
+    pub spent: Consumer<Box<Batch>>,
+    pub reports: Consumer<Report>,
+    pub shared: Arc<Shared>,
+}
+
+pub(crate) struct AudioEnd {
+    pub batches: Consumer<Box<Batch>>,
+    pub spent: Producer<Box<Batch>>,
+    pub reports: Producer<Report>,
+    pub shared: Arc<Shared>,
+}
+
+pub(crate) fn open() -> (GameEnd, AudioEnd) {
+    let (send_batches, batches) = RingBuffer::new(BATCHES);
+    let (send_spent, spent) = RingBuffer::new(BATCHES);
+    let (send_reports, reports) = RingBuffer::new(REPORTS);
+    let shared = Arc::<Shared>::default();
+    (
+        GameEnd {
+            batches: send_batches,
+            spent,
+            reports,
+            shared: shared.clone(),
+        },
+        AudioEnd {
+            batches,
+            spent: send_spent,
+            reports: send_reports,
+            shared,
+        },
+    )
+}

@@ -1,0 +1,262 @@
+//! The game's side of emitters. Moves gather here, however many there are, until a batch is sealed.
+
+use crate::EmitterId;
+use crate::channel::Move;
+use crate::geometry::{Motion, Vec3};
+
+/// A move after this many seconds at rest says nothing about speed.
+const REST: f64 = 0.25;
+/// An emitter has stopped when it has not moved for this many of its usual intervals.
+const MISSED_MOVES: f64 = 2.5;
+
+/// The time at which a batch is sealed.
+#[derive(Clone, Copy)]
+pub(super) struct Tick {
+    /// Seconds of the game's time: in all, and since the last batch.
+    pub time: f64,
+    pub interval: f64,
+    /// Seconds over which velocities are averaged, to hide the jitter of a measured clock.
+    pub averaging: f64,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+enum Change {
+    #[default]
+    None,
+    Velocity,
+    Move,
+    Jump,
+}
+
+#[derive(Default)]
+struct Slot {
+    generation: u32,
+    is_alive: bool,
+    is_active: bool,
+    /// Whether the renderer has heard of it, or will from a command.
+    is_known: bool,
+    has_played: bool,
+    change: Change,
+    position: Vec3,
+    given_velocity: Option<Vec3>,
+    pace: Pace,
+}
+
+/// Works out velocity from moves.
+#[derive(Default)]
+struct Pace {
+    position: Vec3,
+    time: f64,
+    interval: f64,
+    /// `None` at rest.
+    velocity: Option<Vec3>,
+    /// The last measurement, even if it was taken for a teleport.
+    measured: Vec3,
+}
+
+impl Pace {
+    fn resting(position: Vec3, tick: Tick) -> Self {
+        Self {
+            position,
+            time: tick.time,
+            interval: tick.interval,
+            ..Self::default()
+        }
+    }
+
+    /// Returns false if the move was a teleport: a change of velocity greater than the speed of sound.
+    fn measure(&mut self, position: Vec3, tick: Tick, speed_of_sound: f32) -> bool {
+        let interval = tick.time - self.time;
+        if interval > REST.max(1.5 * tick.interval) {
+            let leap = (position - self.position).length();
+            *self = Self::resting(position, tick);
+            return leap <= speed_of_sound * tick.interval as f32;
+        }
+        if interval <= tick.averaging / 16.0 + 1e-6 {
+            return true;
+        }
+        let measured = (position - self.position) * interval.recip() as f32;
+        let is_near = |velocity: Vec3| (measured - velocity).length() <= speed_of_sound;
+        let is_travel = is_near(self.velocity.unwrap_or_default()) || is_near(self.measured);
+        if is_travel {
+            let weight = (interval / (interval + tick.averaging)) as f32;
+            self.velocity = Some(
+                self.velocity
+                    .map_or(measured, |old| old.towards(measured, weight)),
+            );
+        }
+        *self = Self {
+            position,
+            time: tick.time,
+            interval,
+            measured,
+            ..*self
+        };
+        is_travel
+    }
+}
+
+pub(super) struct Emitters {
+    slots: Vec<Slot>,
+    /// Those that have changed, or are in motion and may stop.
+    active: Vec<u32>,
+    free: Vec<u32>,
+    /// Removed, but not to be used again until the command that says so has been sent.
+    leaving: Vec<u32>,
+}
+
+impl Emitters {
+    pub fn new() -> Self {
+        let listener = Slot {
+            is_alive: true,
+            is_known: true,
+            ..Slot::default()
+        };
+        Self {
+            slots: vec![listener],
+            active: Vec::new(),
+            free: Vec::new(),
+            leaving: Vec::new(),
+        }
+    }
+
+    /// One more than the highest index that has been used.
+    pub fn extent(&self) -> usize {
+        self.slots.len()
+    }
+
+    pub fn add(&mut self, position: Vec3) -> EmitterId {
+        let index = self.free.pop().unwrap_or_else(|| {
+            self.slots.push(Slot::default());
+            self.slots.len() as u32 - 1
+        });
+        let slot = &mut self.slots[index as usize];
+        let generation = slot.generation.wrapping_add(1);
+        *slot = Slot {
+            generation,
+            is_alive: true,
+            is_active: slot.is_active,
+            ..Slot::default()
+        };
+        let emitter = EmitterId { index, generation };
+        self.teleport(emitter, position);
+        emitter
+    }
+
+    /// Returns whether the renderer must be told, or `None` if there is no such emitter.
+    pub fn remove(&mut self, emitter: EmitterId) -> Option<bool> {
+        let slot = self
+            .slot(emitter)
+            .filter(|_| emitter != EmitterId::LISTENER)?;
+        slot.is_alive = false;
+        let is_known = slot.is_known;
+        if is_known {
+            &mut self.leaving
+        } else {
+            &mut self.free
+        }
+        .push(emitter.index);
+        Some(is_known)
+    }
+
+    /// Whether a sound has ever been played on it, or `None` if there is no such emitter.
+    pub fn has_played(&mut self, emitter: EmitterId) -> Option<bool> {
+        self.slot(emitter).map(|slot| slot.has_played)
+    }
+
+    pub fn note_play(&mut self, emitter: EmitterId) {
+        if let Some(slot) = self.slot(emitter) {
+            (slot.is_known, slot.has_played) = (true, true);
+        }
+    }
+
+    pub fn move_to(&mut self, emitter: EmitterId, position: Vec3) -> Option<()> {
+        // A game that simulates less often than it updates gives the same position several times.
+        if self.slot(emitter)?.position != position {
+            self.change(emitter, Change::Move)?.position = position;
+        }
+        Some(())
+    }
+
+    pub fn teleport(&mut self, emitter: EmitterId, position: Vec3) -> Option<()> {
+        self.change(emitter, Change::Jump)
+            .map(|slot| slot.position = position)
+    }
+
+    pub fn set_velocity(&mut self, emitter: EmitterId, velocity: Option<Vec3>) -> Option<()> {
+        self.change(emitter, Change::Velocity)
+            .map(|slot| slot.given_velocity = velocity)
+    }
+
+    /// Adds one move for each emitter that has changed since the last batch.
+    pub fn seal(&mut self, tick: Tick, rate: f64, speed_of_sound: f32, moves: &mut Vec<Move>) {
+        self.active.retain(|&index| {
+            let slot = &mut self.slots[index as usize];
+            if slot.is_alive || slot.is_known {
+                slot.is_known = true;
+                let emitter = EmitterId {
+                    index,
+                    generation: slot.generation,
+                };
+                moves.extend(slot.seal(tick, speed_of_sound).map(|(to, extra)| Move {
+                    emitter,
+                    to,
+                    extra_frames: extra.map(|seconds| (seconds * rate).round() as u32),
+                }));
+            }
+            slot.is_active = slot.is_alive && slot.pace.velocity.is_some();
+            slot.is_active
+        });
+        self.free.append(&mut self.leaving);
+    }
+
+    fn slot(&mut self, emitter: EmitterId) -> Option<&mut Slot> {
+        let slot = self.slots.get_mut(emitter.index as usize)?;
+        (slot.is_alive && slot.generation == emitter.generation).then_some(slot)
+    }
+
+    fn change(&mut self, emitter: EmitterId, change: Change) -> Option<&mut Slot> {
+        if !std::mem::replace(&mut self.slot(emitter)?.is_active, true) {
+            self.active.push(emitter.index);
+        }
+        let slot = &mut self.slots[emitter.index as usize];
+        if change > slot.change {
+            slot.change = change;
+        }
+        Some(slot)
+    }
+}
+
+impl Slot {
+    /// Its new motion, if it has one, and the seconds by which its glide should outlast the batch's.
+    fn seal(&mut self, tick: Tick, speed_of_sound: f32) -> Option<(Motion, Option<f64>)> {
+        let has_stopped =
+            tick.time - self.pace.time > MISSED_MOVES * self.pace.interval + tick.averaging;
+        let extra = match std::mem::take(&mut self.change) {
+            Change::None if !has_stopped || self.pace.velocity.is_none() => return None,
+            Change::None | Change::Velocity => {
+                self.pace.velocity.take_if(|_| has_stopped);
+                Some(0.0)
+            }
+            Change::Move => {
+                let is_travel = self.pace.measure(self.position, tick, speed_of_sound);
+                is_travel.then(|| (self.pace.interval - tick.interval).max(0.0))
+            }
+            Change::Jump => {
+                self.pace = Pace::resting(self.position, tick);
+                None
+            }
+        };
+        let velocity = self
+            .given_velocity
+            .or(self.pace.velocity)
+            .unwrap_or_default();
+        Some((
+            Motion {
+                position: self.position,
+                velocity,
+            },
+            extra,
+        ))
+    }
+}

@@ -1,0 +1,98 @@
+//! Holds events until the game reads them.
+
+use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::sync::Arc;
+
+use crate::channel::Report;
+use crate::event::Spelling;
+use crate::plan::Plan;
+use crate::{Event, Name, Reason, SoundEvent};
+
+/// Unread events beyond this many push out the oldest.
+const MAX_EVENTS: usize = 1 << 16;
+/// Spellings of unknown names that are remembered, so that their refusals can quote them.
+const MAX_STRANGERS: usize = 1024;
+
+enum Entry {
+    /// Kept small, and spelt out only if the game reads it.
+    Sound(Report),
+    Other(Box<Event>),
+}
+
+#[derive(Default)]
+pub(super) struct Inbox {
+    entries: VecDeque<Entry>,
+    endings: BTreeMap<Reason, u64>,
+    spellings: HashMap<u32, Arc<str>>,
+    strangers: usize,
+}
+
+impl Inbox {
+    pub fn learn_names(&mut self, plan: &Plan) {
+        for sound in &plan.sounds {
+            for name in sound
+                .samples
+                .iter()
+                .map(|entry| &entry.name)
+                .chain([&sound.name])
+            {
+                self.spellings
+                    .entry(name.hash())
+                    .or_insert_with(|| name.text().into());
+            }
+        }
+    }
+
+    pub fn learn_stranger(&mut self, name: Name) {
+        if self.strangers < MAX_STRANGERS && !self.spellings.contains_key(&name.hash) {
+            self.spellings.insert(name.hash, name.text.into());
+            self.strangers += 1;
+        }
+    }
+
+    pub fn add_report(&mut self, report: Report) {
+        if let Some(reason) = report
+            .outcome
+            .reason()
+            .filter(|_| report.outcome.is_final())
+        {
+            *self.endings.entry(reason).or_default() += 1;
+        }
+        self.add_entry(Entry::Sound(report));
+    }
+
+    pub fn add(&mut self, event: Event) {
+        self.add_entry(Entry::Other(Box::new(event)));
+    }
+
+    fn add_entry(&mut self, entry: Entry) {
+        if self.entries.len() == MAX_EVENTS {
+            self.entries.pop_front();
+        }
+        self.entries.push_back(entry);
+    }
+
+    pub fn endings(&self, reason: Reason) -> u64 {
+        self.endings.get(&reason).copied().unwrap_or(0)
+    }
+
+    pub fn take(&mut self, rate: f64) -> Option<Event> {
+        let report = match self.entries.pop_front()? {
+            Entry::Sound(report) => report,
+            Entry::Other(event) => return Some(*event),
+        };
+        let spell = |hash| Spelling {
+            hash,
+            text: self.spellings.get(&hash).cloned(),
+        };
+        let spell_any = |hash| (hash != 0).then(|| spell(hash));
+        Some(Event::Sound(SoundEvent {
+            time: report.frame as f64 / rate,
+            instance: report.instance,
+            outcome: report.outcome,
+            sound: spell(report.sound),
+            sample: spell_any(report.sample),
+            rival: spell_any(report.rival),
+        }))
+    }
+}

@@ -1,0 +1,295 @@
+//! The game's side. It checks arguments, hands out ids, and sends one batch for each update.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `sounds` | Calls that play sounds and act on them |
+//! | `world` | Calls that place emitters and the listener |
+//! | `queries` | Calls that ask what happened |
+//! | `emitters`, `handles` | Ids, and what is known about each |
+//! | `clock` | The time between updates |
+//! | `outbox`, `coalesce` | Batches on their way out |
+//! | `inbox` | Events that have come back |
+
+mod clock;
+mod coalesce;
+mod emitters;
+mod handles;
+mod inbox;
+mod outbox;
+mod queries;
+mod sounds;
+mod world;
+
+use std::fmt;
+use std::hash::{BuildHasher, RandomState};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+use self::clock::Clock;
+use self::emitters::Emitters;
+use self::handles::Handles;
+use self::inbox::Inbox;
+use self::outbox::{FIRST_AGENDA, FIRST_EMITTERS, Outbox};
+pub use self::sounds::Timed;
+use crate::channel::{self, GameEnd};
+use crate::device::{Output, Request};
+use crate::director::{Agenda, Body, Director, Instances};
+use crate::mixer::{Mixer, SPEAKERS, Voices};
+use crate::plan::Plan;
+use crate::{Bank, Diagnostic, Error, Event, Renderer, Settings};
+
+/// Handles beyond the profile's `Instances`, for plays whose outcome has not come back yet.
+const HANDLES_IN_FLIGHT: usize = 4096;
+
+/// Where the game says what happened, and where.
+///
+/// Calls gather until [`update`](Self::update), and then take effect together. None of them waits for
+/// the audio thread, and a bad argument or a stale handle affects that call only.
+pub struct Engine {
+    settings: Settings,
+    bank: Bank,
+    plan: Arc<Plan>,
+    diagnostics: Vec<Diagnostic>,
+    emitters: Emitters,
+    handles: Handles,
+    clock: Clock,
+    outbox: Outbox,
+    inbox: Inbox,
+    channel: GameEnd,
+    output: Option<Output>,
+}
+
+impl Engine {
+    /// An engine that plays through a sound device.
+    ///
+    /// Having no device is not an error: time passes all the same, and a device is adopted when one
+    /// appears.
+    ///
+    /// # Errors
+    /// If a setting is out of range or names an unknown profile.
+    pub fn open(bank: Bank, settings: Settings) -> Result<Self, Error> {
+        let (mut engine, renderer) = Self::with_renderer(bank, settings)?;
+        let Settings {
+            rate,
+            buffer,
+            device,
+            server,
+            ..
+        } = engine.settings.clone();
+        let request = Request {
+            rate,
+            channels: SPEAKERS as u16,
+            buffer,
+            device,
+            server,
+        };
+        let output = Output::start(renderer, request);
+        engine.output = Some(
+            output
+                .map_err(|cause| Error::new(format!("cannot start the audio thread: {cause}")))?,
+        );
+        Ok(engine)
+    }
+
+    /// An engine whose [`Renderer`] the game calls from its own audio callback.
+    ///
+    /// # Errors
+    /// As for [`open`](Self::open).
+    pub fn with_renderer(bank: Bank, settings: Settings) -> Result<(Self, Renderer), Error> {
+        let seed = settings
+            .seed
+            .unwrap_or_else(|| RandomState::new().hash_one(()));
+        Self::assemble(bank, settings, seed, Clock::new(false))
+    }
+
+    /// An engine for which time passes only as its [`Renderer`] is called. The same calls then give the
+    /// same bytes, on any machine.
+    ///
+    /// # Errors
+    /// As for [`open`](Self::open).
+    pub fn offline(bank: Bank, settings: Settings) -> Result<(Self, Renderer), Error> {
+        let seed = settings.seed.unwrap_or(0);
+        Self::assemble(bank, settings, seed, Clock::new(true))
+    }
+
+    fn assemble(
+        bank: Bank,
+        settings: Settings,
+        seed: u64,
+        clock: Clock,
+    ) -> Result<(Self, Renderer), Error> {
+        let kernels = settings.check()?;
+        let (plan, diagnostics) = Plan::link(
+            bank.resolve(),
+            &settings.profile,
+            settings.interpolation,
+            None,
+        )?;
+        let plan = Arc::new(plan);
+        let (channel, audio_end) = channel::open();
+        let mut handles = Handles::new();
+        let director = Director::new(
+            plan.clone(),
+            settings.rate,
+            seed,
+            Instances::new(handles.grow(handles_for(&plan))),
+            Voices::new(plan.profile.voices as usize),
+            vec![Body::default(); FIRST_EMITTERS].into(),
+            Agenda::new(FIRST_AGENDA),
+        );
+        let renderer = Renderer::new(audio_end, director, Mixer::new(kernels, settings.rate));
+
+        let mut inbox = Inbox::default();
+        inbox.learn_names(&plan);
+        let (emitters, outbox) = (Emitters::new(), Outbox::new(plan.clone(), &channel));
+        let engine = Self {
+            settings,
+            bank,
+            plan,
+            diagnostics,
+            emitters,
+            handles,
+            clock,
+            outbox,
+            inbox,
+            channel,
+            output: None,
+        };
+        Ok((engine, renderer))
+    }
+
+    /// Replaces the bank, from the next update and before that update's other calls.
+    ///
+    /// Playing sounds keep their place and glide to their new values. Those that the new bank lacks
+    /// fade out.
+    ///
+    /// # Errors
+    /// If the new bank lacks the profile in use. Nothing is changed.
+    pub fn set_bank(&mut self, bank: Bank) -> Result<(), Error> {
+        self.relink(bank, self.settings.profile.clone())
+    }
+
+    /// Switches profile under the playing sounds, from the next update.
+    ///
+    /// # Errors
+    /// If there is no such profile. Nothing is changed.
+    pub fn set_profile(&mut self, name: &str) -> Result<(), Error> {
+        self.relink(self.bank.clone(), name.into())
+    }
+
+    fn relink(&mut self, bank: Bank, profile: String) -> Result<(), Error> {
+        let (plan, diagnostics) = Plan::link(
+            bank.resolve(),
+            &profile,
+            self.settings.interpolation,
+            Some(&self.plan),
+        )?;
+        if handles_for(&plan) > self.handles.capacity() {
+            self.outbox.open.growth.instances =
+                Some(Instances::new(self.handles.grow(handles_for(&plan))));
+        }
+        self.inbox.learn_names(&plan);
+        (
+            self.bank,
+            self.settings.profile,
+            self.plan,
+            self.diagnostics,
+        ) = (bank, profile, Arc::new(plan), diagnostics);
+        Ok(())
+    }
+
+    /// Sends the calls made since the last update, and collects events. Call it once a frame.
+    ///
+    /// Movement is spread across the time between updates, and velocities come from it. A live engine
+    /// measures that time by the wall clock, and an offline one by the audio rendered.
+    pub fn update(&mut self) {
+        self.update_for(None, 0);
+    }
+
+    /// Like [`update`](Self::update), with the game's own length for the frame. Doppler is then exact
+    /// however unevenly frames come.
+    pub fn update_after(&mut self, seconds: f64) {
+        let seconds = self.checked("update_after", seconds, 0.0..=sounds::LATEST);
+        self.update_for(seconds, 0);
+    }
+
+    /// Sends a batch that the renderer holds until the block with frame `due`.
+    pub(crate) fn update_for(&mut self, seconds: Option<f64>, due: u64) {
+        self.collect();
+        let rendered = self.channel.shared.delivered.load(Relaxed) as f64 / self.rate_f64();
+        self.clock.advance(seconds, rendered);
+        if !self.outbox.can_send() {
+            return;
+        }
+        let (tick, rate) = (self.clock.tick(), self.rate_f64());
+        let batch = &mut self.outbox.open;
+        (batch.due, batch.interval) = (due, (tick.interval * rate).round() as u32);
+        self.emitters.seal(
+            tick,
+            rate,
+            self.plan.profile.speed_of_sound,
+            &mut batch.moves,
+        );
+        self.outbox
+            .send(&mut self.channel, &self.plan, self.emitters.extent());
+    }
+
+    /// Takes in what the renderer and the device have sent. Returns whether another batch could go.
+    pub(crate) fn collect(&mut self) -> bool {
+        self.outbox.collect(&mut self.channel);
+        // Only those that are there now, since the renderer may go on adding more.
+        for _ in 0..self.channel.reports.slots() {
+            let Ok(report) = self.channel.reports.pop() else {
+                break;
+            };
+            if report.outcome.is_final() {
+                self.handles.release(report.instance);
+            }
+            self.inbox.add_report(report);
+        }
+        while let Some(event) = self.output.as_mut().and_then(Output::next_event) {
+            self.inbox.add(Event::Device(event));
+        }
+        self.outbox.can_send()
+    }
+
+    fn rate_f64(&self) -> f64 {
+        self.settings.rate.into()
+    }
+
+    /// Tells the game that a call did nothing.
+    fn ignore(&mut self, call: &str, cause: impl fmt::Display) {
+        self.inbox
+            .add(Event::Ignored(format!("`{call}` was ignored: {cause}")));
+    }
+
+    /// `value`, if it is in range.
+    fn checked<T: PartialOrd + fmt::Display>(
+        &mut self,
+        call: &str,
+        value: T,
+        range: std::ops::RangeInclusive<T>,
+    ) -> Option<T> {
+        if !range.contains(&value) {
+            self.ignore(
+                call,
+                format_args!("{value} is not from {} to {}", range.start(), range.end()),
+            );
+            return None;
+        }
+        Some(value)
+    }
+}
+
+fn handles_for(plan: &Plan) -> usize {
+    plan.profile.instances as usize + HANDLES_IN_FLIGHT
+}
+
+impl fmt::Debug for Engine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Engine")
+            .field("settings", &self.settings)
+            .field("time", &self.time())
+            .finish_non_exhaustive()
+    }
+}

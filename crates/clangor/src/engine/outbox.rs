@@ -1,0 +1,136 @@
+//! Gathers the game's calls into batches, and sees that the renderer has room for what they hold.
+
+use std::mem;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::coalesce::coalesce;
+use crate::channel::{BATCHES, Batch, Command, GameEnd};
+use crate::director::{Agenda, Body, Succession};
+use crate::mixer::{Source, Voices};
+use crate::plan::Plan;
+
+/// A batch is coalesced when it has this many commands, and again each time that it doubles.
+const COALESCE_FROM: usize = 4096;
+/// The first sizes of the pools that grow with use.
+pub(super) const FIRST_EMITTERS: usize = 1024;
+pub(super) const FIRST_AGENDA: usize = 256;
+
+#[expect(
+    clippy::vec_box,
+    reason = "batches keep their boxes, to go through the queue again"
+)]
+pub(super) struct Outbox {
+    pub open: Box<Batch>,
+    /// With the open one and those on their way, these are all the batches there are.
+    spare: Vec<Box<Batch>>,
+    coalesce_at: usize,
+    /// The plan that the renderer will have when it has taken every batch so far.
+    sent_plan: Arc<Plan>,
+    timed_sent: u64,
+    voice_room: u32,
+    emitter_room: usize,
+    agenda_room: usize,
+    /// Whether some sources belong only to old plans, and so may soon be freed.
+    has_old_sources: bool,
+}
+
+impl Outbox {
+    pub fn new(plan: Arc<Plan>, channel: &GameEnd) -> Self {
+        keep_sources(channel, plan.sources.values());
+        Self {
+            open: Box::default(),
+            spare: (0..BATCHES).map(|_| Box::default()).collect(),
+            coalesce_at: COALESCE_FROM,
+            timed_sent: 0,
+            voice_room: plan.profile.voices,
+            emitter_room: FIRST_EMITTERS,
+            agenda_room: FIRST_AGENDA,
+            sent_plan: plan,
+            has_old_sources: false,
+        }
+    }
+
+    pub fn push(&mut self, command: Command) {
+        self.open.commands.push(command);
+        if self.open.commands.len() >= self.coalesce_at {
+            coalesce(&mut self.open.commands);
+            self.coalesce_at = COALESCE_FROM.max(2 * self.open.commands.len());
+        }
+    }
+
+    pub fn can_send(&self) -> bool {
+        !self.spare.is_empty()
+    }
+
+    /// Takes back spent batches, and frees what the audio thread has finished with.
+    pub fn collect(&mut self, channel: &mut GameEnd) {
+        while let Ok(mut batch) = channel.spent.pop() {
+            let Batch {
+                mut moves,
+                mut commands,
+                ..
+            } = mem::take(&mut *batch);
+            moves.clear();
+            commands.clear();
+            (batch.moves, batch.commands) = (moves, commands);
+            self.spare.push(batch);
+        }
+        if self.has_old_sources
+            && let Ok(mut sources) = channel.shared.sources.lock()
+        {
+            sources.retain(|source| Arc::strong_count(source) > 1);
+            self.has_old_sources = sources.len() > self.sent_plan.sources.len();
+        }
+    }
+
+    /// Sends the open batch, unless it says nothing. `emitters` is how many slots it may refer to.
+    pub fn send(&mut self, channel: &mut GameEnd, plan: &Arc<Plan>, emitters: usize) {
+        let batch = &self.open;
+        let is_new_plan = !Arc::ptr_eq(plan, &self.sent_plan);
+        let says_nothing =
+            batch.commands.is_empty() && batch.moves.is_empty() && batch.facing.is_none();
+        if says_nothing && !is_new_plan {
+            return;
+        }
+        let Some(spare) = self.spare.pop() else {
+            return;
+        };
+        let mut batch = mem::replace(&mut self.open, spare);
+        self.coalesce_at = COALESCE_FROM;
+
+        if is_new_plan {
+            batch.succession = Some(Succession::new(&self.sent_plan, plan.clone()));
+            keep_sources(channel, plan.sources.values());
+            (self.sent_plan, self.has_old_sources) = (plan.clone(), true);
+        }
+        if plan.profile.voices > self.voice_room {
+            self.voice_room = plan.profile.voices;
+            batch.growth.voices = Some(Voices::new(self.voice_room as usize));
+        }
+        if emitters > self.emitter_room {
+            self.emitter_room = emitters.next_power_of_two();
+            batch.growth.bodies = Some(vec![Body::default(); self.emitter_room].into());
+        }
+        self.timed_sent += batch
+            .commands
+            .iter()
+            .filter(|command| command.at != 0)
+            .count() as u64;
+        let waiting = (self.timed_sent - channel.shared.timed_done.load(Relaxed)) as usize;
+        if waiting > self.agenda_room {
+            self.agenda_room = waiting.next_power_of_two();
+            batch.growth.agenda = Some(Agenda::new(self.agenda_room));
+        }
+        let sent = channel.batches.push(batch);
+        debug_assert!(sent.is_ok(), "the queue has a place for each spare batch");
+    }
+}
+
+fn keep_sources<'a>(channel: &GameEnd, sources: impl Iterator<Item = &'a Arc<Source>>) {
+    if let Ok(mut kept) = channel.shared.sources.lock() {
+        kept.extend(sources.cloned());
+        kept.sort_unstable_by_key(Arc::as_ptr);
+        kept.dedup_by_key(|source| Arc::as_ptr(source));
+    }
+}

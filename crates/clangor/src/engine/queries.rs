@@ -1,0 +1,97 @@
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+use clangor_dsp::Limiter;
+
+use super::Engine;
+use crate::{Diagnostic, Event, InstanceId, Name, Reason, Status};
+
+/// Asking what happened.
+impl Engine {
+    /// The problems in the bank. The rest of it plays all the same.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    /// The oldest event that updates have collected and the game has not read.
+    ///
+    /// A game need not read events. Only the latest 65,536 are kept, but [`count`](Self::count) misses none.
+    pub fn next_event(&mut self) -> Option<Event> {
+        self.inbox.take(self.rate_f64())
+    }
+
+    /// How many plays have been refused, been stolen or ended for this reason, as of the last update.
+    pub fn count(&self, reason: Reason) -> u64 {
+        self.inbox.endings(reason)
+    }
+
+    /// What an instance is doing, as of the last block mixed.
+    pub fn status(&self, instance: InstanceId) -> Status {
+        self.handles
+            .gauge(instance)
+            .map_or(Status::Ended, |gauge| gauge.get().0)
+    }
+
+    /// Whether an instance is yet to end. It may be waiting, virtual or paused.
+    pub fn is_playing(&self, instance: InstanceId) -> bool {
+        self.status(instance) != Status::Ended
+    }
+
+    /// Seconds into its sample that an instance has reached, if it has started and not ended.
+    pub fn playhead(&self, instance: InstanceId) -> Option<f64> {
+        let (status, seconds) = self.handles.gauge(instance)?.get();
+        (!matches!(status, Status::Waiting | Status::Ended)).then_some(seconds)
+    }
+
+    /// How many plays had not ended as of the last update, counting those made since.
+    pub fn instances(&self) -> usize {
+        self.handles.in_use()
+    }
+
+    /// How many instances had a voice after the last block.
+    pub fn voices(&self) -> usize {
+        self.channel.shared.audible.load(Relaxed) as usize
+    }
+
+    /// The mix rate in hertz.
+    pub fn rate(&self) -> u32 {
+        self.settings.rate
+    }
+
+    /// Seconds of audio mixed so far, which is the earliest time that a call can take effect.
+    pub fn time(&self) -> f64 {
+        self.channel.shared.next_block.load(Relaxed) as f64 / self.rate_f64()
+    }
+
+    /// How long after its [`time`](Self::time) a sound is heard: the limiter's 64 frames, and the
+    /// device's buffer if the engine has opened one.
+    pub fn latency(&self) -> Duration {
+        let limiter = Duration::from_secs_f64(Limiter::DELAY as f64 / self.rate_f64());
+        limiter
+            + self
+                .output
+                .as_ref()
+                .map_or(Duration::ZERO, |output| output.latency())
+    }
+
+    /// The name of the device in use, if there is one.
+    pub fn device(&self) -> Option<String> {
+        self.output.as_ref()?.device()
+    }
+
+    /// Why there is no device, in words for a user.
+    pub(crate) fn device_absence(&self) -> Option<String> {
+        self.output.as_ref()?.absence()
+    }
+
+    pub(crate) fn loops(&self, sound: Name) -> bool {
+        self.plan
+            .sound_index(sound.hash)
+            .is_some_and(|index| self.plan.sounds[index].looping)
+    }
+
+    /// How many times the device has run out of audio.
+    pub fn underruns(&self) -> u64 {
+        self.output.as_ref().map_or(0, |output| output.underruns())
+    }
+}

@@ -1,0 +1,191 @@
+//! What the engine tells the game.
+
+use std::fmt;
+use std::sync::Arc;
+
+use crate::{DeviceEvent, InstanceId, Name};
+
+/// Something that happened. See [`Engine::next_event`](crate::Engine::next_event).
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Event {
+    /// A sound started, was refused, lost or gained its voice, or ended.
+    Sound(SoundEvent),
+    /// The sound device went away or came back. The game need do nothing.
+    Device(DeviceEvent),
+    /// A call did nothing because of a bad argument, such as NaN or an unknown bus. The text says which.
+    Ignored(String),
+}
+
+/// A step in the life of one instance.
+///
+/// Each play is either refused, or starts and later ends or is stolen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Outcome {
+    /// It began. It is audible, unless [`Outcome::Virtual`] follows.
+    Started,
+    /// It never began.
+    Refused(Reason),
+    /// It keeps time, but has no voice.
+    Virtual(Reason),
+    /// It was virtual, and has a voice now.
+    Audible,
+    /// It was ended to make room for its [`rival`](SoundEvent::rival).
+    Stolen(Reason),
+    /// It is over.
+    Ended(Reason),
+}
+
+impl Outcome {
+    /// Whether this is the instance's last event.
+    pub fn is_final(self) -> bool {
+        matches!(self, Self::Refused(_) | Self::Stolen(_) | Self::Ended(_))
+    }
+
+    /// Why, where there is more than one possible cause.
+    pub fn reason(self) -> Option<Reason> {
+        match self {
+            Self::Started | Self::Audible => None,
+            Self::Refused(why) | Self::Virtual(why) | Self::Stolen(why) | Self::Ended(why) => {
+                Some(why)
+            }
+        }
+    }
+}
+
+/// Why a sound is not heard, or no longer heard.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Reason {
+    /// The bank has no sound of that name.
+    UnknownSound,
+    /// Its `PlayInterval` had not passed.
+    Interval,
+    /// It failed the roll for its `PlayProbability`.
+    Probability,
+    /// Every sample in its list was waiting out an interval of its own.
+    SampleInterval,
+    /// The chosen sample is not loaded, or the sound has no samples.
+    MissingSample,
+    /// The profile's law makes it silent where it is.
+    OutOfRange,
+    /// All the profile's `Voices` were in use by sounds at least as important.
+    VoiceLimit,
+    /// All the profile's `Instances` were in use.
+    InstanceLimit,
+    /// So many plays were waiting for the renderer that no more could be taken.
+    Overload,
+    /// An argument was NaN, infinite or out of range.
+    InvalidArgument,
+    /// Its emitter was removed.
+    EmitterRemoved,
+    /// It played to its end.
+    Finished,
+    /// The game stopped it.
+    Stopped,
+    /// A new bank no longer has it.
+    Unloaded,
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::UnknownSound => "unknown sound",
+            Self::Interval => "interval",
+            Self::Probability => "probability",
+            Self::SampleInterval => "sample interval",
+            Self::MissingSample => "missing sample",
+            Self::OutOfRange => "out of range",
+            Self::VoiceLimit => "voice limit",
+            Self::InstanceLimit => "instance limit",
+            Self::Overload => "overload",
+            Self::InvalidArgument => "invalid argument",
+            Self::EmitterRemoved => "emitter removed",
+            Self::Finished => "finished",
+            Self::Stopped => "stopped",
+            Self::Unloaded => "unloaded",
+        })
+    }
+}
+
+/// What an instance is doing. See [`Engine::status`](crate::Engine::status).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Status {
+    /// Its start has not come yet.
+    Waiting,
+    /// It has a voice.
+    Audible,
+    /// It keeps time, but has no voice.
+    Virtual,
+    /// Its playhead is held.
+    Paused,
+    /// It was refused, or is over.
+    Ended,
+}
+
+/// A name whose text is shared, so that an event borrows nothing from the engine.
+#[derive(Clone)]
+pub(crate) struct Spelling {
+    pub hash: u32,
+    pub text: Option<Arc<str>>,
+}
+
+impl Spelling {
+    fn name(&self) -> Name<'_> {
+        Name {
+            hash: self.hash,
+            text: self.text.as_deref().unwrap_or_default(),
+        }
+    }
+}
+
+impl fmt::Debug for Spelling {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.name().fmt(f)
+    }
+}
+
+/// An [`Outcome`], with when it happened and to what.
+#[derive(Clone, Debug)]
+pub struct SoundEvent {
+    pub(crate) time: f64,
+    pub(crate) instance: InstanceId,
+    pub(crate) outcome: Outcome,
+    pub(crate) sound: Spelling,
+    pub(crate) sample: Option<Spelling>,
+    pub(crate) rival: Option<Spelling>,
+}
+
+impl SoundEvent {
+    /// When, on the clock of [`Engine::time`](crate::Engine::time).
+    pub fn time(&self) -> f64 {
+        self.time
+    }
+
+    /// The handle that the play returned.
+    pub fn instance(&self) -> InstanceId {
+        self.instance
+    }
+
+    /// What happened, and why.
+    pub fn outcome(&self) -> Outcome {
+        self.outcome
+    }
+
+    /// The sound that was asked for.
+    pub fn sound(&self) -> Name<'_> {
+        self.sound.name()
+    }
+
+    /// The sample, if one was chosen.
+    pub fn sample(&self) -> Option<Name<'_>> {
+        self.sample.as_ref().map(Spelling::name)
+    }
+
+    /// The sound that took this one's voice or place.
+    pub fn rival(&self) -> Option<Name<'_>> {
+        self.rival.as_ref().map(Spelling::name)
+    }
+}

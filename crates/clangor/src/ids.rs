@@ -1,0 +1,27 @@
+//! Handles are an index and a generation, so one that has outlived its subject refers to nothing.
+
+/// A place in the world that sounds can follow. See [`Engine::emitter`](crate::Engine::emitter).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct EmitterId {
+    pub(crate) index: u32,
+    pub(crate) generation: u32,
+}
+
+impl EmitterId {
+    pub(crate) const LISTENER: Self = Self {
+        index: 0,
+        generation: 0,
+    };
+    /// Given out in place of an emitter that could not be made.
+    pub(crate) const NONE: Self = Self {
+        index: u32::MAX,
+        generation: 0,
+    };
+}
+
+/// One playing of a sound. It is safe to keep, and to use, after the sound has ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct InstanceId {
+    pub(crate) index: u32,
+    pub(crate) generation: u32,
+}

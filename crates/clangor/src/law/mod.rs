@@ -1,0 +1,67 @@
+//! Laws turn where a sound is into how each speaker plays it. A profile names one.
+//!
+//! The parts of each law are pure functions, which a port can call without an engine.
+//!
+//! | Module | `Law(...)` | In brief |
+//! |---|---|---|
+//! | [`modern`] | `"modern"` | SoundFL roll-off, constant-power pan and physical doppler |
+//! | [`asheron`] | `"asheron"` | Asheron's Call: whole decibels, fixed when the sound starts |
+
+pub mod asheron;
+pub mod modern;
+
+use clangor_script::{Profile, Sound};
+
+use crate::geometry::{Facing, Motion};
+use crate::mixer::SPEAKERS;
+
+pub(crate) type Constructor = fn(&Profile) -> Box<dyn Law>;
+
+/// Each law's name in the language. The first stands in for an unknown one.
+pub(crate) const LAWS: [(&str, Constructor); 2] = [
+    ("modern", |profile| {
+        Box::new(modern::Modern {
+            speed_of_sound: profile.speed_of_sound,
+        })
+    }),
+    ("asheron", |_| Box::new(asheron::Asheron)),
+];
+
+pub(crate) trait Law: Send + Sync {
+    /// How the sound is heard, or `None` if it is out of range.
+    fn hear(&self, emission: &Emission, listener: &Listener) -> Option<Heard>;
+
+    /// Whether the first answer holds for as long as the sound plays.
+    fn is_fixed_at_start(&self) -> bool {
+        false
+    }
+}
+
+/// One instance at one moment. The gains are kept apart, because laws round and cap between them.
+pub(crate) struct Emission<'a> {
+    pub sound: &'a Sound,
+    /// `None` for a 2D sound.
+    pub motion: Option<Motion>,
+    /// The sound's gain, with this instance's deviation.
+    pub authored_gain: f32,
+    pub play_gain: f32,
+    pub bus_gain: f32,
+    pub pan: f32,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Listener {
+    pub motion: Motion,
+    pub facing: Facing,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Heard {
+    pub speakers: [f32; SPEAKERS],
+    /// Whether a stereo sample is folded to one point. Otherwise each channel keeps to its own speaker.
+    pub is_point: bool,
+    /// Multiplies the instance's pitch.
+    pub pitch: f32,
+    /// The level before panning, by which instances are ranked.
+    pub audibility: f32,
+}

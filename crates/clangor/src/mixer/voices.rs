@@ -1,0 +1,71 @@
+use super::Voice;
+use crate::pool::Pool;
+
+/// The fewest spare voices. Otherwise there is one for each audible voice, so that all of them can be
+/// replaced at once while the old ones fade.
+const MIN_SPARES: usize = 32;
+
+/// A voice's place in the pool, good until its owner gives it up.
+#[derive(Clone, Copy)]
+pub(crate) struct VoiceId(u32);
+
+pub(crate) struct Voices {
+    slots: Box<[Option<Voice>]>,
+    /// Slots from here on have never been used.
+    used: usize,
+    free: Vec<u32>,
+}
+
+impl Voices {
+    pub fn new(audible: usize) -> Self {
+        let count = audible + audible.max(MIN_SPARES);
+        Self {
+            slots: (0..count).map(|_| None).collect(),
+            used: 0,
+            free: Vec::with_capacity(count),
+        }
+    }
+
+    pub fn has_room(&self) -> bool {
+        !self.free.is_empty() || self.used < self.slots.len()
+    }
+
+    pub fn add(&mut self, voice: Voice) -> Option<VoiceId> {
+        let index = self.free.pop().map_or(self.used, |index| index as usize);
+        *self.slots.get_mut(index)? = Some(voice);
+        self.used = self.used.max(index + 1);
+        Some(VoiceId(index as u32))
+    }
+
+    pub fn get(&mut self, id: VoiceId) -> Option<&mut Voice> {
+        self.slots[id.0 as usize].as_mut()
+    }
+
+    /// Fades a voice out over `frames` from frame `start`, and then frees it.
+    pub fn release(&mut self, id: VoiceId, start: u64, frames: u32) {
+        if self.slots[id.0 as usize]
+            .take_if(|voice| !voice.release(start, frames))
+            .is_some()
+        {
+            self.free.push(id.0);
+        }
+    }
+
+    /// Visits the voices in slot order, which fixes the order of the sums, and frees those that are done.
+    pub(super) fn retain(&mut self, mut keep: impl FnMut(&mut Voice) -> bool) {
+        for (slot, index) in self.slots[..self.used].iter_mut().zip(0..) {
+            if slot.as_mut().is_some_and(|voice| !keep(voice)) {
+                *slot = None;
+                self.free.push(index);
+            }
+        }
+    }
+}
+
+impl Pool for Voices {
+    fn move_into(&mut self, larger: &mut Self) {
+        self.slots.move_into(&mut larger.slots);
+        larger.used = self.used;
+        larger.free.append(&mut self.free);
+    }
+}

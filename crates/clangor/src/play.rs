@@ -1,0 +1,143 @@
+//! The arguments of calls that start sounds and act on them.
+
+use crate::{EmitterId, InstanceId, Name};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Place {
+    Nowhere,
+    At([f32; 3]),
+    On(EmitterId),
+}
+
+/// A sound to play, with choices for this one playing. A plain name converts into one.
+///
+/// ```
+/// let shot = clangor::Play::new("rifle").at([4.0, 0.0, -9.0]).gain(0.5).pitch(1.2);
+/// ```
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Play<'a> {
+    pub(crate) sound: Name<'a>,
+    pub(crate) place: Place,
+    pub(crate) gain: f32,
+    pub(crate) pitch: f32,
+    pub(crate) pan: f32,
+    pub(crate) priority: Option<f32>,
+    pub(crate) skip: Option<f64>,
+}
+
+impl<'a> Play<'a> {
+    /// The sound as it is written, at the listener.
+    pub fn new(sound: impl Into<Name<'a>>) -> Self {
+        let (sound, place) = (sound.into(), Place::Nowhere);
+        Self {
+            sound,
+            place,
+            gain: 1.0,
+            pitch: 1.0,
+            pan: 0.0,
+            priority: None,
+            skip: None,
+        }
+    }
+
+    /// At a fixed place.
+    pub fn at(self, position: impl Into<[f32; 3]>) -> Self {
+        Self {
+            place: Place::At(position.into()),
+            ..self
+        }
+    }
+
+    /// Following an emitter.
+    pub fn on(self, emitter: EmitterId) -> Self {
+        Self {
+            place: Place::On(emitter),
+            ..self
+        }
+    }
+
+    /// Multiplies the sound's `Gain`.
+    pub fn gain(self, gain: f32) -> Self {
+        Self { gain, ..self }
+    }
+
+    /// Multiplies the sound's `Pitch`.
+    pub fn pitch(self, ratio: f32) -> Self {
+        Self {
+            pitch: ratio,
+            ..self
+        }
+    }
+
+    /// Adds to the sound's `Pan`, from -1 (left) to 1 (right). A 3D sound ignores it.
+    pub fn pan(self, pan: f32) -> Self {
+        Self { pan, ..self }
+    }
+
+    /// Replaces the sound's `Priority`, from 0 to 1.
+    pub fn priority(self, priority: f32) -> Self {
+        Self {
+            priority: Some(priority),
+            ..self
+        }
+    }
+
+    /// Starts this far into the sample.
+    pub fn skip(self, seconds: f64) -> Self {
+        Self {
+            skip: Some(seconds),
+            ..self
+        }
+    }
+}
+
+impl<'a, T: Into<Name<'a>>> From<T> for Play<'a> {
+    fn from(sound: T) -> Self {
+        Self::new(sound)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Aim {
+    Instance(InstanceId),
+    Emitter(EmitterId),
+    Sound(u32),
+    Group(u32),
+    All,
+}
+
+/// The instances that a call acts on.
+///
+/// An [`InstanceId`] converts into one, and so do an [`EmitterId`] (its sounds) and a sound's name
+/// (every instance of it). Only a handle reaches an instance whose start time has not yet come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Target(pub(crate) Aim);
+
+impl Target {
+    /// Everything that is playing.
+    pub const ALL: Self = Self(Aim::All);
+
+    /// Every instance of the sounds that have this `Group`.
+    pub fn group<'a>(name: impl Into<Name<'a>>) -> Self {
+        Self(Aim::Group(name.into().hash))
+    }
+}
+
+impl From<InstanceId> for Target {
+    fn from(instance: InstanceId) -> Self {
+        Self(Aim::Instance(instance))
+    }
+}
+
+impl From<EmitterId> for Target {
+    fn from(emitter: EmitterId) -> Self {
+        Self(Aim::Emitter(emitter))
+    }
+}
+
+impl<'a, T: Into<Name<'a>>> From<T> for Target {
+    fn from(sound: T) -> Self {
+        Self(Aim::Sound(sound.into().hash))
+    }
+}

@@ -1,0 +1,89 @@
+use std::fmt;
+use std::sync::atomic::Ordering::Relaxed;
+
+use clangor_dsp::BLOCK;
+
+use crate::channel::AudioEnd;
+use crate::device::Feed;
+use crate::director::Director;
+use crate::mixer::{Mixer, SPEAKERS};
+
+/// The audio thread's half of an [`Engine`](crate::Engine), for a game that has its own audio callback
+/// or renders offline.
+pub struct Renderer {
+    channel: AudioEnd,
+    director: Box<Director>,
+    mixer: Mixer,
+    /// The last block, interleaved, and how much of it has been handed out.
+    block: Box<[f32]>,
+    taken: usize,
+}
+
+impl Renderer {
+    pub(crate) fn new(channel: AudioEnd, director: Director, mixer: Mixer) -> Self {
+        let block = vec![0.0; BLOCK * SPEAKERS].into_boxed_slice();
+        Self {
+            channel,
+            director: Box::new(director),
+            mixer,
+            taken: block.len(),
+            block,
+        }
+    }
+
+    /// Samples in each frame of the output: left, then right.
+    pub fn channels(&self) -> usize {
+        SPEAKERS
+    }
+
+    /// Overwrites `out` with the next interleaved samples.
+    ///
+    /// The slice may have any length, and the audio is the same however it is cut up. This never
+    /// allocates, frees, locks or waits.
+    pub fn render(&mut self, mut out: &mut [f32]) {
+        while !out.is_empty() {
+            if self.taken == self.block.len() {
+                self.mix_block();
+            }
+            let ready = &self.block[self.taken..];
+            let (filled, rest) = out.split_at_mut(ready.len().min(out.len()));
+            filled.copy_from_slice(&ready[..filled.len()]);
+            self.taken += filled.len();
+            out = rest;
+        }
+        let waiting = (self.block.len() - self.taken) / SPEAKERS;
+        self.channel
+            .shared
+            .delivered
+            .store(self.director.now() - waiting as u64, Relaxed);
+    }
+
+    fn mix_block(&mut self) {
+        let speakers = self.director.run_block(&mut self.channel, &mut self.mixer);
+        for (index, frame) in self
+            .block
+            .chunks_exact_mut(SPEAKERS)
+            .take(BLOCK)
+            .enumerate()
+        {
+            for (sample, speaker) in frame.iter_mut().zip(speakers) {
+                *sample = speaker[index];
+            }
+        }
+        self.taken = 0;
+    }
+}
+
+impl Feed for Renderer {
+    fn fill(&mut self, interleaved: &mut [f32]) {
+        self.render(interleaved);
+    }
+}
+
+impl fmt::Debug for Renderer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Renderer")
+            .field("frame", &self.director.now())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,192 @@
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+use clangor_dsp::{Kernels, Path};
+
+use crate::{Axes, Error};
+
+const RATES: RangeInclusive<u32> = 8_000..=384_000;
+
+/// How samples are read at rates other than their own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Interpolation {
+    /// Band-limited, and clean at any pitch.
+    Sinc,
+    /// A spline through four frames. Faster, with some aliasing.
+    Cubic,
+    /// A line between two frames, as in most old games.
+    Linear,
+}
+
+/// The instruction set that mixes. Every choice gives the same bytes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Simd {
+    /// The fastest that the processor has.
+    #[default]
+    Auto,
+    /// Only what every processor of the build target has.
+    Portable,
+    /// AVX2 with FMA.
+    Avx2,
+    /// AVX-512, as on Ice Lake, Zen 4 and later.
+    Avx512,
+}
+
+impl Simd {
+    /// Whether this processor can use it.
+    pub fn is_available(self) -> bool {
+        self.kernels().is_some()
+    }
+
+    fn kernels(self) -> Option<Kernels> {
+        match self {
+            Self::Auto => Some(Kernels::best()),
+            Self::Portable => Kernels::on(Path::Portable),
+            Self::Avx2 => Kernels::on(Path::Avx2),
+            Self::Avx512 => Kernels::on(Path::Avx512),
+        }
+    }
+}
+
+/// What an [`Engine`](crate::Engine) is made with. The defaults suit most games.
+///
+/// ```
+/// use clangor::{Axes, Settings};
+///
+/// // A game that measures in centimetres, with Z up.
+/// let settings = Settings::default().axes(Axes::Z_UP_LEFT_HANDED).unit(0.01);
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Settings {
+    pub(crate) profile: String,
+    pub(crate) rate: u32,
+    pub(crate) seed: Option<u64>,
+    pub(crate) interpolation: Option<Interpolation>,
+    pub(crate) simd: Simd,
+    pub(crate) axes: Axes,
+    pub(crate) unit: f32,
+    pub(crate) device: Option<String>,
+    pub(crate) server: Option<String>,
+    pub(crate) buffer: Duration,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            profile: "modern".into(),
+            rate: 48_000,
+            seed: None,
+            interpolation: None,
+            simd: Simd::Auto,
+            axes: Axes::Y_UP_RIGHT_HANDED,
+            unit: 1.0,
+            device: None,
+            server: None,
+            buffer: Duration::from_millis(20),
+        }
+    }
+}
+
+impl Settings {
+    /// The profile to mix by: `modern`, the default, or one that the bank defines.
+    pub fn profile(self, name: impl Into<String>) -> Self {
+        Self {
+            profile: name.into(),
+            ..self
+        }
+    }
+
+    /// The mix rate, from 8,000 to 384,000 hertz. The default is 48,000.
+    pub fn rate(self, hertz: u32) -> Self {
+        Self {
+            rate: hertz,
+            ..self
+        }
+    }
+
+    /// Fixes the random choices. Without it, an offline engine uses 0 and a live one varies.
+    pub fn seed(self, seed: u64) -> Self {
+        Self {
+            seed: Some(seed),
+            ..self
+        }
+    }
+
+    /// Overrides the profile's interpolation.
+    pub fn interpolation(self, interpolation: Interpolation) -> Self {
+        Self {
+            interpolation: Some(interpolation),
+            ..self
+        }
+    }
+
+    /// Forces an instruction set, for tests and benchmarks.
+    pub fn simd(self, simd: Simd) -> Self {
+        Self { simd, ..self }
+    }
+
+    /// The axes in which the game gives positions and rotations.
+    pub fn axes(self, axes: Axes) -> Self {
+        Self { axes, ..self }
+    }
+
+    /// The length of the game's unit, in the unit that the sounds are written in: metres, unless the
+    /// profile has its own `SpeedOfSound`. The default is 1.
+    pub fn unit(self, length: f32) -> Self {
+        Self {
+            unit: length,
+            ..self
+        }
+    }
+
+    /// Plays through one of the [`devices`](crate::devices), in place of the system's default.
+    pub fn device(self, name: impl Into<String>) -> Self {
+        Self {
+            device: Some(name.into()),
+            ..self
+        }
+    }
+
+    /// On Linux, the address of the PulseAudio or PipeWire server, in place of the user's usual one.
+    pub fn server(self, address: impl Into<String>) -> Self {
+        Self {
+            server: Some(address.into()),
+            ..self
+        }
+    }
+
+    /// How much audio the device should hold. The default is 20 ms.
+    pub fn buffer(self, length: Duration) -> Self {
+        Self {
+            buffer: length,
+            ..self
+        }
+    }
+
+    /// Checks the settings, and returns the kernels that they ask for.
+    pub(crate) fn check(&self) -> Result<Kernels, Error> {
+        let problem = if !RATES.contains(&self.rate) {
+            format!(
+                "the rate must be {} to {} Hz, not {}",
+                RATES.start(),
+                RATES.end(),
+                self.rate
+            )
+        } else if !(self.unit.is_normal() && self.unit > 0.0) {
+            format!("the unit must be a length above 0, not {}", self.unit)
+        } else if !self.axes.are_orthonormal() {
+            "the axes must be unit vectors at right angles".into()
+        } else if let Some(kernels) = self.simd.kernels() {
+            return Ok(kernels);
+        } else {
+            format!(
+                "this processor does not have {}",
+                format!("{:?}", self.simd).to_uppercase()
+            )
+        };
+        Err(Error::new(problem))
+    }
+}

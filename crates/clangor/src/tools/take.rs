@@ -1,0 +1,104 @@
+use std::collections::VecDeque;
+
+use clangor_dsp::{BLOCK, Limiter};
+use clangor_script::Scene;
+
+use super::performer::Performer;
+use crate::{Bank, Engine, Error, Event, Renderer, Settings};
+
+/// A scene rendered offline. Its time 0 is frame 0: the limiter's delay is taken out.
+pub struct Take {
+    engine: Engine,
+    renderer: Renderer,
+    performer: Performer,
+    audio: Vec<f32>,
+    events: VecDeque<Event>,
+    /// Frames handed out so far, and the frame of the latest event.
+    frames: u64,
+    last_event: u64,
+    is_over: bool,
+}
+
+impl Take {
+    /// # Errors
+    /// As for [`Engine::offline`].
+    pub fn new(bank: Bank, settings: Settings, scene: Scene) -> Result<Self, Error> {
+        let (engine, renderer) = Engine::offline(bank, settings)?;
+        let (performer, audio, events) = (Performer::new(scene, 0), Vec::new(), VecDeque::new());
+        Ok(Self {
+            engine,
+            renderer,
+            performer,
+            audio,
+            events,
+            frames: 0,
+            last_event: 0,
+            is_over: false,
+        })
+    }
+
+    /// Samples in each frame.
+    pub fn channels(&self) -> usize {
+        self.renderer.channels()
+    }
+
+    /// The next stretch of interleaved audio, or `None` at the end.
+    pub fn next_audio(&mut self) -> Option<&[f32]> {
+        if self.is_over {
+            return None;
+        }
+        let channels = self.channels();
+        self.audio.clear();
+        self.render_block();
+        if self.frames == 0 {
+            self.audio.drain(..Limiter::DELAY * channels);
+        }
+
+        let mut length = self.performer.length(&self.engine);
+        if self.performer.has_fallen_silent(&self.engine) {
+            while self.render_block().iter().any(|&sample| sample != 0.0) {}
+            let tail = self
+                .audio
+                .iter()
+                .rposition(|&sample| sample != 0.0)
+                .map_or(0, |last| last / channels + 1);
+            length = Some(self.last_event.max(self.frames + tail as u64));
+        }
+        let left = length.map_or(u64::MAX, |length| length.saturating_sub(self.frames));
+        let frames = left.min((self.audio.len() / channels) as u64);
+        self.is_over = frames == left;
+        self.frames += frames;
+        Some(&self.audio[..frames as usize * channels])
+    }
+
+    /// The next event in the audio so far.
+    pub fn next_event(&mut self) -> Option<Event> {
+        // The renderer runs ahead of the audio that is handed out, and may pass the end of the scene.
+        let end = (self.frames as f64 + 0.5) / f64::from(self.engine.rate());
+        self.events.pop_front_if(|event| time(event) < end)
+    }
+
+    fn render_block(&mut self) -> &[f32] {
+        self.performer.send_block(&mut self.engine);
+        let start = self.audio.len();
+        self.audio.resize(start + BLOCK * self.channels(), 0.0);
+        self.renderer.render(&mut self.audio[start..]);
+        self.engine.collect();
+        while let Some(event) = self.engine.next_event() {
+            let frame = (time(&event) * f64::from(self.engine.rate())).round() as u64;
+            self.last_event = self.last_event.max(frame);
+            let place = self
+                .events
+                .partition_point(|earlier| time(earlier) <= time(&event));
+            self.events.insert(place, event);
+        }
+        &self.audio[start..]
+    }
+}
+
+fn time(event: &Event) -> f64 {
+    match event {
+        Event::Sound(sound) => sound.time(),
+        _ => 0.0,
+    }
+}
