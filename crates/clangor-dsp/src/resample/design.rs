@@ -20,8 +20,8 @@ const BANDS: u64 = 16;
 /// Stop-band attenuation in decibels. More of it costs treble: with 16 taps, 44.1 kHz audio is down
 /// 0.1 dB at 15 kHz and 1.8 dB at 18 kHz.
 const REJECTION: f64 = 86.0;
-/// Where the stop band starts, as a fraction of the lower of the two rates. A tone under 0.37 of that
-/// rate has neither images nor aliases.
+/// Where the stop band starts, as a fraction of the lower of the two rates. No image or alias falls
+/// under 0.37 of that rate.
 const STOP_BAND: f64 = 0.63;
 
 /// For the two taps at one distance from the playhead, their weight as a polynomial in the playhead's

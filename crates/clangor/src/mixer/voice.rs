@@ -152,7 +152,8 @@ impl Voice {
     fn fade(&self, block: &mut [f32], now: u64) {
         for (sample, frame) in block.iter_mut().zip(now..) {
             let fallen = self.fall.map_or(0.0, |fall| fall.progress(frame));
-            *sample *= self.rise.progress(frame) * (1.0 - fallen);
+            // A difference, not a product: the fades of voices that follow one another closely then sum to 1.
+            *sample *= (self.rise.progress(frame) - fallen).max(0.0);
         }
     }
 }

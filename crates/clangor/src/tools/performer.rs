@@ -83,6 +83,7 @@ pub(super) struct Performer {
     origin: u64,
     /// Frames of the scene that have been sent.
     sent: u64,
+    length: Option<u64>,
     next_cue: usize,
     actors: Vec<Actor>,
     listener: Actor,
@@ -92,8 +93,9 @@ pub(super) struct Performer {
 }
 
 impl Performer {
-    pub fn new(scene: Scene, origin: u64) -> Self {
+    pub fn new(scene: Scene, engine: &Engine, origin: u64) -> Self {
         Self {
+            length: scene.duration.map(|seconds| frame(engine, seconds)),
             actors: vec![Actor::default(); scene.emitters.len()],
             listener: Actor {
                 emitter: Some(EmitterId::LISTENER),
@@ -115,17 +117,17 @@ impl Performer {
 
     /// The scene's length in frames, if it is known by now without waiting for silence.
     pub fn length(&mut self, engine: &Engine) -> Option<u64> {
-        let last_action = self.scene.cues.last().map_or(0.0, |cue| cue.time);
-        let only_loops_remain = || {
+        if self.length.is_none() && self.next_cue == self.scene.cues.len() {
             self.one_shots.retain(|&shot| engine.is_playing(shot));
             let is_held = |&shot| engine.status(shot) == Status::Paused;
-            engine.instances() > 0 && self.one_shots.iter().all(is_held)
-        };
-        let seconds = self.scene.duration.or_else(|| {
-            (self.next_cue == self.scene.cues.len() && { only_loops_remain }())
-                .then_some(last_action + LOOP_SECONDS)
-        });
-        seconds.map(|seconds| frame(engine, seconds))
+            let last_action = self.scene.cues.last().map_or(0.0, |cue| cue.time);
+            let limit = frame(engine, last_action + LOOP_SECONDS);
+            // While a one-shot is under way the scene is not cut, however long it takes.
+            if self.one_shots.iter().all(is_held) {
+                self.length = Some(limit.max(self.sent));
+            }
+        }
+        self.length
     }
 
     /// Whether it has no `Duration`, every action has been taken and every sound has ended.

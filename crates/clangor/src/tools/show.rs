@@ -26,9 +26,10 @@ impl Show {
         let engine = Engine::open(bank, settings)?;
         let rate = f64::from(engine.rate());
         let origin = (((engine.time() + LEAD) * rate) as u64).next_multiple_of(BLOCK as u64);
+        let performer = Performer::new(scene, &engine, origin);
         Ok(Self {
             engine,
-            performer: Performer::new(scene, origin),
+            performer,
             origin: origin as f64 / rate,
         })
     }

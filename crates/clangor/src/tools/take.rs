@@ -24,7 +24,11 @@ impl Take {
     /// As for [`Engine::offline`].
     pub fn new(bank: Bank, settings: Settings, scene: Scene) -> Result<Self, Error> {
         let (engine, renderer) = Engine::offline(bank, settings)?;
-        let (performer, audio, events) = (Performer::new(scene, 0), Vec::new(), VecDeque::new());
+        let (performer, audio, events) = (
+            Performer::new(scene, &engine, 0),
+            Vec::new(),
+            VecDeque::new(),
+        );
         Ok(Self {
             engine,
             renderer,

@@ -1,0 +1,116 @@
+use clangor::tools::{Take, inspect};
+
+use crate::rig::*;
+
+fn first_scene(bank: &Bank) -> clangor_script::Scene {
+    let (mut definitions, problems) = inspect(bank);
+    assert!(problems.is_empty(), "{}", problems[0]);
+    definitions.scenes.remove(0)
+}
+
+fn render(sounds: &str, scene: &str) -> Mix {
+    let bank = bank(&format!("{sounds} Scene() {{ Name(\"scene\"); {scene} }}"));
+    let mut take = Take::new(bank.clone(), Settings::default(), first_scene(&bank)).unwrap();
+    let mut audio = Vec::new();
+    while let Some(more) = take.next_audio() {
+        audio.extend(more);
+    }
+    Mix::new(RATE, &audio)
+}
+
+#[test]
+fn time_zero_is_frame_zero_and_actions_fall_on_their_frames_in_written_order() {
+    let scene = r#"Duration(0.5); At(0) { Play("it"); } At(0.1) { Stop("it"); }
+        At(0.2) { Play("it"); Stop("it"); } At(0.30001) { Stop("it"); Play("it"); }"#;
+    let left = render(&sound("it", "flat", ""), scene).left;
+    assert_eq!(left.len(), 24_000);
+    assert_eq!(left.during(0.0..0.3).sounding(), 0..4800 + 240);
+    assert_eq!(left.during(0.2..0.5).sounding(), 4800..14_400);
+}
+
+#[test]
+fn a_flyby_has_the_level_pan_and_pitch_of_its_geometry() {
+    let jet = sound(
+        "engine",
+        "tone",
+        "Looping(1); MinDistance(10); MaxDistance(300); RollOff(2);",
+    );
+    let scene = r#"Duration(6); At(0) { Place("jet", -200, 20, -30); Move("jet", 200, 20, -30, 6); Play("engine", "jet"); }"#;
+    let mix = render(&jet, scene);
+    for time in [0.5, 2.0, 2.8, 3.0, 3.3, 5.5] {
+        let (x, speed) = (-200.0 + 400.0 * time / 6.0, 400.0 / 6.0);
+        let distance = f64::sqrt(x * x + 1300.0);
+        let level = LEVEL * (300.0 - distance) / (290.0 + 2.0 * (distance - 10.0));
+        let hertz = 1000.0 * 343.0 / (343.0 + speed * x / distance);
+        let angle = (1.0 + x / distance) * std::f64::consts::FRAC_PI_4;
+        let [left, right] =
+            [&mix.left, &mix.right].map(|side| side.during(time - 0.01..time + 0.01));
+        assert_near!(left.frequency(), hertz, 0.3, "at {time}");
+        assert_near!(left.level_of(hertz), level * angle.cos(), 2e-4, "at {time}");
+        assert_near!(
+            right.level_of(hertz),
+            level * angle.sin(),
+            2e-4,
+            "at {time}"
+        );
+    }
+}
+
+#[test]
+fn the_listener_turns_clockwise_jumps_and_travels() {
+    let scene = r#"Duration(2); At(0) { PlayAt("it", 0, 0, -50.5); } At(0.2) { Face(90); } At(0.4) { Face(-90, 0.4); }
+        At(1) { Listener(0, 0, -49.5); } At(1.2) { MoveListener(0, 0, 0, 0.6); }"#;
+    let mix = render(&sound("it", "flat", "Looping(1); ModeDoppler(0);"), scene);
+    assert_gains(mix.gains_at(0.3), [0.5, 0.0]);
+    assert_gains(mix.gains_at(0.6), [0.5 * CENTRE; 2]);
+    assert_gains(mix.gains_at(0.9), [0.0, 0.5]);
+    assert_gains(mix.gains_at(1.1), [0.0, 1.0]);
+    assert_gains(mix.gains_at(1.5), [0.0, 0.75]);
+}
+
+#[test]
+fn a_scene_can_do_to_a_sound_what_a_game_can() {
+    let scene = r#"Duration(1.6); At(0) { Place("box", 0, 0, 0); Play("it", "box"); }
+        At(0.1) { Pause("box"); } At(0.2) { Resume("it"); } At(0.3) { Seek("props", 0.5); }
+        At(0.4) { Gain("it", 0.5); Pan("it", -0.5); } At(0.6) { FadeBus("root", 2, 0.1); }
+        At(0.8) { Pitch("it", 2, 0); Seek("it", 0); } At(1) { Remove("box"); }
+        At(1.1) { Place("box", 0, 0, 0); Play("it", "box"); } At(1.2) { Stop("box", 0.2); }"#;
+    let mix = render(
+        &sound("it", "slope", "Looping(1); Mode3D(0); Group(\"props\");"),
+        scene,
+    );
+    let expected = [
+        (0.15, [0.0, 0.0]),
+        (0.25, [0.15, 0.15]),
+        (0.35, [0.55, 0.55]),
+        (0.5, [0.35, 0.175]),
+        (0.75, [0.95, 0.475]),
+        (0.9, [0.2, 0.1]),
+        (1.05, [0.0, 0.0]),
+        (1.3, [0.2, 0.2]),
+        (1.5, [0.0, 0.0]),
+    ];
+    expected
+        .into_iter()
+        .for_each(|(time, gains)| assert_gains(mix.gains_at(time), gains));
+}
+
+#[test]
+fn with_no_duration_a_scene_lasts_until_its_sounds_end_and_loops_get_ten_seconds() {
+    let sounds = sound("shot", "flat", "")
+        + &sound("long", "flat", "Pitch(0.0625);")
+        + &sound("hum", "flat", "Looping(1);");
+    let frames = |scene| render(&sounds, scene).left.len();
+    assert_eq!(frames(r#"At(0.5) { Play("shot"); }"#), 72_000);
+    assert_eq!(
+        frames(r#"At(0) { Play("hum"); } At(0.5) { Stop("hum"); }"#),
+        24_240
+    );
+    assert_eq!(frames(r#"At(0.5) { Play("hum"); }"#), 504_000);
+    assert_near!(
+        frames(r#"At(0) { Play("hum"); Play("long"); }"#) as f64,
+        768_128.0,
+        128.0
+    );
+    assert_eq!(frames(""), 0);
+}

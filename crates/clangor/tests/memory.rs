@@ -1,0 +1,82 @@
+//! What the engine holds, measured by the allocator. The tests take turns, since they share it.
+
+use std::alloc::System;
+use std::sync::Mutex;
+
+use cap::Cap;
+use clangor::{Bank, Engine, Reason, Renderer, Settings};
+use clangor_testkit::{Signal, pcm_wav};
+
+#[global_allocator]
+static ALLOCATOR: Cap<System> = Cap::new(System, usize::MAX);
+static TURN: Mutex<()> = Mutex::new(());
+
+const MEGABYTE: usize = 1 << 20;
+
+fn hum(level: f64, frames: usize) -> Bank {
+    let text = r#"Sound() { Name("hum"); Looping(1); SampleList() { Sample("hum", 1); } }"#;
+    let wav = pcm_wav(&[&Signal::from_fn(48_000, frames, |_| level)]);
+    Bank::loader()
+        .file("hum.snd", text)
+        .file("hum.wav", wav)
+        .load()
+        .unwrap()
+}
+
+/// Runs some game frames, and returns the last sample.
+fn run(audio: &mut Engine, renderer: &mut Renderer, frames: usize) -> f32 {
+    let mut out = [0.0; 1600];
+    for _ in 0..frames {
+        audio.update();
+        renderer.render(&mut out);
+    }
+    out[1599]
+}
+
+#[test]
+fn a_million_plays_against_a_stalled_renderer_take_bounded_memory_and_lose_no_stop() {
+    let _turn = TURN.lock();
+    let (mut audio, mut renderer) = Engine::offline(hum(0.25, 100), Settings::default()).unwrap();
+    let mut held = Vec::new();
+    for play in 1..=1_000_000 {
+        let emitter = audio.emitter([1.0, 0.0, 0.0]);
+        let instance = audio.play_on(emitter, "hum");
+        audio.set_gain("hum", 0.5);
+        audio.set_bus_gain("root", 1.0);
+        audio.pause(emitter);
+        audio.stop(instance);
+        audio.remove_emitter(emitter);
+        if play % 100 == 0 {
+            audio.update();
+        }
+        if play % 100_000 == 0 {
+            held.push(ALLOCATOR.allocated());
+        }
+    }
+    assert!(
+        held[9] < 64 * MEGABYTE && held[9] < held[1] + MEGABYTE,
+        "{held:?}"
+    );
+
+    assert_eq!(run(&mut audio, &mut renderer, 60), 0.0);
+    assert_eq!(audio.instances(), 0);
+    assert!(audio.count(Reason::Stopped) > 16_384);
+    assert_eq!(
+        audio.count(Reason::Stopped) + audio.count(Reason::Overload),
+        1_000_000
+    );
+}
+
+#[test]
+fn a_replaced_banks_audio_is_freed_and_16_bit_audio_takes_two_bytes_a_frame() {
+    let _turn = TURN.lock();
+    let (mut audio, mut renderer) = Engine::offline(hum(0.25, 100), Settings::default()).unwrap();
+    audio.play("hum");
+    run(&mut audio, &mut renderer, 3);
+    let small = ALLOCATOR.allocated();
+    for level in [0.125, 0.5, 0.375] {
+        audio.set_bank(hum(level, 2 * MEGABYTE)).unwrap();
+        assert_eq!(f64::from(run(&mut audio, &mut renderer, 3)), level);
+        assert_eq!((ALLOCATOR.allocated() - small + MEGABYTE / 2) / MEGABYTE, 4);
+    }
+}
