@@ -1,0 +1,214 @@
+//! The commands and their options. The doc comments here are the text of `--help`.
+
+use std::path::PathBuf;
+
+use clangor::{Interpolation, Platform, Settings, Simd};
+use clangor_formats::SampleFormat;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, value_parser};
+
+/// As long as the language lets a scene be.
+const LONGEST_SECONDS: f64 = 86_400.0;
+
+const PLATFORMS: &[(&str, Platform)] = &[
+    ("pc", Platform::Pc),
+    ("ps2", Platform::Ps2),
+    ("xbox", Platform::Xbox),
+];
+const FORMATS: &[(&str, SampleFormat)] = &[
+    ("f32", SampleFormat::F32),
+    ("s24", SampleFormat::S24),
+    ("s16", SampleFormat::S16),
+];
+const INTERPOLATIONS: &[(&str, Interpolation)] = &[
+    ("sinc", Interpolation::Sinc),
+    ("cubic", Interpolation::Cubic),
+    ("linear", Interpolation::Linear),
+];
+const INSTRUCTION_SETS: &[(&str, Simd)] = &[
+    ("auto", Simd::Auto),
+    ("scalar", Simd::Portable),
+    ("avx2", Simd::Avx2),
+    ("avx512", Simd::Avx512),
+];
+
+/// Checks, lists, renders and plays game sounds that are written as text
+#[derive(Parser)]
+#[command(name = "clangor", version)]
+#[command(after_help = "Start with `clangor demo`, and then `clangor init my-sounds`.")]
+pub enum Command {
+    /// Plays the built-in project, or with no sound device writes it to a file
+    Demo(Demo),
+    /// Writes the built-in project out, as a starting point
+    Init {
+        /// The folder to write to, which is made if need be
+        dir: PathBuf,
+    },
+    /// Reports every problem in a project
+    Check(Survey),
+    /// Lists a project's definitions, with inheritance applied
+    List(Survey),
+    /// Renders a sound or a scene to a WAV file
+    Render(Render),
+    /// Plays a sound or a scene through the speakers
+    Play(Play),
+}
+
+#[derive(Args)]
+pub struct Demo {
+    /// Writes this WAV file, and plays nothing
+    #[arg(short, long, value_name = "FILE", conflicts_with = "device")]
+    pub output: Option<PathBuf>,
+    #[command(flatten)]
+    pub encoding: Encoding,
+    #[command(flatten)]
+    pub speakers: Speakers,
+    #[command(flatten)]
+    pub rules: Rules,
+    #[command(flatten)]
+    pub mixing: Mixing,
+}
+
+#[derive(Args)]
+pub struct Survey {
+    #[command(flatten)]
+    pub source: Source,
+    /// Prints one JSON array
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Render {
+    #[command(flatten)]
+    pub subject: Subject,
+    /// The WAV file to write, or - for standard output
+    #[arg(short, long, value_name = "FILE")]
+    pub output: PathBuf,
+    #[command(flatten)]
+    pub encoding: Encoding,
+    #[command(flatten)]
+    pub source: Source,
+    #[command(flatten)]
+    pub mixing: Mixing,
+}
+
+#[derive(Args)]
+pub struct Play {
+    #[command(flatten)]
+    pub subject: Subject,
+    #[command(flatten)]
+    pub speakers: Speakers,
+    #[command(flatten)]
+    pub source: Source,
+    #[command(flatten)]
+    pub mixing: Mixing,
+}
+
+#[derive(Args)]
+pub struct Source {
+    /// Folders and config files, which load in this order
+    #[arg(value_name = "PATH", required = true)]
+    pub paths: Vec<PathBuf>,
+    #[command(flatten)]
+    pub rules: Rules,
+}
+
+#[derive(Args)]
+pub struct Rules {
+    /// The profile: a built-in one, or one that the project defines
+    #[arg(long, value_name = "NAME", default_value = "modern")]
+    pub profile: String,
+    /// Which #ifplatform blocks apply
+    #[arg(long, default_value = "pc", value_parser = one_of(PLATFORMS))]
+    pub platform: Platform,
+}
+
+#[derive(Args)]
+#[group(required = true, multiple = false)]
+pub struct Subject {
+    /// A sound, to be played at the listener
+    #[arg(long, value_name = "NAME")]
+    pub sound: Option<String>,
+    /// A scene
+    #[arg(long, value_name = "NAME")]
+    pub scene: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Encoding {
+    /// How the file stores samples
+    #[arg(long, default_value = "f32", value_parser = one_of(FORMATS))]
+    pub format: SampleFormat,
+}
+
+#[derive(Args)]
+pub struct Speakers {
+    /// The sound device, in place of the system's default
+    #[arg(long, value_name = "NAME")]
+    pub device: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Mixing {
+    /// The length, in place of the sound's or the scene's own
+    #[arg(long, value_name = "S", value_parser = seconds, allow_negative_numbers = true)]
+    pub seconds: Option<f64>,
+    /// Fixes the random choices [default: 0 in a file; new each time through the speakers]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    seed: Option<u64>,
+    /// The mix rate
+    #[arg(long, value_name = "HZ", default_value_t = 48_000)]
+    #[arg(value_parser = value_parser!(u32).range(8_000..=384_000))]
+    pub rate: u32,
+    /// The speakers to mix for
+    #[arg(long, default_value = "stereo", value_parser = ["stereo"])]
+    layout: String,
+    /// How samples are resampled [default: the profile's]
+    #[arg(long, value_name = "KIND", value_parser = one_of(INTERPOLATIONS))]
+    interpolation: Option<Interpolation>,
+    /// The instruction set; all give the same bytes
+    #[arg(long, value_name = "SET", default_value = "auto")]
+    #[arg(value_parser = one_of(INSTRUCTION_SETS).try_map(available))]
+    simd: Simd,
+    /// Writes what happened to each sound as JSON Lines; - is standard output
+    #[arg(long, value_name = "FILE")]
+    pub trace: Option<PathBuf>,
+}
+
+impl Mixing {
+    pub fn settings(&self, profile: &str) -> Settings {
+        let mut settings = Settings::default()
+            .profile(profile)
+            .rate(self.rate)
+            .simd(self.simd);
+        if let Some(seed) = self.seed {
+            settings = settings.seed(seed);
+        }
+        if let Some(interpolation) = self.interpolation {
+            settings = settings.interpolation(interpolation);
+        }
+        settings
+    }
+}
+
+fn one_of<T>(choices: &'static [(&str, T)]) -> impl TypedValueParser<Value = T>
+where
+    T: Copy + Send + Sync,
+{
+    PossibleValuesParser::new(choices.iter().map(|(word, _)| word)).try_map(|given| {
+        let choice = choices.iter().find(|(word, _)| *word == given);
+        choice.map(|(_, value)| *value).ok_or("no such choice")
+    })
+}
+
+fn available(simd: Simd) -> Result<Simd, &'static str> {
+    let usable = simd.is_available().then_some(simd);
+    usable.ok_or("this processor does not have it")
+}
+
+fn seconds(text: &str) -> Result<f64, String> {
+    let in_range = |seconds: &f64| *seconds > 0.0 && *seconds <= LONGEST_SECONDS;
+    let seconds = text.parse().ok().filter(in_range);
+    seconds.ok_or_else(|| format!("give a number above 0, and at most {LONGEST_SECONDS}"))
+}

@@ -1,0 +1,8 @@
+//! The commands, each in the module of its name.
+
+pub mod check;
+pub mod demo;
+pub mod init;
+pub mod list;
+pub mod play;
+pub mod render;

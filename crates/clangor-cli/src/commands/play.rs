@@ -1,0 +1,65 @@
+//! `clangor play`: a sound or a scene, to the speakers.
+
+use clangor::tools::Show;
+
+use crate::arguments::{Mixing, Play, Speakers};
+use crate::cast::Cast;
+use crate::console;
+use crate::draft::{Draft, spare_inputs};
+use crate::failure::{Failure, Result};
+use crate::journal::Journal;
+use crate::project::Project;
+
+pub fn run(arguments: &Play) -> Result {
+    let mixing = &arguments.mixing;
+    spare_inputs(&arguments.source.paths, &mixing.trace)?;
+    let project = Project::read(&arguments.source)?;
+    let cast = Cast::choose(&project, &arguments.subject, mixing)?;
+    let show = open(&cast, &arguments.speakers)?;
+    match absence(&show, &arguments.speakers) {
+        None => perform(show, &cast, mixing),
+        Some(absence) => {
+            Err(Failure::new(absence).with_help("`clangor render` writes the same sound to a file"))
+        }
+    }
+}
+
+pub fn open(cast: &Cast, speakers: &Speakers) -> Result<Show> {
+    let mut settings = cast.settings.clone();
+    if let Some(name) = &speakers.device {
+        settings = settings.device(name);
+    }
+    Ok(Show::new(cast.bank.clone(), settings, cast.scene.clone())?)
+}
+
+/// Why nothing would be heard, with the devices to choose from if one was asked for by name.
+pub fn absence(show: &Show, speakers: &Speakers) -> Option<String> {
+    let mut message = format!("no sound device: {}", show.device_absence()?);
+    if speakers.device.is_some() {
+        let devices = clangor::devices();
+        let names: Vec<_> = devices.iter().map(|device| device.name()).collect();
+        if !names.is_empty() {
+            message += &format!(" (the system has `{}`)", names.join("`, `"));
+        }
+    }
+    Some(message)
+}
+
+/// Returns once all of the show has been heard.
+pub fn perform(mut show: Show, cast: &Cast, mixing: &Mixing) -> Result {
+    let mut journal = Journal::open("Playing", cast, mixing.trace.as_deref())?;
+    let mut is_playing = true;
+    while is_playing {
+        is_playing = show.advance();
+        journal.progress.reach(show.time());
+        while let Some(event) = show.next_event() {
+            journal.record(event)?;
+        }
+    }
+    let trace = journal.close();
+    if show.underruns() > 0 {
+        let times = console::counted(show.underruns() as usize, "time");
+        console::warning(format_args!("the device ran out of audio {times}"));
+    }
+    Draft::publish(trace)
+}

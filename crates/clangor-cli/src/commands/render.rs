@@ -1,0 +1,52 @@
+//! `clangor render`: a sound or a scene, to a WAV file.
+
+use std::path::Path;
+
+use clangor::tools::Take;
+use clangor_formats::{SampleFormat, WavWriter};
+
+use crate::arguments::{Mixing, Render};
+use crate::cast::Cast;
+use crate::console;
+use crate::draft::{Draft, collide, spare_inputs};
+use crate::failure::{Failure, Result};
+use crate::journal::Journal;
+use crate::project::Project;
+
+pub fn run(arguments: &Render) -> Result {
+    let Render { output, mixing, .. } = arguments;
+    spare_inputs(&arguments.source.paths, mixing.trace.iter().chain([output]))?;
+    let project = Project::read(&arguments.source)?;
+    let cast = Cast::choose(&project, &arguments.subject, mixing)?;
+    to_file(&cast, mixing, arguments.encoding.format, output)
+}
+
+/// Writes the audio and any trace, and says where.
+pub fn to_file(cast: &Cast, mixing: &Mixing, format: SampleFormat, path: &Path) -> Result {
+    let trace = mixing.trace.as_deref();
+    if trace.is_some_and(|trace| collide(trace, path)) {
+        return Err(Failure::wrong_call("`--trace` and `-o` name the same file"));
+    }
+    let mut take = Take::new(cast.bank.clone(), cast.settings.clone(), cast.scene.clone())?;
+    let channels = take.channels();
+    let failed = |cause| Failure::writing(path, &cause);
+    let draft = Draft::create(path)?;
+    let mut wav = WavWriter::new(draft, mixing.rate, channels as u16, format).map_err(failed)?;
+    let mut journal = Journal::open("Rendering", cast, trace)?;
+
+    let mut frames = 0;
+    let seconds = |frames: u64| frames as f64 / f64::from(mixing.rate);
+    while let Some(audio) = take.next_audio() {
+        wav.write(audio).map_err(failed)?;
+        frames += (audio.len() / channels) as u64;
+        journal.progress.reach(seconds(frames));
+        while let Some(event) = take.next_event() {
+            journal.record(event)?;
+        }
+    }
+    let audio = wav.finish().map_err(failed)?;
+    Draft::publish(journal.close().into_iter().chain([audio]))?;
+    let (path, seconds) = (path.display(), seconds(frames));
+    console::say(format_args!("Wrote {seconds:.2} seconds to `{path}`."));
+    Ok(())
+}

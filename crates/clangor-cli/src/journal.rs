@@ -1,0 +1,82 @@
+//! Follows the events of a performance: keeps the trace, and says what a listener would ask about.
+
+use std::io::Write;
+use std::path::Path;
+
+use clangor::{DeviceEvent, Event, Outcome, Reason};
+use clangor_script::Sound;
+
+use crate::cast::Cast;
+use crate::console::{self, Progress};
+use crate::draft::Draft;
+use crate::failure::{Failure, Result};
+use crate::trace;
+
+pub struct Journal<'a> {
+    trace: Option<Draft>,
+    soloist: Option<&'a Sound>,
+    /// Why the latest sound is not being heard, if it is not.
+    silence: Option<Reason>,
+    pub progress: Progress,
+}
+
+impl<'a> Journal<'a> {
+    pub fn open(verb: &'static str, cast: &'a Cast, trace: Option<&Path>) -> Result<Self> {
+        Ok(Self {
+            trace: trace.map(Draft::create).transpose()?,
+            soloist: cast.soloist.as_ref(),
+            silence: None,
+            progress: Progress::new(verb, cast.scene.duration),
+        })
+    }
+
+    pub fn record(&mut self, event: Event) -> Result {
+        let warning = match event {
+            Event::Sound(event) => {
+                match event.outcome() {
+                    Outcome::Refused(why) | Outcome::Virtual(why) => self.silence = Some(why),
+                    Outcome::Audible => self.silence = None,
+                    _ => {}
+                }
+                if let Some(draft) = &mut self.trace {
+                    writeln!(draft, "{}", trace::line(&event))
+                        .map_err(|cause| Failure::writing(draft.path(), &cause))?;
+                }
+                return Ok(());
+            }
+            Event::Device(DeviceEvent::Lost { reason, .. }) => {
+                format!("the sound device was lost: {reason}")
+            }
+            Event::Device(DeviceEvent::Opened { name, .. }) => format!("now playing on `{name}`"),
+            Event::Ignored(what) => what,
+            _ => return Ok(()),
+        };
+        self.progress.aside(|| console::warning(warning));
+        Ok(())
+    }
+
+    /// Says why a sound that was asked for was not heard, and hands over the trace.
+    pub fn close(self) -> Option<Draft> {
+        drop(self.progress);
+        if let (Some(sound), Some(reason)) = (self.soloist, self.silence) {
+            explain_silence(sound, reason);
+        }
+        self.trace
+    }
+}
+
+fn explain_silence(sound: &Sound, reason: Reason) {
+    console::warning(format_args!("`{}` was not heard: {reason}", sound.name));
+    match reason {
+        Reason::Probability => console::help(format_args!(
+            "its `PlayProbability` is {}, and `--seed` decides the roll",
+            sound.play_probability
+        )),
+        Reason::OutOfRange if sound.roll_in_distance > 0.0 => console::help(format_args!(
+            "its `RollInDistance` is {}, so it is silent at the listener; \
+             play it from a scene, with `PlayAt`",
+            sound.roll_in_distance
+        )),
+        _ => {}
+    }
+}

@@ -1,0 +1,43 @@
+//! The `clangor` program: checks, lists, renders and plays projects.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `arguments` | The commands and their options |
+//! | `commands` | One file for each command |
+//! | `project` | A loaded project, and its names looked up |
+//! | `cast` | The scene that was asked for, and the errors that touch it |
+//! | `journal`, `trace` | What happened in a performance, for people and as JSON Lines |
+//! | `draft`, `litter` | Output files that appear whole or not at all |
+//! | `console`, `failure` | Standard output and error, and the exit status |
+//! | `demo` | The built-in project, and the synthesis of its samples |
+
+mod arguments;
+mod cast;
+mod commands;
+mod console;
+mod demo;
+mod draft;
+mod failure;
+mod journal;
+mod litter;
+mod project;
+mod trace;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use arguments::Command;
+use commands::{check, init, list, play, render};
+
+fn main() -> ExitCode {
+    let result = match Command::parse() {
+        Command::Demo(arguments) => commands::demo::run(&arguments),
+        Command::Init { dir } => init::run(&dir),
+        Command::Check(arguments) => check::run(&arguments),
+        Command::List(arguments) => list::run(&arguments),
+        Command::Render(arguments) => render::run(&arguments),
+        Command::Play(arguments) => play::run(&arguments),
+    };
+    result.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
+}

@@ -1,0 +1,81 @@
+//! A loaded project, and its names looked up.
+
+use std::collections::HashSet;
+use std::hash::Hash;
+
+use clangor::{Bank, Diagnostic, Loader, tools};
+use clangor_script::{Definitions, Profile, Symbol, hash, nearest};
+
+use crate::arguments::{Rules, Source};
+use crate::console;
+use crate::failure::{Failure, Result};
+
+/// When a name is unknown and nothing is like it, up to this many others are offered.
+const MOST_NAMES_OFFERED: usize = 8;
+
+pub struct Project {
+    pub bank: Bank,
+    pub definitions: Definitions,
+    pub diagnostics: Vec<Diagnostic>,
+    pub profile: Profile,
+}
+
+impl Project {
+    pub fn read(source: &Source) -> Result<Self> {
+        let loader = source.paths.iter().fold(Bank::loader(), Loader::path);
+        Self::load(loader, &source.rules)
+    }
+
+    pub fn load(loader: Loader, rules: &Rules) -> Result<Self> {
+        let bank = loader.platform(rules.platform).load()?;
+        let (definitions, diagnostics) = tools::inspect(&bank);
+        let profiles = &definitions.profiles;
+        let profile = find("profile", &rules.profile, profiles, |one| &one.name)?.clone();
+        Ok(Self {
+            bank,
+            definitions,
+            diagnostics,
+            profile,
+        })
+    }
+
+    /// Counts the project's problems in one line, apart from those that have been `shown`.
+    pub fn mention_problems(&self, shown: &[Diagnostic]) {
+        let shown: HashSet<_> = shown.iter().map(identity).collect();
+        let others = self.diagnostics.iter();
+        let others = others.filter(|one| !shown.contains(&identity(one)));
+        if let Some(tally) = console::tally(others) {
+            let also = if shown.is_empty() { "" } else { "also " };
+            console::note(format_args!(
+                "the project {also}has {tally}; run `clangor check` for details"
+            ));
+        }
+    }
+}
+
+/// What tells one diagnostic from another.
+pub fn identity(one: &Diagnostic) -> impl Hash + Eq + use<> {
+    let place = (one.path().to_owned(), one.line(), one.column());
+    (place, one.message().to_owned())
+}
+
+/// The item that has the `wanted` name, or a failure that says what there is instead.
+pub fn find<'a, T>(
+    kind: &str,
+    wanted: &str,
+    items: &'a [T],
+    name: impl Fn(&T) -> &Symbol,
+) -> Result<&'a T> {
+    let wanted_hash = hash(wanted);
+    if let Some(item) = items.iter().find(|item| name(item).hash() == wanted_hash) {
+        return Ok(item);
+    }
+    let names: Vec<_> = items.iter().map(|item| name(item).text()).collect();
+    let help = match (nearest(wanted, names.iter().copied()), names.len()) {
+        (Some(guess), _) => format!("did you mean `{guess}`?"),
+        (None, 0) => format!("the project has no {kind}s"),
+        (None, ..=MOST_NAMES_OFFERED) => format!("the project has `{}`", names.join("`, `")),
+        (None, _) => "`clangor list` shows what the project has".to_owned(),
+    };
+    Err(Failure::new(format!("no {kind} named `{wanted}`")).with_help(help))
+}
