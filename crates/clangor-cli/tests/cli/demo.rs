@@ -1,0 +1,40 @@
+use std::fs;
+use std::process::Command;
+
+use crate::desk::{Desk, Said, peak};
+
+#[test]
+fn init_writes_a_clean_project_that_renders_as_the_demo_does() {
+    let desk = Desk::new();
+    desk.run("init new/start", 0);
+    assert_eq!(desk.run("check new/start --json", 0).text(), "[]\n");
+    desk.run("render new/start --scene harbour -o mine.wav", 0);
+    desk.run("demo -o demo.wav", 0).mentions(&["`demo.wav`"]);
+    assert!(desk.read("mine.wav") == desk.read("demo.wav"));
+}
+
+#[test]
+fn init_writes_nothing_if_one_file_is_in_the_way() {
+    let desk = Desk::new();
+    desk.write("p/music.snd", "mine");
+    desk.run("init p", 1).mentions(&["music.snd", "exists"]);
+    assert_eq!(desk.read("p/music.snd"), b"mine");
+    assert_eq!(fs::read_dir(desk.path("p")).unwrap().count(), 3);
+}
+
+#[test]
+fn the_demo_is_comfortably_loud_and_begins_and_ends_gently() {
+    let desk = Desk::new();
+    desk.run("demo -o demo.wav --trace t", 0);
+    let mix = desk.audio("demo.wav").samples.to_f32();
+    assert_eq!(mix.len(), 2 * 32 * 48_000);
+    assert!(peak(&mix) < 0.8, "the limiter begins at 0.89");
+    assert!(peak(&mix[..9600]) < 0.01 && peak(&mix[mix.len() - 9600..]) < 0.001);
+    assert!(desk.trace("t").iter().all(|line| line["event"] != "refuse"));
+
+    let words = "-nostats -i demo.wav -af ebur128=framelog=verbose -f null -";
+    let report = Said::by(desk.prepare(Command::new("ffmpeg"), words), 0).err;
+    let mut words = report.split_whitespace().skip_while(|word| *word != "I:");
+    let lufs: f64 = words.nth(1).unwrap().parse().unwrap();
+    assert!((lufs + 18.0).abs() < 1.0, "{lufs} LUFS");
+}

@@ -1,0 +1,147 @@
+//! A scratch folder in which the program is run.
+
+use std::f64::consts::TAU;
+use std::fs;
+use std::io::Cursor;
+use std::path::PathBuf;
+use std::process::Command;
+
+use clangor_formats::{Audio, SampleFormat, WavWriter, decode};
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub const PROGRAM: &str = env!("CARGO_BIN_EXE_clangor");
+
+const SOUNDS: &str = r#"Sound() { Name("beep"); Gain(0.5); SampleList() { Sample("tone"); } }
+Sound() { Name("hum"); Inherit("beep"); Looping(1); }
+Scene() { Name("late"); Duration(1); At(0.25) { Play("beep"); } }
+"#;
+
+pub struct Desk(TempDir);
+
+impl Desk {
+    /// The project `p` has `beep`, its loop `hum`, and the scene `late`.
+    pub fn new() -> Self {
+        let desk = Self(TempDir::new().unwrap());
+        fs::create_dir(desk.path("p")).unwrap();
+        desk.write("p/sounds.snd", SOUNDS);
+        let file = Cursor::new(Vec::new());
+        let mut wav = WavWriter::new(file, 48_000, 1, SampleFormat::F32).unwrap();
+        wav.write(&tone()).unwrap();
+        desk.write("p/tone.wav", wav.finish().unwrap().into_inner());
+        desk
+    }
+
+    /// The same, with `text` as `p/more.snd`.
+    pub fn with(text: &str) -> Self {
+        let desk = Self::new();
+        desk.write("p/more.snd", text);
+        desk
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        fs::write(self.path(name), bytes).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
+    pub fn audio(&self, name: &str) -> Audio {
+        decode(&self.read(name)).unwrap()
+    }
+
+    pub fn trace(&self, name: &str) -> Vec<Value> {
+        let text = String::from_utf8(self.read(name)).unwrap();
+        text.lines().map(|line| line.parse().unwrap()).collect()
+    }
+
+    /// The names of everything beside the project, hidden or not.
+    pub fn outputs(&self) -> Vec<String> {
+        let entries = fs::read_dir(self.0.path()).unwrap();
+        let names = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap());
+        let mut names: Vec<_> = names.filter(|name| name != "p").collect();
+        names.sort();
+        names
+    }
+
+    /// Sets a command to work here, with these words as arguments.
+    pub fn prepare(&self, mut command: Command, words: &str) -> Command {
+        command.args(words.split_whitespace());
+        command.current_dir(&self.0).env_remove("CLICOLOR_FORCE");
+        command
+    }
+
+    pub fn command(&self, words: &str) -> Command {
+        self.prepare(Command::new(PROGRAM), words)
+    }
+
+    #[track_caller]
+    pub fn run(&self, words: &str, status: i32) -> Said {
+        Said::by(self.command(words), status)
+    }
+
+    /// Renders from the project to `out.wav`, and returns its samples.
+    #[track_caller]
+    pub fn render(&self, options: &str) -> Vec<f32> {
+        self.run(&format!("render p -o out.wav {options}"), 0);
+        self.audio("out.wav").samples.to_f32()
+    }
+}
+
+/// What a run printed.
+pub struct Said {
+    pub out: Vec<u8>,
+    pub err: String,
+}
+
+impl Said {
+    #[track_caller]
+    pub fn by(mut command: Command, status: i32) -> Self {
+        let output = command.output().unwrap();
+        let err = String::from_utf8(output.stderr).unwrap();
+        assert_eq!(output.status.code(), Some(status), "{command:?}\n{err}");
+        let out = output.stdout;
+        Self { out, err }
+    }
+
+    #[track_caller]
+    pub fn mentions(&self, phrases: &[&str]) -> &Self {
+        for phrase in phrases {
+            assert!(self.err.contains(phrase), "no {phrase:?} in:\n{}", self.err);
+        }
+        self
+    }
+
+    pub fn text(&self) -> &str {
+        str::from_utf8(&self.out).unwrap()
+    }
+
+    pub fn json(&self) -> Value {
+        self.text().parse().unwrap()
+    }
+}
+
+/// The project's one sample: 0.1 s of a 1 kHz cosine at half scale, so its first frame is a peak.
+pub fn tone() -> Vec<f32> {
+    let sample = |frame| 0.5 * (TAU * f64::from(frame) / 48.0).cos() as f32;
+    (0..4800).map(sample).collect()
+}
+
+pub fn channel(stereo: &[f32], side: usize) -> Vec<f32> {
+    stereo.iter().skip(side).step_by(2).copied().collect()
+}
+
+pub fn peak(samples: &[f32]) -> f32 {
+    samples.iter().fold(0.0, |most, one| one.abs().max(most))
+}
+
+/// The furthest that `samples` strays from `source` times `gain`, over the whole of `source`.
+pub fn largest_error(samples: &[f32], source: &[f32], gain: f32) -> f32 {
+    let pairs = samples[..source.len()].iter().zip(source);
+    peak(&pairs.map(|(a, b)| a - b * gain).collect::<Vec<_>>())
+}

@@ -1,0 +1,65 @@
+use clangor_testkit::pulse::{SINK, Server};
+
+use crate::desk::{Desk, PROGRAM, Said};
+
+#[track_caller]
+fn run(desk: &Desk, server: &Server, words: &str, status: i32) -> Said {
+    Said::by(desk.prepare(server.command(PROGRAM), words), status)
+}
+
+#[test]
+fn play_sends_the_server_what_render_writes() {
+    let desk = Desk::with(
+        r#"Sound() { Name("vary"); Inherit("beep"); PitchDev(0.3); }
+        Scene() { Name("pass"); Duration(0.6);
+            At(0) { Play("beep"); Place("e", -4, 0, -1); Move("e", 4, 0, -1, 0.5); }
+            At(0.2) { Play("vary", "e"); }
+        }"#,
+    );
+    let rendered = desk.render("--scene pass --seed 7 --trace offline");
+    let server = Server::running(48_000);
+    server.add_sink("other", 48_000, 2);
+    for (sink, option) in [(SINK, ""), ("other", "--device other")] {
+        // A busy machine can starve the device. The program says so, and that run proves nothing.
+        let heard = (0..8).find_map(|_| {
+            let recorder = server.record(sink, 48_000, 2);
+            let words = format!("play p --scene pass --seed 7 --trace live {option}");
+            let is_whole = !run(&desk, &server, &words, 0).err.contains("ran out");
+            is_whole.then(|| recorder.sound(rendered.len() / 2))
+        });
+        assert!(heard.expect("one run with no underrun") == rendered);
+        assert_eq!(desk.trace("live"), desk.trace("offline"));
+    }
+}
+
+#[test]
+fn an_unknown_device_is_refused_with_the_names_of_the_others() {
+    let (desk, server) = (Desk::new(), Server::running(48_000));
+    let said = run(&desk, &server, "play p --sound beep --device attic", 1);
+    said.mentions(&["attic", SINK]);
+}
+
+#[test]
+fn play_with_no_device_fails_and_points_to_render() {
+    let (desk, server) = (Desk::new(), Server::stopped());
+    let said = run(&desk, &server, "play p --sound beep --trace t", 1);
+    said.mentions(&["no sound device: ", "clangor render"]);
+    assert!(desk.outputs().is_empty());
+}
+
+#[test]
+fn demo_plays_if_it_can() {
+    let (desk, server) = (Desk::new(), Server::running(48_000));
+    let recorder = server.record(SINK, 48_000, 2);
+    run(&desk, &server, "demo --seconds 1", 0).mentions(&["Playing"]);
+    assert!(crate::desk::peak(&recorder.sound(48_000)) > 0.01);
+    assert!(desk.outputs().is_empty());
+}
+
+#[test]
+fn demo_with_no_device_writes_a_file_and_says_where() {
+    let (desk, server) = (Desk::new(), Server::stopped());
+    let said = run(&desk, &server, "demo --seconds 2", 0);
+    said.mentions(&["no sound device", "`clangor-demo.wav`"]);
+    assert_eq!(desk.audio("clangor-demo.wav").frames(), 96_000);
+}

@@ -1,0 +1,105 @@
+use std::fs::{self, Permissions};
+use std::os::unix::fs::{FileTypeExt, PermissionsExt, symlink};
+use std::os::unix::process::ExitStatusExt;
+use std::process::Command;
+
+use clangor_testkit::wait_until;
+
+use crate::desk::{Desk, PROGRAM, Said};
+
+/// A desk with an earlier `out.wav`.
+fn used_desk() -> Desk {
+    let desk = Desk::new();
+    desk.write("out.wav", "earlier");
+    desk
+}
+
+#[track_caller]
+fn assert_untouched(desk: &Desk) {
+    assert_eq!(desk.outputs(), ["out.wav"]);
+    assert_eq!(desk.read("out.wav"), b"earlier");
+}
+
+/// The program, run after a shell has set something up.
+fn after(setup: &str, desk: &Desk, words: &str) -> Command {
+    let mut shell = Command::new("sh");
+    shell.args(["-c", &format!("{setup}; exec \"$0\" \"$@\""), PROGRAM]);
+    desk.prepare(shell, words)
+}
+
+#[test]
+fn running_out_of_room_leaves_everything_as_it_was() {
+    let desk = used_desk();
+    let words = "render p --sound hum -o out.wav --trace t";
+    Said::by(after("ulimit -f 64", &desk, words), 1).mentions(&["cannot write `out.wav`"]);
+    assert_untouched(&desk);
+}
+
+#[test]
+fn a_trace_that_cannot_be_written_holds_back_the_audio() {
+    let desk = used_desk();
+    let said = desk.run("render p --sound beep -o out.wav --trace no/t", 1);
+    said.mentions(&["cannot write `no/t`"]);
+    assert_untouched(&desk);
+}
+
+#[test]
+fn an_interruption_leaves_everything_as_it_was() {
+    for signal in [2, 15] {
+        let desk = used_desk();
+        let words = "render p --sound hum --seconds 10000 -o out.wav --trace t";
+        let mut child = desk.command(words).spawn().unwrap();
+        wait_until("both drafts exist", || desk.outputs().len() == 3);
+        let mut kill = Command::new("sh");
+        kill.args(["-c", &format!("kill -{signal} {}", child.id())]);
+        Said::by(kill, 0);
+        assert_eq!(child.wait().unwrap().signal(), Some(signal));
+        assert_untouched(&desk);
+    }
+}
+
+#[test]
+fn a_new_file_follows_the_umask_and_a_replaced_one_keeps_its_permissions() {
+    let desk = Desk::new();
+    let path = desk.path("out.wav");
+    let mode_after_render = || {
+        let command = after("umask 022", &desk, "render p --sound beep -o out.wav");
+        Said::by(command, 0);
+        fs::metadata(&path).unwrap().permissions().mode() & 0o777
+    };
+    assert_eq!(mode_after_render(), 0o644);
+    fs::set_permissions(&path, Permissions::from_mode(0o660)).unwrap();
+    assert_eq!(mode_after_render(), 0o660);
+}
+
+#[test]
+fn a_fifo_gets_the_whole_file_and_stays_a_fifo() {
+    let desk = Desk::new();
+    desk.render("--scene late");
+    Said::by(desk.prepare(Command::new("mkfifo"), "pipe"), 0);
+    let path = desk.path("pipe");
+    let reader = std::thread::spawn(move || fs::read(path).unwrap());
+    desk.run("render p --scene late -o pipe", 0);
+    let kind = fs::metadata(desk.path("pipe")).unwrap().file_type();
+    assert!(kind.is_fifo());
+    assert!(reader.join().unwrap() == desk.read("out.wav"));
+}
+
+#[test]
+fn a_link_is_written_through() {
+    let desk = Desk::new();
+    symlink("target.wav", desk.path("out.wav")).unwrap();
+    desk.render("--sound beep");
+    assert!(desk.path("out.wav").is_symlink());
+    assert_eq!(desk.audio("target.wav").frames(), 4800);
+}
+
+#[test]
+fn an_input_or_a_folder_is_not_replaced() {
+    let desk = Desk::new();
+    let before = desk.read("p/sounds.snd");
+    desk.run("render p/sounds.snd --sound beep -o ./p/sounds.snd", 2);
+    assert_eq!(desk.read("p/sounds.snd"), before);
+    let said = desk.run("render p --sound beep -o p", 1);
+    said.mentions(&["is a folder"]);
+}
