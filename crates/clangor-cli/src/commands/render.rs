@@ -44,6 +44,10 @@ pub fn to_file(cast: &Cast, mixing: &Mixing, format: SampleFormat, path: &Path) 
             journal.record(event)?;
         }
     }
+    if frames == 0 {
+        // Many programs take a WAV file with no audio in it for a damaged one.
+        wav.write(&vec![0.0; channels]).map_err(failed)?;
+    }
     let audio = wav.finish().map_err(failed)?;
     Draft::publish(journal.close().into_iter().chain([audio]))?;
     let (path, seconds) = (path.display(), seconds(frames));

@@ -52,7 +52,7 @@ fn a_prefix_chooses_the_kind_and_an_unplayed_kind_says_so() {
         r#"SoundLayered() { Name("beep"); Layer("a", "hum"); }
            SoundStream() { Name("theme"); }"#,
     );
-    assert_eq!(desk.render("--sound sound:BEEP").len(), 2 * 4800);
+    assert_eq!(desk.render("--sound sound:BEEP")[0].len(), 4800);
     for (name, phrase) in [
         ("layered:beep", "this version has no layered sounds"),
         ("theme", "this version has no streams"),

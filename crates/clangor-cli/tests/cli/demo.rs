@@ -1,7 +1,7 @@
 use std::fs;
 use std::process::Command;
 
-use crate::desk::{Desk, Said, peak};
+use crate::desk::{Desk, Said};
 
 #[test]
 fn init_writes_a_clean_project_that_renders_as_the_demo_does() {
@@ -26,10 +26,12 @@ fn init_writes_nothing_if_one_file_is_in_the_way() {
 fn the_demo_is_comfortably_loud_and_begins_and_ends_gently() {
     let desk = Desk::new();
     desk.run("demo -o demo.wav --trace t", 0);
-    let mix = desk.audio("demo.wav").samples.to_f32();
-    assert_eq!(mix.len(), 2 * 32 * 48_000);
-    assert!(peak(&mix) < 0.8, "the limiter begins at 0.89");
-    assert!(peak(&mix[..9600]) < 0.01 && peak(&mix[mix.len() - 9600..]) < 0.001);
+    for side in desk.audio("demo.wav") {
+        assert_eq!(side.len(), 32 * 48_000);
+        assert!(side.peak() < 0.8, "the limiter begins at 0.89");
+        assert!(side.during(0.0..0.1).peak() < 0.01);
+        assert!(side.during(31.9..32.0).peak() < 0.001);
+    }
     assert!(desk.trace("t").iter().all(|line| line["event"] != "refuse"));
 
     let words = "-nostats -i demo.wav -af ebur128=framelog=verbose -f null -";

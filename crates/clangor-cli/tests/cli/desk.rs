@@ -2,15 +2,16 @@
 
 use std::f64::consts::TAU;
 use std::fs;
-use std::io::Cursor;
 use std::path::PathBuf;
 use std::process::Command;
 
-use clangor_formats::{Audio, SampleFormat, WavWriter, decode};
+use clangor_formats::decode;
+use clangor_testkit::{Signal, float_wav};
 use serde_json::Value;
 use tempfile::TempDir;
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_clangor");
+const RATE: u32 = 48_000;
 
 const SOUNDS: &str = r#"Sound() { Name("beep"); Gain(0.5); SampleList() { Sample("tone"); } }
 Sound() { Name("hum"); Inherit("beep"); Looping(1); }
@@ -25,10 +26,7 @@ impl Desk {
         let desk = Self(TempDir::new().unwrap());
         fs::create_dir(desk.path("p")).unwrap();
         desk.write("p/sounds.snd", SOUNDS);
-        let file = Cursor::new(Vec::new());
-        let mut wav = WavWriter::new(file, 48_000, 1, SampleFormat::F32).unwrap();
-        wav.write(&tone()).unwrap();
-        desk.write("p/tone.wav", wav.finish().unwrap().into_inner());
+        desk.write("p/tone.wav", float_wav(&[&tone()]));
         desk
     }
 
@@ -51,8 +49,11 @@ impl Desk {
         fs::read(self.path(name)).unwrap()
     }
 
-    pub fn audio(&self, name: &str) -> Audio {
-        decode(&self.read(name)).unwrap()
+    /// The left and right of a stereo file.
+    pub fn audio(&self, name: &str) -> [Signal; 2] {
+        let audio = decode(&self.read(name)).unwrap();
+        let sides = Signal::split(audio.rate, audio.channels.into(), &audio.samples.to_f32());
+        sides.try_into().unwrap()
     }
 
     pub fn trace(&self, name: &str) -> Vec<Value> {
@@ -85,11 +86,11 @@ impl Desk {
         Said::by(self.command(words), status)
     }
 
-    /// Renders from the project to `out.wav`, and returns its samples.
+    /// Renders from the project to `out.wav`, and returns its sides.
     #[track_caller]
-    pub fn render(&self, options: &str) -> Vec<f32> {
+    pub fn render(&self, options: &str) -> [Signal; 2] {
         self.run(&format!("render p -o out.wav {options}"), 0);
-        self.audio("out.wav").samples.to_f32()
+        self.audio("out.wav")
     }
 }
 
@@ -127,21 +128,12 @@ impl Said {
 }
 
 /// The project's one sample: 0.1 s of a 1 kHz cosine at half scale, so its first frame is a peak.
-pub fn tone() -> Vec<f32> {
-    let sample = |frame| 0.5 * (TAU * f64::from(frame) / 48.0).cos() as f32;
-    (0..4800).map(sample).collect()
-}
-
-pub fn channel(stereo: &[f32], side: usize) -> Vec<f32> {
-    stereo.iter().skip(side).step_by(2).copied().collect()
-}
-
-pub fn peak(samples: &[f32]) -> f32 {
-    samples.iter().fold(0.0, |most, one| one.abs().max(most))
+pub fn tone() -> Signal {
+    Signal::from_fn(RATE, 4800, |frame| 0.5 * (TAU * frame as f64 / 48.0).cos())
 }
 
 /// The furthest that `samples` strays from `source` times `gain`, over the whole of `source`.
-pub fn largest_error(samples: &[f32], source: &[f32], gain: f32) -> f32 {
-    let pairs = samples[..source.len()].iter().zip(source);
-    peak(&pairs.map(|(a, b)| a - b * gain).collect::<Vec<_>>())
+pub fn largest_error(samples: &[f32], source: &[f32], gain: f32) -> f64 {
+    let error = |frame: usize| f64::from(samples[frame] - source[frame] * gain);
+    Signal::from_fn(RATE, source.len(), error).peak()
 }

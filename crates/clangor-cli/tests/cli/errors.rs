@@ -1,4 +1,4 @@
-use crate::desk::{Desk, peak};
+use crate::desk::Desk;
 
 const BROKEN: &str = r#"Sound() { Name("lost"); SampleList() { Sample("absent"); } }
 Sound() { Name("cut"); SampleList() { Sample("stump"); } }
@@ -41,12 +41,15 @@ fn other_errors_get_one_line_and_change_nothing() {
     let said = desk.run("render p --scene late -o out.wav", 0);
     said.mentions(&["6 errors", "clangor check"]);
     assert_eq!(said.err.lines().count(), 2, "{}", said.err);
-    assert!(desk.audio("out.wav").samples.to_f32() == Desk::new().render("--scene late"));
+    assert!(desk.audio("out.wav") == Desk::new().render("--scene late"));
 }
 
 #[test]
 fn a_broken_sound_after_the_end_does_not_matter() {
-    assert_eq!(peak(&broken().render("--scene spoilt --seconds 0.5")), 0.25);
+    assert_eq!(
+        broken().render("--scene spoilt --seconds 0.5")[0].peak(),
+        0.25
+    );
 }
 
 #[test]
@@ -69,7 +72,7 @@ fn a_silent_sound_says_why() {
     ] {
         let said = desk.run(&format!("render p --sound {name} -o out.wav"), 0);
         said.mentions(&["warning", phrase]);
-        assert_eq!(peak(&desk.audio("out.wav").samples.to_f32()), 0.0);
+        assert_eq!(desk.audio("out.wav")[0].peak(), 0.0);
     }
     let said = desk.run("render p --sound template -o out.wav", 1);
     said.mentions(&["has no samples"]);

@@ -1,10 +1,15 @@
-use clangor_testkit::pulse::{SINK, Server};
+use clangor_testkit::Signal;
+use clangor_testkit::pulse::{Recorder, SINK, Server};
 
 use crate::desk::{Desk, PROGRAM, Said};
 
 #[track_caller]
 fn run(desk: &Desk, server: &Server, words: &str, status: i32) -> Said {
     Said::by(desk.prepare(server.command(PROGRAM), words), status)
+}
+
+fn sides(recorder: &Recorder, frames: usize) -> Vec<Signal> {
+    Signal::split(48_000, 2, &recorder.sound(frames))
 }
 
 #[test]
@@ -25,7 +30,7 @@ fn play_sends_the_server_what_render_writes() {
             let recorder = server.record(sink, 48_000, 2);
             let words = format!("play p --scene pass --seed 7 --trace live {option}");
             let is_whole = !run(&desk, &server, &words, 0).err.contains("ran out");
-            is_whole.then(|| recorder.sound(rendered.len() / 2))
+            is_whole.then(|| sides(&recorder, rendered[0].len()))
         });
         assert!(heard.expect("one run with no underrun") == rendered);
         assert_eq!(desk.trace("live"), desk.trace("offline"));
@@ -52,7 +57,7 @@ fn demo_plays_if_it_can() {
     let (desk, server) = (Desk::new(), Server::running(48_000));
     let recorder = server.record(SINK, 48_000, 2);
     run(&desk, &server, "demo --seconds 1", 0).mentions(&["Playing"]);
-    assert!(crate::desk::peak(&recorder.sound(48_000)) > 0.01);
+    assert!(sides(&recorder, 48_000)[0].peak() > 0.01);
     assert!(desk.outputs().is_empty());
 }
 
@@ -61,5 +66,5 @@ fn demo_with_no_device_writes_a_file_and_says_where() {
     let (desk, server) = (Desk::new(), Server::stopped());
     let said = run(&desk, &server, "demo --seconds 2", 0);
     said.mentions(&["no sound device", "`clangor-demo.wav`"]);
-    assert_eq!(desk.audio("clangor-demo.wav").frames(), 96_000);
+    assert_eq!(desk.audio("clangor-demo.wav")[0].len(), 96_000);
 }

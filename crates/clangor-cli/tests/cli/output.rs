@@ -91,7 +91,7 @@ fn a_link_is_written_through() {
     symlink("target.wav", desk.path("out.wav")).unwrap();
     desk.render("--sound beep");
     assert!(desk.path("out.wav").is_symlink());
-    assert_eq!(desk.audio("target.wav").frames(), 4800);
+    assert_eq!(desk.audio("target.wav")[0].len(), 4800);
 }
 
 #[test]

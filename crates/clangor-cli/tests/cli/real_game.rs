@@ -3,7 +3,7 @@
 use std::f32::consts::FRAC_1_SQRT_2;
 use std::process::Command;
 
-use crate::desk::{Desk, Said, channel, largest_error};
+use crate::desk::{Desk, Said, largest_error};
 
 const WAVS: &str = "/usr/share/games/chromium-bsu/wav";
 const BATTLE: &str = r#"
@@ -19,7 +19,7 @@ Scene() { Name("battle"); Duration(6);
     At(4) { Play("power"); }
 }"#;
 
-/// The scene's left and right, mixed by hand from ffmpeg's reading of the files at `rate`.
+/// The scene's left and right, summed from ffmpeg's reading of the files at `rate`.
 fn expected(desk: &Desk, rate: usize) -> [Vec<f32>; 2] {
     let mut sides = [(); 2].map(|()| vec![0.0; 6 * rate]);
     for (file, repeats, start, gains) in [
@@ -48,7 +48,7 @@ fn at_the_files_own_rate_a_scene_is_the_sum_of_their_audio() {
     let desk = Desk::with(BATTLE);
     let mix = desk.render(&format!("{WAVS} --scene battle --rate 22050"));
     for (side, expected) in expected(&desk, 22_050).iter().enumerate() {
-        let error = largest_error(&channel(&mix, side), expected, 1.0);
+        let error = largest_error(&mix[side], expected, 1.0);
         assert!(error < 1e-5, "side {side} is out by {error}");
     }
 }
@@ -58,7 +58,7 @@ fn at_48_khz_it_agrees_with_ffmpegs_resampler() {
     let desk = Desk::with(BATTLE);
     let mix = desk.render(&format!("{WAVS} --scene battle"));
     for (side, expected) in expected(&desk, 48_000).iter().enumerate() {
-        let pairs = channel(&mix, side).into_iter().zip(expected);
+        let pairs = mix[side].iter().zip(expected);
         let error: f32 = pairs.map(|(a, b)| (a - b).powi(2)).sum();
         let energy: f32 = expected.iter().map(|sample| sample * sample).sum();
         // The two filters differ near 11 kHz, where these files still have some sound.

@@ -1,9 +1,10 @@
 use std::process::Command;
 
 use clangor::Simd;
+use clangor_testkit::Signal;
 use serde_json::json;
 
-use crate::desk::{Desk, Said, channel, largest_error, peak, tone};
+use crate::desk::{Desk, Said, largest_error, tone};
 
 const BUSY: &str = r#"
 Sound() { Name("vary"); Inherit("hum"); Pitch(0.8); PitchDev(0.2); }
@@ -16,18 +17,17 @@ fn a_sound_starts_on_frame_0_and_ends_with_its_sample() {
     let desk = Desk::new();
     let said = desk.run("render p --sound beep -o out.wav", 0);
     assert!(said.mentions(&["0.10 seconds", "out.wav"]).out.is_empty());
-    let mix = desk.audio("out.wav").samples.to_f32();
-    assert_eq!(mix.len(), 2 * 4800);
-    for side in 0..2 {
-        assert!(largest_error(&channel(&mix, side), &tone(), 0.5) < 1e-6);
+    for side in desk.audio("out.wav") {
+        assert_eq!(side.len(), 4800);
+        assert!(largest_error(&side, &tone(), 0.5) < 1e-6);
     }
 }
 
 #[test]
 fn a_cue_falls_on_its_frame_and_a_scene_lasts_its_duration() {
-    let left = channel(&Desk::new().render("--scene late"), 0);
+    let [left, _] = Desk::new().render("--scene late");
     assert_eq!(left.len(), 48_000);
-    assert_eq!(peak(&left[..12_000]), 0.0);
+    assert_eq!(left.during(0.0..0.25).peak(), 0.0);
     assert!(largest_error(&left[12_000..], &tone(), 0.5) < 1e-6);
 }
 
@@ -41,7 +41,7 @@ fn a_loop_lasts_ten_seconds_and_seconds_overrides_any_length() {
         ("--scene late --seconds 0.5", 24_000),
         ("--scene late --seconds 2", 96_000),
     ] {
-        assert_eq!(desk.render(options).len(), 2 * frames, "{options}");
+        assert_eq!(desk.render(options)[0].len(), frames, "{options}");
     }
 }
 
@@ -50,7 +50,7 @@ fn each_format_and_rate_holds_the_same_tone() {
     let desk = Desk::new();
     for (format, rate) in [("f32", 96_000), ("s24", 44_100), ("s16", 8_000)] {
         let options = format!("--sound hum --seconds 1 --format {format} --rate {rate}");
-        let left = channel(&desk.render(&options), 0);
+        let [left, _] = desk.render(&options);
         let words = "-v error -show_entries stream=codec_name,sample_rate,channels,duration_ts \
                      -of csv=p=0 out.wav";
         let probe = Said::by(desk.prepare(Command::new("ffprobe"), words), 0);
@@ -68,7 +68,7 @@ fn each_format_and_rate_holds_the_same_tone() {
 #[test]
 fn every_instruction_set_gives_the_same_bytes() {
     let desk = Desk::with(BUSY);
-    assert!(peak(&desk.render("--scene busy --simd scalar")) > 0.2);
+    assert!(desk.render("--scene busy --simd scalar")[0].peak() > 0.2);
     for (word, simd) in [
         ("auto", Simd::Auto),
         ("avx2", Simd::Avx2),
@@ -100,11 +100,9 @@ fn linear_interpolation_by_option_or_profile_puts_a_frame_midway() {
         .map(|two| two[0].midpoint(two[1]))
         .collect();
     let error = |option| {
-        let left = channel(
-            &desk.render(&format!("--sound beep --rate 96000 {option}")),
-            0,
-        );
-        largest_error(&channel(&left, 1), &midpoints, 0.5)
+        let [left, _] = &desk.render(&format!("--sound beep --rate 96000 {option}"));
+        let odd_frames = &Signal::split(48_000, 2, left)[1];
+        largest_error(odd_frames, &midpoints, 0.5)
     };
     assert!(error("--interpolation linear") < 1e-6);
     assert!(error("--profile old") < 1e-6);
