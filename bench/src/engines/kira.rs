@@ -1,0 +1,114 @@
+//! Kira, with a back end that only holds its renderer.
+
+use std::convert::Infallible;
+use std::time::Duration;
+
+use anyhow::Result;
+use kira::backend::{Backend, Renderer};
+use kira::listener::ListenerHandle;
+use kira::sound::static_sound::{StaticSoundData, StaticSoundSettings};
+use kira::track::{MainTrackBuilder, SpatialTrackBuilder, SpatialTrackHandle};
+use kira::{AudioManager, AudioManagerSettings, Capacities, Decibels, Frame, Tween};
+
+use super::locked_version;
+use crate::contestant::{Block, Contestant, Grade, Player, Role};
+use crate::scene::{
+    BLOCK, BLOCK_SECONDS, CHANNELS, FAR, Motion, NEAR, RATE, SAMPLE_RATE, Sample, Scene,
+};
+
+/// Kira has one resampler.
+pub fn contestant() -> Contestant {
+    Contestant {
+        engine: "Kira",
+        version: locked_version("kira"),
+        mode: "cubic".into(),
+        grade: Grade::Cubic,
+        role: Role::Peer,
+        note: "the same samples as stereo floats, its only format. It has no limiter and no doppler.",
+        start: Box::new(start),
+    }
+}
+
+struct Offline(Option<Renderer>);
+
+impl Backend for Offline {
+    type Settings = ();
+    type Error = Infallible;
+
+    fn setup((): (), _buffer_size: usize) -> Result<(Self, u32), Infallible> {
+        Ok((Self(None), RATE))
+    }
+
+    fn start(&mut self, renderer: Renderer) -> Result<(), Infallible> {
+        self.0 = Some(renderer);
+        Ok(())
+    }
+}
+
+struct Mix {
+    manager: AudioManager<Offline>,
+    tracks: Vec<SpatialTrackHandle>,
+    /// Dropping it would silence the tracks.
+    _listener: ListenerHandle,
+}
+
+fn start(scene: &Scene) -> Result<Box<dyn Player>> {
+    let mut manager = AudioManager::new(AudioManagerSettings {
+        capacities: Capacities {
+            sub_track_capacity: scene.voices.len(),
+            ..Capacities::default()
+        },
+        // Any volume but 0 dB costs Kira a power for each frame, so it is set once, not on each voice.
+        main_track_builder: MainTrackBuilder::new().volume(Decibels(20.0 * scene.gain.log10())),
+        internal_buffer_size: BLOCK,
+        backend_settings: (),
+    })?;
+    let listener = manager.add_listener(
+        vector([0.0; 3]),
+        mint::Quaternion::from([0.0, 0.0, 0.0, 1.0]),
+    )?;
+    let sounds: Vec<_> = scene.samples.iter().map(looping).collect();
+    let mut tracks = Vec::new();
+    for voice in &scene.voices {
+        let builder = SpatialTrackBuilder::new().distances((NEAR, FAR));
+        let builder = builder.sound_capacity(1).sub_track_capacity(1);
+        let mut track =
+            manager.add_spatial_sub_track(&listener, vector(voice.position), builder)?;
+        track.play(sounds[voice.sample].playback_rate(f64::from(voice.pitch)))?;
+        tracks.push(track);
+    }
+    Ok(Box::new(Mix {
+        manager,
+        tracks,
+        _listener: listener,
+    }))
+}
+
+fn looping(sample: &Sample) -> StaticSoundData {
+    StaticSoundData {
+        sample_rate: SAMPLE_RATE,
+        frames: sample.floats().into_iter().map(Frame::from_mono).collect(),
+        settings: StaticSoundSettings::new().loop_region(..),
+        slice: None,
+    }
+}
+
+fn vector(parts: [f32; 3]) -> mint::Vector3<f32> {
+    parts.into()
+}
+
+impl Player for Mix {
+    fn advance(&mut self, moves: &[Motion], out: &mut Block) {
+        let glide = Tween {
+            duration: Duration::from_secs_f64(BLOCK_SECONDS),
+            ..Tween::default()
+        };
+        for (track, motion) in self.tracks.iter_mut().zip(moves) {
+            track.set_position(vector(motion.position), glide);
+        }
+        let renderer = self.manager.backend_mut().0.as_mut();
+        let renderer = renderer.expect("the manager starts its back end");
+        renderer.on_start_processing();
+        renderer.process(out, CHANNELS as u16);
+    }
+}

@@ -1,0 +1,87 @@
+//! OpenAL Soft, on a loopback device. It is under the LGPL, so it is loaded at run time and never linked.
+//!
+//! This file chooses its modes and plays scenes; `binding` makes the calls.
+
+#[allow(unsafe_code, reason = "OpenAL is a C library")]
+mod binding;
+
+use std::rc::Rc;
+
+use anyhow::{Context, Result};
+
+use self::binding::{Api, Device, Source};
+use crate::contestant::{Block, Contestant, Grade, Player, Role};
+use crate::scene::{Motion, Scene};
+
+/// The variable in which `bench/run` names the library.
+const LIBRARY: &str = "CLANGOR_BENCH_OPENAL";
+
+/// A resampler's name in the library, and in the table.
+type Resampler = (&'static str, &'static str);
+
+/// Each mode takes the first of its resamplers that the library has. Their indices differ by version.
+#[rustfmt::skip]
+const MODES: [(Grade, Role, &[Resampler]); 4] = [
+    (Grade::Linear, Role::Baseline, &[("Linear", "linear")]),
+    (Grade::Cubic, Role::Baseline, &[("Cubic Spline", "cubic spline"), ("Cubic", "cubic")]),
+    (Grade::Sinc, Role::Baseline, &[("11th order Sinc (fast)", "fast bsinc12"), ("11th order Sinc", "bsinc12")]),
+    (Grade::Sinc, Role::Peer, &[("23rd order Sinc", "bsinc24")]),
+];
+
+/// Loads the library, and finds its resamplers.
+pub fn contestants() -> Result<Vec<Contestant>> {
+    let path = std::env::var_os(LIBRARY)
+        .context("start this with `bench/run`, which finds and configures OpenAL Soft")?;
+    let api = Rc::new(Api::load(&path).context(
+        "cannot load OpenAL Soft: put `micromamba` on PATH, or install Debian's `libopenal1`",
+    )?);
+    let device = Device::open(api.clone(), 1)?;
+    let (version, offered) = (device.version()?, device.resamplers()?);
+    let index_of = |name| offered.iter().position(|each| each == name);
+    let contestant = |(grade, role, choices): (Grade, Role, &[Resampler])| {
+        let (resampler, mode) = choices
+            .iter()
+            .find_map(|&(name, mode)| Some((index_of(name)?, mode)))
+            .with_context(|| {
+                let wanted = choices[0].0;
+                format!("OpenAL Soft {version} has no resampler `{wanted}`, only {offered:?}")
+            })?;
+        let api = api.clone();
+        Ok(Contestant {
+            engine: "OpenAL Soft",
+            version: version.clone(),
+            mode: mode.into(),
+            grade,
+            role,
+            note: "16-bit samples, limiter on, doppler from given velocities, deferred updates.",
+            start: Box::new(move |scene| start(scene, api.clone(), resampler)),
+        })
+    };
+    MODES.into_iter().map(contestant).collect()
+}
+
+struct Loopback {
+    device: Device,
+    sources: Vec<Source>,
+}
+
+fn start(scene: &Scene, api: Rc<Api>, resampler: usize) -> Result<Box<dyn Player>> {
+    let device = Device::open(api, scene.voices.len())?;
+    let samples = scene.samples.iter();
+    let buffers: Vec<_> = samples.map(|sample| device.buffer(&sample.pcm)).collect();
+    let voices = scene.voices.iter();
+    let sources = voices
+        .map(|voice| device.play(voice, buffers[voice.sample], scene.gain, resampler))
+        .collect();
+    device.check()?;
+    Ok(Box::new(Loopback { device, sources }))
+}
+
+impl Player for Loopback {
+    fn advance(&mut self, moves: &[Motion], out: &mut Block) {
+        if !moves.is_empty() {
+            self.device.move_all(&self.sources, moves);
+        }
+        self.device.render(out);
+    }
+}
