@@ -28,25 +28,42 @@ impl Kernels {
 
     /// Adds `input` to each of `outputs`, with a gain that moves in a straight line from that
     /// output's entry in `from` to its entry in `to`.
+    #[inline]
     pub fn spread(self, input: &Block, from: &[f32], to: &[f32], outputs: &mut [Block]) {
-        dispatch!(self.level, simd => {
-            for ((output, &from), &to) in outputs.iter_mut().zip(from).zip(to) {
-                if from != 0.0 || to != 0.0 {
-                    add_ramped(simd, input, from, to, output);
-                }
+        let mut sounding = (outputs.iter_mut().zip(from).zip(to))
+            .filter(|&((_, &from), &to)| from != 0.0 || to != 0.0)
+            .map(|((output, &from), &to)| (output, [from, to]));
+        while let Some(first) = sounding.next() {
+            match sounding.next() {
+                Some(second) => self.add_to_two(input, [first, second]),
+                None => self.add_to_one(input, [first]),
             }
-        });
+        }
+    }
+
+    fn add_to_one(self, input: &Block, outputs: [Ramped; 1]) {
+        dispatch!(self.level, simd => add_ramped(simd, input, outputs));
+    }
+
+    fn add_to_two(self, input: &Block, outputs: [Ramped; 2]) {
+        dispatch!(self.level, simd => add_ramped(simd, input, outputs));
     }
 }
 
+/// An output, and its gains before the block and at the end of it.
+type Ramped<'a> = (&'a mut Block, [f32; 2]);
+
+/// Outputs that are done together share the loads of the input and of the ramp.
 #[inline(always)]
-fn add_ramped<S: Simd>(simd: S, input: &Block, from: f32, to: f32, output: &mut Block) {
-    let (start, change) = (S::f32s::splat(simd, from), S::f32s::splat(simd, to - from));
+fn add_ramped<S: Simd, const OUTPUTS: usize>(simd: S, input: &Block, mut outputs: [Ramped; OUTPUTS]) {
     for vector in 0..BLOCK / S::f32s::LEN {
         let frame = vector * S::f32s::LEN;
-        let gain = load(simd, &PROGRESS[frame..]).mul_add_precise(change, start);
-        let sum = load(simd, &input[frame..]).mul_add_precise(gain, load(simd, &output[frame..]));
-        store::<S>(sum, &mut output[frame..]);
+        let (input, progress) = (load(simd, &input[frame..]), load(simd, &PROGRESS[frame..]));
+        for (output, [from, to]) in &mut outputs {
+            let gain = progress.mul_add_precise(*to - *from, *from);
+            let sum = input.mul_add_precise(gain, load(simd, &output[frame..]));
+            store::<S>(sum, &mut output[frame..]);
+        }
     }
 }
 
@@ -59,9 +76,9 @@ mod tests {
     fn every_path_accumulates_as_the_scalar_twin_does() {
         let input = Block(std::array::from_fn(|frame| noise(frame as i64)));
         let before = Block(std::array::from_fn(|frame| noise(frame as i64 + 1000)));
-        let (from, to) = ([0.3f32, 0.0, -0.7], [0.9f32, 0.0, 0.0]);
+        let (from, to) = ([0.3f32, 0.0, -0.7, 0.0], [0.9f32, 0.0, 0.0, 0.1]);
         for kernels in every_path() {
-            let mut outputs = [before.clone(), before.clone(), before.clone()];
+            let mut outputs = vec![before.clone(); 4];
             kernels.spread(&input, &from, &to, &mut outputs);
             for (speaker, output) in outputs.iter().enumerate() {
                 let twin: [f32; BLOCK] = std::array::from_fn(|frame| {

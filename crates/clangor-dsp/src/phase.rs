@@ -24,38 +24,55 @@ impl Step {
     }
 }
 
-/// A playhead, in source frames. It counts straight on through loops.
+/// A playhead, in source frames. It counts straight on through loops, and is negative in the silence
+/// before a source begins.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Position(pub(crate) u128);
+pub struct Position(pub(crate) i128);
 
 impl Position {
     /// Exactly on `frame`.
     #[inline]
     pub const fn at(frame: u64) -> Self {
-        Self((frame as u128) << FRACTION_BITS)
+        Self((frame as i128) << FRACTION_BITS)
+    }
+
+    /// So many frames of output before frame 0.
+    pub fn leading(frames: f64, step: Step) -> Self {
+        Self(-((frames * step.0 as f64).round() as i128))
     }
 
     /// The last whole frame at or before this position.
     #[inline]
-    pub const fn frame(self) -> u64 {
-        (self.0 >> FRACTION_BITS) as u64
+    pub const fn frame(self) -> i64 {
+        (self.0 >> FRACTION_BITS) as i64
+    }
+
+    /// The same, but 0 before the source begins.
+    #[inline]
+    pub fn frames_played(self) -> u64 {
+        self.frame().max(0) as u64
     }
 
     /// The same fraction past another frame.
     #[inline]
     pub const fn with_frame(self, frame: u64) -> Self {
-        Self(Self::at(frame).0 | self.0 as u32 as u128)
+        Self(Self::at(frame).0 | self.0 as u32 as i128)
     }
 
     /// Where the playhead is after `frames` of output at a constant rate.
     #[inline]
     pub const fn after(self, step: Step, frames: u64) -> Self {
-        Self(self.0 + step.0 as u128 * frames as u128)
+        Self(self.0 + (step.0 as u128 * frames as u128) as i128)
     }
 
     /// How many frames of output are read before the playhead reaches `end`.
     pub fn frames_until(self, end: Self, step: Step) -> u64 {
-        let frames = end.0.saturating_sub(self.0).div_ceil(u128::from(step.0));
+        let frames = ((end.0 - self.0).max(0) as u128).div_ceil(u128::from(step.0));
         u64::try_from(frames).unwrap_or(u64::MAX)
+    }
+
+    /// The same, with its fraction.
+    pub fn time_until(self, end: Self, step: Step) -> f64 {
+        (end.0 - self.0).max(0) as f64 / step.0 as f64
     }
 }

@@ -2,72 +2,35 @@
 
 use fearless_simd::prelude::*;
 
-use super::design::TERMS;
+use super::curve::Curve;
 use super::pick::{ANYWHERE, pick};
 use crate::Step;
 use crate::phase::FRACTION_BITS;
+use crate::simd::load;
 
-const PER_FRACTION: f32 = 1.0 / (1u64 << FRACTION_BITS) as f32;
+/// Spans for rates so near 1 that each lane takes its own entry of a row, or else the one before or
+/// the one after. A blend then does the work of a permute, and neighbouring taps share their loads.
+const JUST_SLOWER: usize = usize::MAX - 1;
+const JUST_FASTER: usize = usize::MAX;
 
-/// The signal between two source frames, given one value from each of `ROWS` rows.
-pub trait Curve<const ROWS: usize> {
-    /// `offset` runs from -0.5 on the earlier frame to 0.5 on the later.
-    fn at<S: Simd>(values: [S::f32s; ROWS], offset: S::f32s) -> S::f32s;
-}
-
-/// The rows are the frames on each side.
-pub struct Linear;
-
-impl Curve<2> for Linear {
-    #[inline(always)]
-    fn at<S: Simd>([a, b]: [S::f32s; 2], offset: S::f32s) -> S::f32s {
-        (b - a).mul_add_precise(offset + 0.5, a)
-    }
-}
-
-/// The rows are two frames on each side.
-pub struct Cubic;
-
-impl Curve<4> for Cubic {
-    #[inline(always)]
-    fn at<S: Simd>([a, b, c, d]: [S::f32s; 4], offset: S::f32s) -> S::f32s {
-        let t = offset + 0.5;
-        let fall = b - c;
-        let cube = fall.mul_add_precise(3.0, d - a);
-        let square = a - b - fall - cube;
-        cube.mul_add_precise(t, square)
-            .mul_add_precise(t, c - a)
-            .mul_add_precise(t * 0.5, b)
-    }
-}
-
-/// The rows are the terms of a polynomial in the offset, lowest power first.
-pub struct Polynomial;
-
-impl Curve<TERMS> for Polynomial {
-    #[inline(always)]
-    fn at<S: Simd>(terms: [S::f32s; TERMS], offset: S::f32s) -> S::f32s {
-        let mut sum = terms[TERMS - 1];
-        for power in (0..TERMS - 1).rev() {
-            sum = sum.mul_add_precise(offset, terms[power]);
-        }
-        sum
-    }
-}
-
-/// Fills `out`, reading the rows from `phase` (in fixed point) at a constant `step`.
+/// Fills `out`, reading the rows from `phase` (in fixed point, and at least 1) at a constant `step`.
 #[inline(always)]
 pub fn interpolate<S: Simd, C: Curve<ROWS>, const ROWS: usize>(
     simd: S,
     rows: [&[f32]; ROWS],
     phase: u64,
-    step: Step,
+    Step(step): Step,
     out: &mut [f32],
 ) {
-    match step.0.div_ceil(Step::UNITY.0) {
-        1 => sweep::<S, C, ROWS, 1>(simd, rows, phase, step.0, out),
-        2 => sweep::<S, C, ROWS, 2>(simd, rows, phase, step.0, out),
-        _ => sweep::<S, C, ROWS, ANYWHERE>(simd, rows, phase, step.0, out),
+    let (one, lanes) = (Step::UNITY.0, S::f32s::LEN as u64);
+    // With 16 lanes few rates are near enough, and a permute is as cheap as a blend.
+    let is_near_one = lanes <= 8 && step.abs_diff(one) * (lanes - 1) < one;
+    match step.div_ceil(one) {
+        _ if is_near_one && step < one => sweep::<S, C, ROWS, JUST_SLOWER>(simd, rows, phase, step, out),
+        _ if is_near_one => sweep::<S, C, ROWS, JUST_FASTER>(simd, rows, phase, step, out),
+        1 => sweep::<S, C, ROWS, 1>(simd, rows, phase, step, out),
+        2 => sweep::<S, C, ROWS, 2>(simd, rows, phase, step, out),
+        _ => sweep::<S, C, ROWS, ANYWHERE>(simd, rows, phase, step, out),
     }
 }
 
@@ -80,23 +43,28 @@ fn sweep<S: Simd, C: Curve<ROWS>, const ROWS: usize, const SPAN: usize>(
     step: u64,
     out: &mut [f32],
 ) {
+    let lanes = S::f32s::LEN;
     // With the rows cut to one length, a single bounds check covers them all.
     let len = rows[0].len();
     let rows = rows.map(|row| &row[..len]);
-    let mut lanes = Playheads::new(simd, phase, step);
-    let mut vectors = out.chunks_exact_mut(S::f32s::LEN);
+    let mut playheads = Playheads::new(simd, phase, step);
+    let mut vectors = out.chunks_exact_mut(lanes);
+    // Each vector's values are picked a turn early, so that its curve need not wait for them.
+    let mut next = playheads.next::<C, ROWS, SPAN>(&rows);
     for out in &mut vectors {
-        lanes.next::<C, ROWS, SPAN>(&rows).store_slice(out);
+        let (values, fraction) = next;
+        next = playheads.next::<C, ROWS, SPAN>(&rows);
+        C::at::<S>(values, fraction).store_slice(out);
     }
     let rest = vectors.into_remainder();
     if !rest.is_empty() {
-        rest.copy_from_slice(&lanes.next::<C, ROWS, SPAN>(&rows).as_slice()[..rest.len()]);
+        rest.copy_from_slice(&C::at::<S>(next.0, next.1).as_slice()[..rest.len()]);
     }
 }
 
 /// The exact playheads of one vector of output frames, with 32 bits in each lane.
 ///
-/// Fractions are held less a half, as signed numbers. That makes them the curve's offset, and lets a
+/// Fractions are held less a half, as signed numbers. That is how the curves take them, and it lets a
 /// signed comparison find the lanes whose fraction has carried into the next frame.
 struct Playheads<S: Simd> {
     simd: S,
@@ -107,6 +75,7 @@ struct Playheads<S: Simd> {
     /// The whole frames and the fraction by which each lane leads the first.
     lead_frames: S::i32s,
     lead_fractions: S::i32s,
+    is_first: S::mask32s,
 }
 
 impl<S: Simd> Playheads<S> {
@@ -124,24 +93,40 @@ impl<S: Simd> Playheads<S> {
             fractions: lead_fractions + phase as i32,
             lead_frames: high >> 16,
             lead_fractions,
+            is_first: lane.simd_eq(0),
         }
     }
 
+    /// Each lane's value from each row, and its fraction.
     #[inline(always)]
     fn next<C: Curve<ROWS>, const ROWS: usize, const SPAN: usize>(
         &mut self,
         rows: &[&[f32]; ROWS],
-    ) -> S::f32s {
-        let first = (self.phase >> FRACTION_BITS) as usize;
-        // A true mask is -1.
-        let frames = self.lead_frames - self.fractions.simd_lt(self.lead_fractions).to_vector();
-        let offset = S::f32s::float_from(self.fractions) * PER_FRACTION;
-        let mut values = [offset; ROWS];
-        for (value, row) in values.iter_mut().zip(rows) {
-            *value = pick::<S, SPAN>(self.simd, row, first, frames);
+    ) -> ([S::f32s; ROWS], S::f32s) {
+        let first = (self.phase >> FRACTION_BITS) as u32 as usize;
+        let has_carried = self.fractions.simd_lt(self.lead_fractions);
+        let fraction = S::f32s::float_from(self.fractions);
+        let mut values = [fraction; ROWS];
+        if SPAN >= JUST_SLOWER {
+            let (first, is_later) = match SPAN {
+                JUST_SLOWER => (first.wrapping_sub(1) as u32 as usize, has_carried | self.is_first),
+                _ => (first, has_carried),
+            };
+            let width = S::f32s::LEN + 1;
+            let taps = &rows[0][first..first + width + ROWS];
+            for (index, (value, row)) in values.iter_mut().zip(rows).enumerate() {
+                let near = if C::ROWS_ARE_TAPS { &taps[index..] } else { &row[first..first + width] };
+                *value = is_later.select(load(self.simd, &near[1..]), load(self.simd, near));
+            }
+        } else {
+            // A true mask is -1.
+            let frames = self.lead_frames - has_carried.to_vector();
+            for (value, row) in values.iter_mut().zip(rows) {
+                *value = pick::<S, SPAN>(self.simd, row, first, frames);
+            }
         }
         self.phase += self.stride;
         self.fractions += self.stride as i32;
-        C::at::<S>(values, offset)
+        (values, fraction)
     }
 }

@@ -15,8 +15,10 @@
 //! | `halve` | Brings a fast source down to a rate of 2 or less |
 //! | `farrow` | Turns the window into a polynomial between each pair of frames |
 //! | `interpolate` | Steps through the window, and evaluates a curve at each output frame |
+//! | `curve` | The line, the spline and the polynomial |
 //! | `pick` | Gets each lane's source frame without a gather |
 
+mod curve;
 mod design;
 mod farrow;
 mod halve;
@@ -30,17 +32,22 @@ use std::array;
 use fearless_simd::dispatch;
 
 use self::design::{Filters, HALF_BAND_REACH, MAX_PAIRS, TERMS};
-use self::interpolate::{Cubic, Curve, Linear, Polynomial, interpolate};
+use self::curve::{Cubic, Curve, Linear, Polynomial};
+use self::interpolate::interpolate;
 use crate::phase::FRACTION_BITS;
 use crate::simd::MAX_LANES;
 use crate::{BLOCK, Kernels, Position, Step};
 
 /// While the rate changes, it is held for this many frames at a time.
 const LEG: usize = 64;
+/// A change of less than one part in this many, a fifth of a cent, is taken in one leg.
+const SLIGHT: u64 = 8192;
+/// Entries of a row before the playhead's. Kernels may load them, but never use them.
+const MARGIN: usize = MAX_LANES;
 /// Room for the whole vectors that kernels read and write past what they need.
 const SLACK: usize = 8 * MAX_LANES;
 /// Frames in a window once its rate is 2 or less.
-const SLOW_WINDOW: usize = 2 * BLOCK + 2 * MAX_PAIRS + SLACK;
+const SLOW_WINDOW: usize = MARGIN + 2 * BLOCK + 2 * MAX_PAIRS + SLACK;
 const MAX_HALVINGS: u32 = (Step::MAX.0 >> FRACTION_BITS).ilog2() - 1;
 const FAST_WINDOW: usize = (SLOW_WINDOW + 2 * HALF_BAND_REACH) << MAX_HALVINGS;
 
@@ -81,11 +88,13 @@ impl Resampler {
     }
 
     /// An upper limit on how many source frames either side of the playhead affect the output.
+    #[inline]
     pub fn reach(step: Step) -> u64 {
         ((MAX_PAIRS + HALF_BAND_REACH) as u64) << halvings(step)
     }
 
     /// Where [`Resampler::read`] would leave the playhead after `frames` frames.
+    #[inline]
     pub fn skip(start: Position, steps: [Step; 2], frames: usize) -> Position {
         legs(steps, frames).fold(start, |at, (step, frames)| at.after(step, frames as u64))
     }
@@ -104,8 +113,8 @@ impl Resampler {
         fetch: &mut dyn FnMut(i64, &mut [f32]),
     ) -> Position {
         let end = Self::skip(start, steps, out.len());
-        let first = start.frame() as i64;
-        if steps == [Step::UNITY; 2] && start == Position::at(start.frame()) {
+        let first = start.frame();
+        if steps == [Step::UNITY; 2] && start.with_frame(0) == Position::at(0) {
             fetch(first, out);
             return end;
         }
@@ -129,8 +138,8 @@ impl Resampler {
     ) {
         let before = TAPS as i64 / 2 - 1;
         fetch(
-            start.frame() as i64 - before,
-            &mut self.window[..frames + TAPS - 1],
+            start.frame() - before,
+            &mut self.window[MARGIN..][..frames + TAPS - 1],
         );
         let rows = array::from_fn(|tap| &self.window[tap..][..FAST_WINDOW - TAPS]);
         walk::<C, TAPS>(self.kernels, rows, start, steps, out);
@@ -152,7 +161,7 @@ impl Resampler {
         let pairs = self.filters.sinc(steps[0].max(steps[1]));
         let frames = (end.frame() - start.frame()) as usize + 1;
 
-        let mut first = start.frame() as i64 + 1 - pairs.len() as i64;
+        let mut first = start.frame() + 1 - pairs.len() as i64;
         let mut len = frames + 2 * pairs.len() - 1;
         for _ in 0..halvings {
             first = 2 * first - HALF_BAND_REACH as i64;
@@ -166,14 +175,15 @@ impl Resampler {
             let taps = &self.filters.half_band;
             dispatch!(self.kernels.level, simd => halve::halve(simd, taps, window, len, parted));
         }
-        let terms = self.terms.each_mut().map(|row| &mut row.0[..]);
+        let terms = self.terms.each_mut().map(|row| &mut row.0[MARGIN..]);
         dispatch!(self.kernels.level, simd => farrow::terms(simd, pairs, window, frames, terms));
         let rows = self.terms.each_ref().map(|row| &row.0[..]);
         walk::<Polynomial, TERMS>(self.kernels, rows, start, steps, out);
     }
 }
 
-/// Interpolates leg by leg. Entry 0 of each row belongs to `start`'s whole frame.
+/// Interpolates leg by leg. Entry [`MARGIN`] of each row belongs to `start`'s whole frame.
+#[inline(always)]
 fn walk<C: Curve<ROWS>, const ROWS: usize>(
     kernels: Kernels,
     rows: [&[f32]; ROWS],
@@ -181,7 +191,7 @@ fn walk<C: Curve<ROWS>, const ROWS: usize>(
     steps: [Step; 2],
     mut out: &mut [f32],
 ) {
-    let mut phase = start.with_frame(0).0 as u64;
+    let mut phase = start.with_frame(MARGIN as u64).0 as u64;
     for (step, frames) in legs(steps, out.len()) {
         let (leg, rest) = out.split_at_mut(frames);
         dispatch!(kernels.level, simd => interpolate::<_, C, ROWS>(simd, rows, phase, step, leg));
@@ -192,23 +202,23 @@ fn walk<C: Curve<ROWS>, const ROWS: usize>(
 
 /// Splits a run into stretches of constant rate, each at the rate that a straight line between
 /// `from` and `to` has in its middle.
+#[inline(always)]
 fn legs([from, to]: [Step; 2], frames: usize) -> impl Iterator<Item = (Step, usize)> {
-    const LEGS: usize = BLOCK / LEG;
-    let (count, length) = if from == to {
-        (1, frames)
-    } else {
-        (frames.div_ceil(LEG), LEG)
-    };
     let change = to.0 as i64 - from.0 as i64;
-    // A short run is the end of a whole block's line.
-    (0..count).map(move |leg| {
-        let middle = 2 * (LEGS - count + leg) as i64 + 1;
-        let step = from.0 as i64 + change * middle / (2 * LEGS as i64);
-        (Step(step as u64), length.min(frames - leg * length))
+    let length = if change.unsigned_abs() * SLIGHT < from.0 { BLOCK } else { LEG };
+    let mut done = 0;
+    std::iter::from_fn(move || {
+        let leg = length.min(frames - done);
+        // A short run is the end of a whole block's line.
+        let twice_middle = 2 * (BLOCK - frames + done) + leg;
+        done += leg;
+        let step = from.0 as i64 + change * twice_middle as i64 / (2 * BLOCK as i64);
+        (leg > 0).then_some((Step(step as u64), leg))
     })
 }
 
 /// How many times a source must be halved to be read at a rate of 2 or less.
+#[inline]
 fn halvings(step: Step) -> u32 {
     ((step.0 - 1) >> FRACTION_BITS).checked_ilog2().unwrap_or(0)
 }

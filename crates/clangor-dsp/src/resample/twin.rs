@@ -49,23 +49,21 @@ fn read(kind: Interpolation, start: Position, steps: [Step; 2], frames: usize) -
     };
     let steps = steps.map(|step| Step(step.0 >> halvings));
     let mut at = Position(start.0 >> halvings);
-    let first = at.frame() as i64 - 16;
+    let first = at.frame() - 16;
     let len = (Resampler::skip(at, steps, frames).frame() - at.frame()) as usize + 40;
     let source = halved(&filters, halvings, first, len);
 
     let mut out = Vec::new();
     for step in legs(steps, frames).flat_map(|(step, frames)| vec![step; frames]) {
-        let x = |tap: i64| source[(at.frame() as i64 + tap - first) as usize];
+        let x = |tap: i64| source[(at.frame() + tap - first) as usize];
         let offset = (i64::from(at.0 as u32) - (1 << 31)) as f32 / 4_294_967_296.0;
         let t = offset + 0.5;
         out.push(match kind {
             Interpolation::Linear => (x(1) - x(0)).mul_add(t, x(0)),
             Interpolation::Cubic => {
-                let cube = (x(0) - x(1)).mul_add(3.0, x(2) - x(-1));
-                let square = x(-1) - x(0) - (x(0) - x(1)) - cube;
-                cube.mul_add(t, square)
-                    .mul_add(t, x(1) - x(-1))
-                    .mul_add(t * 0.5, x(0))
+                let slope = x(1) - x(0);
+                let bend = slope.mul_add(-3.0, x(2) - x(-1)).mul_add(t, slope - (x(0) - x(-1)));
+                bend.mul_add(offset.mul_add(0.5, -0.25), slope).mul_add(t, x(0))
             }
             Interpolation::Sinc => {
                 let term = |power: usize| {
@@ -94,11 +92,15 @@ fn every_path_resamples_as_the_scalar_twin_does() {
         0.0,
         0.004,
         0.3,
+        6.0 / 7.0 + tiny,
         0.91875,
         1.0 - tiny,
         1.0,
         1.0 + tiny,
         1.07,
+        8.0 / 7.0 - tiny,
+        8.0 / 7.0 + tiny,
+        1.3,
         1.5,
         2.0,
         2.0 + tiny,
@@ -111,6 +113,7 @@ fn every_path_resamples_as_the_scalar_twin_does() {
     ];
     let starts = [
         Position(1),
+        Position(-0x12_3456_789a),
         Position(u32::MAX.into()),
         Position(0x1234_5678_9abc_def0_1234),
     ];
