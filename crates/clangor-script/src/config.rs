@@ -3,8 +3,7 @@
 use std::path::Path;
 
 use crate::check::{self, Declaration};
-use crate::schema::SOUND;
-use crate::{Diagnostic, Platform, Severity, Span, Symbol, syntax};
+use crate::{Diagnostic, Platform, Severity, SoundKind, Span, Symbol, syntax};
 
 /// A file with more problems than this is probably not in the language at all.
 const MOST_PER_FILE: usize = 100;
@@ -64,18 +63,13 @@ impl Config {
             .map(|declaration| &declaration.name)
     }
 
-    /// Every sample that a sound in this file names, as often as it is named.
-    pub fn samples(&self) -> impl Iterator<Item = &Symbol> {
-        let sounds = self
-            .declarations
+    /// Whether anything in this file names a sample, a segment or a track.
+    pub fn names_audio(&self) -> bool {
+        let lists = SoundKind::ALL.map(SoundKind::list);
+        self.declarations
             .iter()
-            .filter(|declaration| declaration.kind.is(&SOUND));
-        let lists = sounds
-            .flat_map(|sound| &sound.settings)
-            .filter(|setting| setting.is("SampleList"));
-        lists
-            .flat_map(|list| &list.block)
-            .filter_map(|sample| sample.name(0))
+            .flat_map(|declaration| &declaration.settings)
+            .any(|setting| lists.contains(&setting.property.name) && !setting.block.is_empty())
     }
 }
 

@@ -13,8 +13,9 @@
 //! | `schema` | The tables of kinds and properties |
 //! | `check`, `arguments`, `config` | Statements to settings that fit the tables |
 //! | `resolve` | Names, inheritance and the typed definitions |
+//! | `sound_kind` | Sounds, streams and playlists, and the prefixes that choose one |
 //! | `listing` | Any object as plain data |
-//! | `sample_list` | `.sfx` and `.asfx` lists |
+//! | `sample_list` | Sample lists and stream lists |
 
 mod arguments;
 mod check;
@@ -26,6 +27,7 @@ mod platform;
 mod resolve;
 mod sample_list;
 mod schema;
+mod sound_kind;
 mod span;
 mod suggest;
 mod symbol;
@@ -37,11 +39,12 @@ pub use diagnostic::{Diagnostic, Severity};
 pub use listing::Data;
 pub use platform::{Platform, UnknownPlatform};
 pub use resolve::{
-    Action, Bus, Cue, Cycle, Definitions, Interpolation, Object, Profile, SampleChoice, Scene,
-    Sound, Target, resolve,
+    Action, Bus, Cue, Cycle, Definitions, Interpolation, Object, Profile, SampleChoice, SampleKey,
+    Scene, Sound, Target, resolve,
 };
-pub use sample_list::{ListEntry, read_sample_list, unplayed_resampling};
+pub use sample_list::{ListEntry, has_audio_extension, read_sample_list, unplayed_resampling};
 pub use schema::reference_tables;
+pub use sound_kind::{SoundKind, split_kind};
 pub use span::Span;
 pub use suggest::{Suggester, nearest};
 pub use symbol::{Symbol, hash};

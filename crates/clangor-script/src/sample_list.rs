@@ -1,4 +1,4 @@
-//! Sample lists (`.sfx`, `.asfx`), which give audio files their sample names.
+//! Sample lists (`.sfx`, `.asfx`) and stream lists (`.stm`), which give audio files their names.
 //!
 //! A line is `path [name] [-resample platform rate ...] [-alias platform name ...]`.
 
@@ -12,6 +12,20 @@ use crate::{Diagnostic, Platform, Span, Symbol, nearest};
 
 const RESAMPLE: &str = "-resample";
 const ALIAS: &str = "-alias";
+
+/// Those that cannot be decoded are here too, so that messages can say why.
+const AUDIO_EXTENSIONS: &[&str] = &[
+    "wav", "wave", "ogg", "oga", "opus", "mp3", "flac", "vag", "bik", "aif", "aiff", "m4a", "aac",
+    "wma",
+];
+
+/// Whether a path ends as an audio file's does, in any letter case.
+pub fn has_audio_extension(path: &str) -> bool {
+    path.rsplit_once('.').is_some_and(|(_, extension)| {
+        let mut known = AUDIO_EXTENSIONS.iter();
+        known.any(|known| known.eq_ignore_ascii_case(extension))
+    })
+}
 
 /// One line of a sample list, with the options for the platform being loaded.
 #[derive(Clone, Debug)]
@@ -126,7 +140,7 @@ fn entry(
     let is_option = |field: &Symbol| field.span().text().starts_with(['-', '–', '−']);
     let (names, options) =
         fields.split_at(fields.iter().position(is_option).unwrap_or(fields.len()));
-    let has_extension = |field: &Symbol| field.text().to_ascii_lowercase().ends_with(".wav");
+    let has_extension = |field: &Symbol| has_audio_extension(field.text());
     let split_path = !has_extension(path) && names.iter().any(has_extension);
     if split_path || names.len() > 1 {
         let span = path.span().to(names[names.len() - 1].span());

@@ -7,10 +7,11 @@
 //! | `ancestry`, `inherit` | Parents before children, and the values that pass between them |
 //! | `unplayed` | Warnings for what is written but has no effect |
 //! | `sound`, `bus`, `profile` | Those kinds, typed |
-//! | `scene`, `timeline` | A scene's types, and its names looked up |
+//! | `scene`, `timeline`, `cast` | A scene's types, its actions in order, and its names looked up |
 
 mod ancestry;
 mod bus;
+mod cast;
 mod inherit;
 mod object;
 mod profile;
@@ -26,7 +27,7 @@ pub use bus::Bus;
 pub use object::Object;
 pub use profile::{Interpolation, Profile};
 pub use scene::{Action, Cue, Scene, Target};
-pub use sound::{Cycle, SampleChoice, Sound};
+pub use sound::{Cycle, SampleChoice, SampleKey, Sound};
 
 use crate::{Config, Diagnostic, hash};
 use project::Project;
@@ -34,7 +35,7 @@ use project::Project;
 /// Everything that a project defines. Each list is in load order, without ignored duplicates.
 #[derive(Clone, Debug)]
 pub struct Definitions {
-    /// The sounds, templates included.
+    /// The sounds, streams and playlists, templates included.
     pub sounds: Vec<Sound>,
     /// `Root`, and then the other buses, each after its parent.
     pub buses: Vec<Bus>,
@@ -43,7 +44,7 @@ pub struct Definitions {
     /// The built-in profiles, `modern` first, and then the project's.
     pub profiles: Vec<Profile>,
     objects: Vec<Object>,
-    sample_errors: HashMap<u32, Diagnostic>,
+    sample_errors: HashMap<SampleKey, Diagnostic>,
 }
 
 /// Looks up names across `configs`, applies inheritance and builds the definitions.
@@ -78,7 +79,7 @@ impl Definitions {
         self.objects.iter().filter(|object| !object.built_in)
     }
 
-    /// The errors in one object's text, in what it inherits from and, for a sound, in its samples.
+    /// The errors in one object's text, in what it inherits from and in the audio that it names.
     ///
     /// `kind` is a word that [`Object::kind`] gives, such as `sound` or `scene`.
     pub fn errors_touching(&self, kind: &str, name: &str) -> Vec<Diagnostic> {
@@ -86,10 +87,17 @@ impl Definitions {
         let named = |object: &&Object| object.kind() == kind && object.name().hash() == name;
         let object = self.objects.iter().find(named);
         let lineage = std::iter::successors(object, |object| Some(&self.objects[object.parent?]));
-        let samples = object.and_then(|object| object.get("SampleList"));
-        let samples = samples.iter().flat_map(|list| &list.block);
-        let sample_errors =
-            samples.filter_map(|sample| self.sample_errors.get(&sample.name(0)?.hash()));
+        let is_it = |sound: &&Sound| sound.kind.word() == kind && sound.name.hash() == name;
+        let samples = self
+            .sounds
+            .iter()
+            .find(is_it)
+            .into_iter()
+            .flat_map(|sound| {
+                let choices = sound.samples.iter();
+                choices.map(move |choice| SampleKey::of(sound, choice.name.hash()))
+            });
+        let sample_errors = samples.filter_map(|sample| self.sample_errors.get(&sample));
         let errors = lineage
             .flat_map(|object| &object.errors)
             .chain(sample_errors);
@@ -100,8 +108,8 @@ impl Definitions {
             .collect()
     }
 
-    /// Records why the sample with this hash cannot be played, for [`Self::errors_touching`].
-    pub fn blame_sample(&mut self, sample: u32, error: Diagnostic) {
+    /// Records why a sample, segment or track cannot be played, for [`Self::errors_touching`].
+    pub fn blame_sample(&mut self, sample: SampleKey, error: Diagnostic) {
         self.sample_errors.insert(sample, error);
     }
 }

@@ -16,6 +16,8 @@ pub struct Profile {
     pub voices: u32,
     /// How many can be playing, heard or not: from 1 to 1,048,576.
     pub instances: u32,
+    /// How many files can be open for streaming at once: from 1 to 1,024.
+    pub streams: u32,
     /// How samples are resampled.
     pub interpolation: Interpolation,
     /// Whether the output is kept under full scale.
@@ -65,6 +67,7 @@ fn profile(object: &Object, diagnostics: &mut Vec<Diagnostic>) -> Profile {
         law: name_of("Law").clone(),
         voices: voices.min(instances),
         instances,
+        streams: object.number("Streams") as u32,
         interpolation: match name_of("Interpolation").hash() {
             word if word == hash("cubic") => Interpolation::Cubic,
             word if word == hash("linear") => Interpolation::Linear,

@@ -29,13 +29,15 @@ pub struct Cue {
 pub enum Target {
     /// Those on the emitter at this index of [`Scene::emitters`].
     Emitter(usize),
-    /// Every play of a sound.
+    /// Every play of a sound, stream or playlist. The name may have a [prefix](crate::split_kind).
     Sound(Symbol),
     /// Every play of the sounds in a group.
     Group(Symbol),
 }
 
 /// One thing that a game does. Each is written in a scene under the same name.
+///
+/// The names of sounds and playlists are as written, with any [prefix](crate::split_kind).
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
     /// Puts the listener at a place.
@@ -91,6 +93,31 @@ pub enum Action {
         sound: Symbol,
         /// The place.
         position: [f32; 3],
+    },
+    /// Plays a sound when the scene's latest play of another ends, and where that one is.
+    Queue {
+        /// The sound, which may not exist.
+        sound: Symbol,
+        /// A sound that the scene has already played or queued.
+        after: Symbol,
+        /// The length of the crossfade, if the scene gives one.
+        seconds: Option<f64>,
+    },
+    /// Goes on to the next track or queued sound.
+    Skip {
+        /// What it acts on.
+        target: Target,
+        /// How long it takes, if the scene says.
+        seconds: Option<f64>,
+    },
+    /// Switches a track on or off.
+    SwitchTrack {
+        /// A playlist that exists, even where a sound or stream shares its name.
+        playlist: Symbol,
+        /// One of its tracks.
+        track: Symbol,
+        /// Whether the track is to be played.
+        is_on: bool,
     },
     /// Stops sounds.
     Stop {

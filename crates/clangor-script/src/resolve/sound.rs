@@ -1,4 +1,4 @@
-//! Sounds, with every property given a value.
+//! Sounds, streams and playlists, with every property given a value.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -7,12 +7,14 @@ use super::Object;
 use super::bus::ROOT;
 use super::project::Project;
 use crate::check::Setting;
-use crate::schema::SOUND;
-use crate::{Diagnostic, Symbol};
+use crate::{Diagnostic, SoundKind, Symbol};
 
-/// A sound. Its numbers are finite and within the ranges of the language's tables.
+/// A sound, stream or playlist. Its numbers are finite and within the ranges of the language's
+/// tables, and a property that its kind lacks is off, 0 or `None`.
 #[derive(Clone, Debug)]
 pub struct Sound {
+    /// Which of the three it is.
+    pub kind: SoundKind,
     /// Its name.
     pub name: Symbol,
     /// The tag that it shares with other sounds.
@@ -51,8 +53,12 @@ pub struct Sound {
     pub play_interval: f32,
     /// The most that one wait is above or below `play_interval`.
     pub play_interval_dev: f32,
-    /// Whether it repeats until stopped.
+    /// Whether it repeats until stopped. A playlist repeats as a whole.
     pub looping: bool,
+    /// The first frame of the loop, in place of the file's own. It may be past the file's end.
+    pub loop_start: Option<u64>,
+    /// The frame after the loop's last, likewise. Above 0, and above `loop_start`.
+    pub loop_end: Option<u64>,
     /// Whether movement changes its pitch.
     pub mode_doppler: bool,
     /// Whether it starts at a random point of the sample.
@@ -61,6 +67,12 @@ pub struct Sound {
     pub mode_3d: Option<bool>,
     /// How a sample is picked.
     pub cycle: Cycle,
+    /// The stream list, archive or subfolder in which its audio is looked for first.
+    pub stream: Option<Symbol>,
+    /// Whether its tracks come in a random order.
+    pub shuffle: bool,
+    /// Seconds for which one track fades into the next.
+    pub cross_fade: f32,
     /// What it picks from. Sounds that inherit one list share it. A template has none.
     pub samples: Arc<[SampleChoice]>,
 }
@@ -78,7 +90,7 @@ pub enum Cycle {
     NoRepeat,
 }
 
-/// One entry of a `SampleList`.
+/// One entry of a `SampleList`, `SegmentList` or `TrackList`.
 #[derive(Clone, Debug)]
 pub struct SampleChoice {
     /// The sample's name.
@@ -89,15 +101,45 @@ pub struct SampleChoice {
     pub interval: f32,
     /// The most that one rest is above or below `interval`.
     pub interval_dev: f32,
+    /// A factor of amplitude. Only a track's can be other than 1.
+    pub gain: f32,
+    /// Whether it starts switched on. Only a track can be off.
+    pub is_on: bool,
+}
+
+/// The audio that a name stands for. One name can be a sample, and a segment of each `Stream`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SampleKey {
+    is_streamed: bool,
+    /// The hash of the `Stream`, or 0.
+    stream: u32,
+    name: u32,
+}
+
+impl SampleKey {
+    /// What the name with this hash stands for in `sound`'s list.
+    pub fn of(sound: &Sound, name: u32) -> Self {
+        Self {
+            is_streamed: sound.kind.is_streamed(),
+            stream: sound.stream.as_ref().map_or(0, Symbol::hash),
+            name,
+        }
+    }
 }
 
 pub(super) fn build(project: &mut Project, buses: &HashMap<u32, usize>) -> Vec<Sound> {
+    let of_kind = |kind: SoundKind| {
+        let indices = project.all(kind.table()).into_iter();
+        indices.map(move |index| (index, kind))
+    };
+    let mut all: Vec<_> = SoundKind::ALL.into_iter().flat_map(of_kind).collect();
+    all.sort_unstable();
     let mut lists: HashMap<_, Arc<[SampleChoice]>> = HashMap::new();
     let mut sounds = Vec::new();
-    for index in project.all(&SOUND) {
+    for (index, kind) in all {
         let object = &project.objects[index];
         project.diagnostics.extend(impossible_distances(object));
-        let list = object.get("SampleList");
+        let list = object.get(kind.list());
         let samples = lists.entry(list.map(Arc::as_ptr)).or_insert_with(|| {
             let entries = list.iter().flat_map(|list| &list.block);
             entries.filter_map(|entry| choice(entry)).collect()
@@ -105,18 +147,24 @@ pub(super) fn build(project: &mut Project, buses: &HashMap<u32, usize>) -> Vec<S
         let bus = object
             .symbol("Bus")
             .and_then(|name| buses.get(&name.hash()));
-        sounds.push(sound(
+        let mut sound = sound(
             object,
+            kind,
             bus.copied().unwrap_or(ROOT),
             Arc::clone(samples),
-        ));
+        );
+        project.diagnostics.extend(check_loop(object, &mut sound));
+        sounds.push(sound);
     }
     sounds
 }
 
-fn sound(object: &Object, bus: usize, samples: Arc<[SampleChoice]>) -> Sound {
+fn sound(object: &Object, kind: SoundKind, bus: usize, samples: Arc<[SampleChoice]>) -> Sound {
     let max_distance = object.number("MaxDistance");
+    let or_zero = |property| object.optional(property).unwrap_or(0.0);
+    let frame = |property| object.optional(property).map(|frame| frame as u64);
     Sound {
+        kind,
         name: object.name.clone(),
         group: object.symbol("Group").cloned(),
         bus,
@@ -137,25 +185,56 @@ fn sound(object: &Object, bus: usize, samples: Arc<[SampleChoice]>) -> Sound {
         play_interval: object.number("PlayInterval"),
         play_interval_dev: object.number("PlayIntervalDev"),
         looping: object.flag("Looping"),
+        loop_start: frame("LoopStart"),
+        loop_end: frame("LoopEnd"),
         mode_doppler: object.flag("ModeDoppler"),
-        random_play_pos: object.flag("RandomPlayPos"),
+        random_play_pos: or_zero("RandomPlayPos") > 0.0,
         mode_3d: object.optional("Mode3D").map(|flag| flag > 0.0),
-        cycle: match object.number("CyclePlayback") as u8 {
+        cycle: match or_zero("CyclePlayback") as u8 {
             0 => Cycle::Random,
             1 => Cycle::InOrderFromRandom,
             2 => Cycle::InOrder,
             _ => Cycle::NoRepeat,
         },
+        stream: object.symbol("Stream").cloned(),
+        shuffle: or_zero("Shuffle") > 0.0,
+        cross_fade: or_zero("CrossFade") as f32,
         samples,
     }
 }
 
 fn choice(entry: &Setting) -> Option<SampleChoice> {
+    let argument = |name, otherwise| {
+        let mut parameters = entry.property.parameters().iter();
+        let index = parameters.position(|parameter| parameter.name == name);
+        index
+            .and_then(|index| entry.number(index))
+            .unwrap_or(otherwise) as f32
+    };
     Some(SampleChoice {
         name: entry.name(0)?.clone(),
-        weight: entry.number(1)? as f32,
-        interval: entry.number(2)? as f32,
-        interval_dev: entry.number(3)? as f32,
+        weight: argument("weight", 1.0),
+        interval: argument("interval", 0.0),
+        interval_dev: argument("intervalDev", 0.0),
+        gain: argument("gain", 1.0),
+        is_on: argument("on", 1.0) > 0.0,
+    })
+}
+
+/// Drops loop points that enclose nothing, and warns of those that will not be heard.
+fn check_loop(object: &Object, sound: &mut Sound) -> Option<Diagnostic> {
+    let written = object.written("LoopEnd").or(object.written("LoopStart"));
+    let start = sound.loop_start.unwrap_or(0);
+    if let Some(end) = sound.loop_end.filter(|end| *end <= start) {
+        (sound.loop_start, sound.loop_end) = (None, None);
+        let message = format!("`LoopEnd` ({end}) is not after `LoopStart` ({start})");
+        return Some(Diagnostic::warning(&written?.span, message).with_label("both are ignored"));
+    }
+    let has_points = sound.loop_start.or(sound.loop_end).is_some();
+    (has_points && !sound.looping && !sound.samples.is_empty()).then(|| {
+        let span = written.map_or(sound.name.span(), |setting| &setting.span);
+        let message = format!("`{}` has loop points, but does not loop", sound.name);
+        Diagnostic::warning(span, message).with_help("add `Looping(1);`")
     })
 }
 

@@ -2,63 +2,44 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::cast::Cast;
 use super::project::{Project, Use};
 use super::{Action, Cue, Object, Scene, Sound, Target};
 use crate::check::Setting;
-use crate::schema::{BUS, SCENE, SOUND};
+use crate::schema::SCENE;
 use crate::{Diagnostic, Symbol};
 
-/// Names that scenes use and the project lacks.
-#[derive(Default)]
-struct Missing {
-    sounds: Vec<Use>,
-    buses: Vec<Use>,
-    targets: Vec<Use>,
-    /// Only those of the scene in hand, since each scene has its own emitters.
-    emitters: Vec<Use>,
-}
-
 pub(super) fn build(project: &mut Project, sounds: &[Sound]) -> Vec<Scene> {
-    let groups = sounds.iter().filter_map(|sound| sound.group.as_ref());
-    let group_hashes = groups.clone().map(Symbol::hash).collect();
-    let mut missing = Missing::default();
+    let mut cast = Cast::new(sounds);
     let mut scenes = Vec::new();
     for index in project.all(&SCENE) {
         let mut timeline = Timeline {
             project,
             index,
-            groups: &group_hashes,
-            missing: &mut missing,
+            cast: &mut cast,
             emitters: Vec::new(),
             indices: HashMap::new(),
-            warnings: Vec::new(),
+            missing_emitters: Vec::new(),
+            played: HashSet::new(),
+            problems: Vec::new(),
         };
-        let scene = timeline.scene();
+        scenes.push(timeline.scene());
         let Timeline {
             emitters,
-            mut warnings,
+            missing_emitters,
+            problems,
             ..
         } = timeline;
-        project.diagnostics.append(&mut warnings);
+        for problem in problems {
+            project.report([index], problem);
+        }
         let placed = emitters
             .into_iter()
             .filter(|emitter| emitter.state != State::NeverPlaced);
         let placed: Vec<_> = placed.map(|emitter| emitter.name).collect();
-        project.report_missing("emitter", &std::mem::take(&mut missing.emitters), &placed);
-        scenes.push(scene);
+        project.report_missing("emitter", &missing_emitters, &placed);
     }
-
-    let mut known = project.names(&SOUND);
-    project.report_missing("sound", &missing.sounds, &known);
-    project.report_missing("bus", &missing.buses, &project.names(&BUS));
-    known.extend(
-        scenes
-            .iter()
-            .flat_map(|scene| &scene.emitters)
-            .chain(groups)
-            .cloned(),
-    );
-    project.report_missing("emitter, sound or group", &missing.targets, &known);
+    cast.report(project, &scenes);
     scenes
 }
 
@@ -77,17 +58,19 @@ struct Emitter {
 }
 
 /// Follows one scene from start to end.
-struct Timeline<'a> {
+struct Timeline<'a, 'c> {
     project: &'a Project<'a>,
     index: usize,
-    groups: &'a HashSet<u32>,
-    missing: &'a mut Missing,
+    cast: &'a mut Cast<'c>,
     emitters: Vec<Emitter>,
     indices: HashMap<u32, usize>,
-    warnings: Vec<Diagnostic>,
+    missing_emitters: Vec<Use>,
+    /// The indices of the sounds that have been played or queued so far.
+    played: HashSet<usize>,
+    problems: Vec<Diagnostic>,
 }
 
-impl<'a> Timeline<'a> {
+impl<'a> Timeline<'a, '_> {
     fn scene(&mut self) -> Scene {
         let object = &self.project.objects[self.index];
         let duration = object.optional("Duration");
@@ -125,7 +108,7 @@ impl<'a> Timeline<'a> {
             let Some(time) = at.number(0) else { continue };
             if let Some(end) = duration.filter(|end| time > *end) {
                 let message = format!("`At({time})` comes after the scene's `Duration` ({end})");
-                self.warnings.push(Diagnostic::warning(&at.span, message));
+                self.problems.push(Diagnostic::warning(&at.span, message));
             }
             steps.extend(at.block.iter().map(|step| (time, &**step)));
         }
@@ -169,6 +152,12 @@ impl<'a> Timeline<'a> {
                 sound: self.sound(name?),
                 position: point(1)?,
             },
+            "Queue" => self.queue(name?, step.name(1)?, step.number(2))?,
+            "Skip" => Action::Skip {
+                target: self.target(name?)?,
+                seconds: step.number(1),
+            },
+            "SwitchTrack" => self.switch_track(name?, step.name(1)?, number(2)? > 0.0)?,
             "Stop" => Action::Stop {
                 target: self.target(name?)?,
                 seconds: step.number(1),
@@ -201,7 +190,7 @@ impl<'a> Timeline<'a> {
                 seconds: step.number(2),
             },
             "FadeBus" => Action::FadeBus {
-                bus: self.bus(name?)?,
+                bus: self.cast.bus(self.project, name?, self.index)?,
                 gain: number(1)?,
                 seconds: step.number(2),
             },
@@ -243,47 +232,60 @@ impl<'a> Timeline<'a> {
         let when = match self.emitters[index].state {
             State::Placed => return index,
             State::NeverPlaced => {
-                self.missing.emitters.push((name.clone(), self.index));
+                self.missing_emitters.push((name.clone(), self.index));
                 return index;
             }
             State::NotYetPlaced => "before it is placed",
             State::Removed => "after it is removed",
         };
         let warning = Diagnostic::warning(name.span(), format!("emitter `{name}` is used {when}"));
-        self.warnings
+        self.problems
             .push(warning.with_help("put a `Place` before this"));
         self.place(name)
     }
 
     /// An unknown sound keeps its action, so that the engine refuses it with a reason.
     fn sound(&mut self, name: &Symbol) -> Symbol {
-        if self.project.find(SOUND.word, name).is_none() {
-            self.missing.sounds.push((name.clone(), self.index));
-        }
+        self.played.extend(self.cast.sound(name, self.index));
         name.clone()
     }
 
-    fn bus(&mut self, name: &Symbol) -> Option<Symbol> {
-        let found = self.project.find(BUS.word, name);
-        if found.is_none() {
-            self.missing.buses.push((name.clone(), self.index));
+    fn queue(&mut self, sound: &Symbol, after: &Symbol, seconds: Option<f64>) -> Option<Action> {
+        let earlier = self.cast.sound(after, self.index);
+        let has_played = earlier.is_some_and(|earlier| self.played.contains(&earlier));
+        if has_played {
+            return Some(Action::Queue {
+                sound: self.sound(sound),
+                after: after.clone(),
+                seconds,
+            });
         }
-        found.map(|_| name.clone())
+        self.cast.sound(sound, self.index);
+        if earlier.is_some() {
+            let message = format!("the scene has not played `{after}` by this time");
+            let error = Diagnostic::error(after.span(), message);
+            self.problems
+                .push(error.with_help("the new sound comes first, then the one that it follows"));
+        }
+        None
+    }
+
+    fn switch_track(&mut self, playlist: &Symbol, track: &Symbol, is_on: bool) -> Option<Action> {
+        let exists = self.cast.has_track(playlist, track, self.index);
+        exists.then(|| Action::SwitchTrack {
+            playlist: playlist.clone(),
+            track: track.clone(),
+            is_on,
+        })
     }
 
     fn target(&mut self, name: &Symbol) -> Option<Target> {
-        if let Some(&index) = self.indices.get(&name.hash()) {
-            if self.emitters[index].state == State::NotYetPlaced {
-                self.standing(name);
-            }
-            Some(Target::Emitter(index))
-        } else if self.project.find(SOUND.word, name).is_some() {
-            Some(Target::Sound(name.clone()))
-        } else if self.groups.contains(&name.hash()) {
-            Some(Target::Group(name.clone()))
-        } else {
-            self.missing.targets.push((name.clone(), self.index));
-            None
+        let Some(&index) = self.indices.get(&name.hash()) else {
+            return self.cast.target(name, self.index);
+        };
+        if self.emitters[index].state == State::NotYetPlaced {
+            self.standing(name);
         }
+        Some(Target::Emitter(index))
     }
 }

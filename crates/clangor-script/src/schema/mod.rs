@@ -6,7 +6,7 @@
 //! | Module | Job |
 //! |---|---|
 //! | `property` | What a table entry says, and the builders that write one |
-//! | `sounds` | Sounds, streams, buses, layers and graphs |
+//! | `sounds` | Sounds, streams, playlists, buses, layers and graphs |
 //! | `spaces` | Reverb presets and spaces |
 //! | `game` | Music, trigger regions and foley |
 //! | `scenes` | Scenes and profiles |
@@ -22,7 +22,7 @@ mod spaces;
 pub(crate) use property::{Fallback, Need, Parameter, Property, Type};
 pub use reference::reference_tables;
 pub(crate) use scenes::{PROFILE, SCENE};
-pub(crate) use sounds::{BUS, SOUND};
+pub(crate) use sounds::{BUS, PLAYLIST, SOUND, STREAM};
 
 use crate::hash;
 
@@ -38,10 +38,11 @@ const NAME: Property = Property::name("Name", "What the game and other objects c
 
 pub(crate) static KINDS: &[&Kind] = &[
     &SOUND,
+    &STREAM,
+    &PLAYLIST,
     &BUS,
     &SCENE,
     &PROFILE,
-    &sounds::STREAM,
     &sounds::LAYERED,
     &sounds::GRAPH,
     &sounds::PARAMETERIZED,

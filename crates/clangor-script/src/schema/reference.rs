@@ -23,9 +23,11 @@ fn section(kind: &Kind) -> String {
                 .map(|property| property.name)
                 .collect::<Vec<_>>()
         };
-        !kind.is(&SOUND) && names(part) == names(SOUND.parts[1])
+        let shared = &SOUND.parts[1..SOUND.parts.len() - 1];
+        !kind.is(&SOUND) && shared.iter().any(|shared| names(part) == names(shared))
     };
-    if let Some([first, .., last]) = kind.parts.iter().copied().find(|part| from_sound(part)) {
+    let shared = kind.parts.iter().copied().filter(|part| from_sound(part));
+    if let [first, .., last] = shared.flatten().collect::<Vec<_>>()[..] {
         text += &format!(
             " It also has a sound's properties from `{}` to `{}`.",
             first.name, last.name

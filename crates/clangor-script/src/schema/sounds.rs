@@ -1,4 +1,4 @@
-//! The tables for sounds, streams, buses, layers and graphs.
+//! The tables for sounds, streams, playlists, buses, layers and graphs.
 
 use super::Fallback::{Described, SameAs};
 use super::Type::{Choice, Flag, Number, Reference, Whole};
@@ -16,7 +16,7 @@ pub(super) const PITCH: Type = Number(LOWEST_PITCH, HIGHEST_PITCH);
 pub(super) const PAN: Type = Number(-1.0, 1.0);
 const ROLL: Type = Number(-0.999_999, HUGE);
 
-/// What sounds and streams have in common.
+/// What sounds, streams and playlists have in common.
 #[rustfmt::skip]
 const SOURCE: &[P] = &[
     P::name("Group", "A tag by which several sounds are controlled at once"),
@@ -40,10 +40,17 @@ const SOURCE: &[P] = &[
     P::number("PlayProbability", Type::FRACTION, 1.0, "The chance that a trigger plays"),
     P::number("PlayInterval", Type::SECONDS, 0.0, "Seconds before it can be triggered again"),
     P::number("PlayIntervalDev", Type::SECONDS, 0.0, "Each wait is up to this much longer or shorter"),
-    P::number("RandomPlayPos", Flag, 0.0, "Starts at a random point of the sample"),
-    P::number("CyclePlayback", Whole(0.0, 3.0), 0.0, "0 picks by weight; 1 goes in order from a random start; 2 in order from the first; 3 by weight, never twice running"),
     P::number("ReverbGain", Type::FRACTION, 0.0, "Level sent to the reverb").unplayed(NO_REVERB),
     P::number("SpaceDistance", Type::SIZE, 0.0, "How far outside a space it still counts as inside").unplayed(NO_SPACES),
+];
+
+/// What sounds and streams have, since each play of theirs is of one file.
+#[rustfmt::skip]
+const ONE_FILE: &[P] = &[
+    P::number("RandomPlayPos", Flag, 0.0, "Starts at a random point of the sample"),
+    P::number("CyclePlayback", Whole(0.0, 3.0), 0.0, "0 picks by weight; 1 goes in order from a random start; 2 in order from the first; 3 by weight, never twice running"),
+    P::of("LoopStart", Whole(0.0, HUGE), "The first frame of the part that repeats").otherwise(Described("the file's own, or 0")),
+    P::of("LoopEnd", Whole(0.0, HUGE), "The frame after the last of that part").otherwise(Described("the file's own, or its end")),
 ];
 
 const CHOICE: &[Parameter] = &[
@@ -61,6 +68,7 @@ pub(crate) static SOUND: Kind = Kind {
     parts: &[
         &[NAME, P::of("Inherit", Reference("sound"), "The sound that gives its defaults")],
         SOURCE,
+        ONE_FILE,
         &[P::call("SampleList", &[], "The samples, of which each play picks one").holding(&[
             P::call("Sample", CHOICE, "A sample, its share of the picks, and the seconds for which it then rests").repeated(),
         ])],
@@ -69,21 +77,48 @@ pub(crate) static SOUND: Kind = Kind {
 };
 
 #[rustfmt::skip]
-pub(super) static STREAM: Kind = Kind {
+pub(crate) static STREAM: Kind = Kind {
     word: "stream",
     keywords: &["SoundStream", "SoundStreamProperties"],
     meaning: "A sound whose audio is read as it plays.",
     parts: &[
         &[NAME, P::of("Inherit", Reference("stream"), "The stream that gives its defaults")],
         SOURCE,
+        ONE_FILE,
         &[
-            P::name("Stream", "The stream list that holds its segments"),
+            P::name("Stream", "The stream list, archive or subfolder in which its segments are looked for first"),
             P::call("SegmentList", &[], "The segments, of which each play picks one").holding(&[
                 P::call("Segment", CHOICE, "A segment, its share of the picks, and the seconds for which it then rests").repeated(),
             ]),
         ],
     ],
-    unplayed: Some("this version has no streams"),
+    unplayed: None,
+};
+
+const TRACK: &[Parameter] = &[
+    Parameter::name("name"),
+    Parameter::new("gain", GAIN).or(1.0),
+    Parameter::new("on", Flag).or(1.0),
+];
+
+#[rustfmt::skip]
+pub(crate) static PLAYLIST: Kind = Kind {
+    word: "playlist",
+    keywords: &["Playlist"],
+    meaning: "Streamed tracks, one after another. `Looping` repeats the whole list.",
+    parts: &[
+        &[NAME, P::of("Inherit", Reference("playlist"), "The playlist that gives its defaults")],
+        SOURCE,
+        &[
+            P::name("Stream", "The stream list, archive or subfolder in which its tracks are looked for first"),
+            P::switch("Shuffle", "Plays the tracks in a random order"),
+            P::number("CrossFade", Type::SECONDS, 0.0, "Seconds for which one track fades into the next; 0 joins them with no gap"),
+            P::call("TrackList", &[], "The tracks").holding(&[
+                P::call("Track", TRACK, "A track, its level, and whether it starts switched on").repeated(),
+            ]),
+        ],
+    ],
+    unplayed: None,
 };
 
 #[rustfmt::skip]

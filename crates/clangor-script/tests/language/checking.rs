@@ -168,12 +168,12 @@ fn what_is_not_played_gets_one_warning_with_a_count() {
         r#"Sound() { Name("dry"); ReverbGain(0); }
         Sound() { Name("a"); ReverbGain(1); } Sound() { Name("b"); ReverbGain(0.5); }
         Bus() { Name("c"); Mute(0); AttenuateBus(""); Solo(); }
-        SoundStream() { Name("d"); ReverbGain(1); } SoundStreamProperties() { Name("e"); }"#,
+        Space() { Name("d"); RoomGain(1); } Space() { Name("e"); }"#,
     )
     .reports(&[
         "warning: `ReverbGain` has no effect: this version has no reverb",
         "warning: `Solo` has no effect: this version cannot solo a bus",
-        "warning: `SoundStream` has no effect: this version has no streams",
+        "warning: `Space` has no effect: this version has no spaces",
     ]);
     assert!(
         loaded.diagnostics[0]

@@ -210,6 +210,7 @@ impl Performer {
                 ref sound,
                 position,
             } => self.play(engine, at, Play::new(name(sound)).at(position)),
+            Action::Queue { .. } | Action::Skip { .. } | Action::SwitchTrack { .. } => {}
             Action::Stop {
                 ref target,
                 seconds,
