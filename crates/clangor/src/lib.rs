@@ -64,7 +64,7 @@ mod settings;
 pub mod tools;
 
 pub use axes::Axes;
-pub use bank::{Bank, Loader};
+pub use bank::{Bank, Encoding, FileSystem, Loader, Sample};
 pub use clangor_script::{Diagnostic, Platform, Severity};
 pub use device::{Device, DeviceEvent, devices};
 pub use engine::{Engine, Timed};

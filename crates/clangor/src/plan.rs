@@ -6,7 +6,7 @@ use std::sync::Arc;
 use clangor_dsp as dsp;
 use clangor_script::{self as script, Diagnostic, Profile, Symbol, nearest};
 
-use crate::bank::Resolved;
+use crate::bank::{Resolved, SampleKey};
 use crate::law::{LAWS, Law};
 use crate::mixer::{Source, Style};
 use crate::{Error, Interpolation};
@@ -38,7 +38,17 @@ impl Plan {
             definitions,
             clips,
             mut diagnostics,
+            ..
         } = resolved;
+        let resident = definitions.sounds.iter().filter(|sound| !sound.kind.is_streamed());
+        let clips: BTreeMap<_, _> = resident
+            .flat_map(|sound| {
+                sound.samples.iter().filter_map(|choice| {
+                    let name = choice.name.hash();
+                    Some((name, clips.get(&SampleKey::of(sound, name))?.clone()))
+                })
+            })
+            .collect();
         check_laws(&definitions.profiles, &mut diagnostics);
         let profile = find_profile(&definitions.profiles, profile)?.clone();
         let (_, law) = find_law(&profile.law).unwrap_or(LAWS[0]);

@@ -1,12 +1,15 @@
-//! From a sample's name to its file: through the sample lists, and otherwise by the file's stem.
+//! From a name to its audio: through the lists, and otherwise by stem or by checksum.
 
-use std::collections::{HashMap, HashSet};
-use std::path::{Path, PathBuf};
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::ops::Range;
 
+use clangor_formats::thug::{parse_checksum, track_key};
 use clangor_script::{Diagnostic, ListEntry, Symbol, Tally, hash};
 
-use super::disk::{self, Finder};
-use super::role::Role;
+use super::audio_file::AudioFile;
+use super::finder::{Finder, last_step, stem, steps};
+use super::place::Identity;
+use super::role::has_foreign_format;
 
 /// How an audio file came to be known.
 #[derive(Clone, Copy, PartialEq)]
@@ -17,23 +20,44 @@ pub(super) enum Origin {
     Nearby,
 }
 
-pub(super) struct AudioFile {
-    pub path: PathBuf,
-    /// Its contents, if it comes from memory.
-    pub bytes: Option<Vec<u8>>,
-    pub origin: Origin,
+/// Where a name is looked for: in the stream lists, archives and folders of one name, or anywhere.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Scope(u32);
+
+impl Scope {
+    pub const ANYWHERE: Self = Self(hash(""));
+
+    /// Of a path of folders, the last counts.
+    pub fn named(name: &str) -> Self {
+        Self(hash(steps(name).last().unwrap_or(&"")))
+    }
+
+    pub fn of(stream: Option<&Symbol>) -> Self {
+        stream.map_or(Self::ANYWHERE, |name| Self::named(name.text()))
+    }
 }
 
-impl AudioFile {
-    pub fn has_unreadable_format(&self) -> bool {
-        Role::of_name(&self.path) == Some(Role::OtherAudio)
-    }
+/// What a file is found by.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Key {
+    /// The hash of its name.
+    Name(u32),
+    /// The checksum that its name spells, or else the checksum of its name.
+    Checksum(u32),
+    /// The checksum that its name spells.
+    Spelt(u32),
+}
+
+pub(super) struct Known {
+    pub file: AudioFile,
+    pub origin: Origin,
+    /// Its stem, or for an archive's entry its checksum.
+    name: String,
 }
 
 #[derive(Clone)]
 struct Listed {
     entry: ListEntry,
-    /// A list from memory can only point to files from memory.
     in_memory: bool,
 }
 
@@ -48,88 +72,143 @@ pub(super) enum Lookup {
 }
 
 /// Every audio file and list entry of a project.
-#[derive(Default)]
 pub(super) struct Catalogue {
-    pub files: Vec<AudioFile>,
-    /// The names of the entries and the stems of the files.
-    pub names: Vec<String>,
-    on_disk: HashMap<PathBuf, usize>,
-    in_memory: HashMap<String, usize>,
-    /// Files by the hash of their stem. Links can give one file several stems.
-    stems: Tally<u32, usize>,
-    stems_noted: HashSet<(u32, usize)>,
-    entries: Tally<u32, Listed>,
-    finder: Finder,
-    settled: HashMap<u32, Lookup>,
+    pub finder: Finder,
+    pub files: Vec<Known>,
+    /// The names of the entries and of the files, in each scope.
+    pub names: Tally<Scope, String>,
+    /// The names of the stream lists, archives and folders of audio.
+    pub scopes: BTreeSet<String>,
+    /// The checksum of every file.
+    pub checksums: BTreeSet<u32>,
+    indices: HashMap<(Identity, Option<Range<u64>>), usize>,
+    /// Links can give one file several names.
+    keys: Tally<(Scope, Key), usize>,
+    noted: HashSet<(Scope, u32, usize)>,
+    entries: Tally<(Scope, u32), Listed>,
+    settled: HashMap<(Scope, u32), Lookup>,
+    /// The files that have been warned of for losing their name to another.
+    losers: HashSet<usize>,
 }
 
 impl Catalogue {
-    pub fn add_file(&mut self, path: &Path, origin: Origin) {
-        let index = self.index_on_disk(path);
+    pub fn new(finder: Finder) -> Self {
+        Self {
+            finder,
+            files: Vec::new(),
+            names: Tally::default(),
+            scopes: BTreeSet::new(),
+            checksums: BTreeSet::new(),
+            indices: HashMap::new(),
+            keys: Tally::default(),
+            noted: HashSet::new(),
+            entries: Tally::default(),
+            settled: HashMap::new(),
+            losers: HashSet::new(),
+        }
+    }
+
+    /// Adds audio under a name. `holders` names the folders, and any archive, that it is in.
+    pub fn add_file(&mut self, file: AudioFile, name: &str, holders: &[&str], origin: Origin) {
+        let index = self.index(file, name);
         if origin == Origin::Given {
             self.files[index].origin = origin;
         }
-        self.add_stem(path, index);
-    }
-
-    pub fn add_bytes(&mut self, path: &Path, bytes: Vec<u8>) {
-        let index = self.files.len();
-        self.files.push(AudioFile {
-            path: path.to_owned(),
-            bytes: Some(bytes),
-            origin: Origin::Given,
-        });
-        self.in_memory
-            .entry(memory_key(&path.to_string_lossy()))
-            .or_insert(index);
-        self.add_stem(path, index);
-    }
-
-    pub fn add_list(&mut self, entries: Vec<ListEntry>, in_memory: bool) {
-        for entry in entries {
-            if self.entries.get(&entry.name.hash()).is_empty() {
-                self.names.push(entry.name.text().to_owned());
+        let spelt = spelt_checksum(name);
+        let checksum = spelt.unwrap_or_else(|| track_key(name));
+        self.checksums.insert(checksum);
+        self.scopes
+            .extend(holders.iter().map(|&holder| holder.to_owned()));
+        let scopes = holders.iter().map(|holder| Scope::named(holder));
+        for scope in scopes.chain([Scope::ANYWHERE]) {
+            if self.noted.insert((scope, checksum, index)) {
+                let keys = [Key::Name(hash(name)), Key::Checksum(checksum)];
+                for key in keys.into_iter().chain(spelt.map(Key::Spelt)) {
+                    self.keys.add((scope, key), index);
+                }
+                self.names.add(scope, name.to_owned());
             }
-            self.entries
-                .add(entry.name.hash(), Listed { entry, in_memory });
         }
     }
 
-    fn index_on_disk(&mut self, path: &Path) -> usize {
-        *self.on_disk.entry(disk::identity(path)).or_insert_with(|| {
-            self.files.push(AudioFile {
-                path: path.to_owned(),
-                bytes: None,
+    /// Adds a sample list, or the stream list with this name.
+    pub fn add_list(&mut self, stream: Option<&str>, entries: Vec<ListEntry>, in_memory: bool) {
+        self.scopes.extend(stream.map(str::to_owned));
+        let scope = stream.map_or(Scope::ANYWHERE, Scope::named);
+        for entry in entries {
+            let key = (scope, entry.name.hash());
+            if self.entries.get(&key).is_empty() {
+                self.names.add(scope, entry.name.text().to_owned());
+            }
+            self.entries.add(key, Listed { entry, in_memory });
+        }
+    }
+
+    fn index(&mut self, file: AudioFile, name: &str) -> usize {
+        // Samples that share their bytes may still differ in their loops, and two entries that
+        // share theirs are one piece of audio.
+        let is_shared = file.raw.is_none();
+        let identity = (file.place.identity(), file.section.clone());
+        let next = self.files.len();
+        let index = match is_shared {
+            true => *self.indices.entry(identity).or_insert(next),
+            false => next,
+        };
+        if index == next {
+            self.files.push(Known {
+                file,
                 origin: Origin::Nearby,
+                name: name.to_owned(),
             });
-            self.files.len() - 1
-        })
+        }
+        index
     }
 
-    fn add_stem(&mut self, path: &Path, index: usize) {
-        let path = path.to_string_lossy();
-        let stem = stem(&path);
-        if self.stems_noted.insert((hash(stem), index)) {
-            self.stems.add(hash(stem), index);
-            self.names.push(stem.to_owned());
+    /// Finds a name's audio in `scope`, or else anywhere.
+    pub fn look_up(
+        &mut self,
+        scope: Scope,
+        name: &Symbol,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Lookup {
+        match self.look_within(scope, name, diagnostics) {
+            found @ Lookup::Found(..) => found,
+            near => match (near, self.look_within(Scope::ANYWHERE, name, diagnostics)) {
+                (_, far @ Lookup::Found(..)) | (Lookup::Unknown, far) => far,
+                (near, _) => near,
+            },
         }
     }
 
-    /// Finds a sample's file, following any chain of aliases.
-    pub fn look_up(&mut self, name: &Symbol, diagnostics: &mut Vec<Diagnostic>) -> Lookup {
+    /// The file that has this checksum in `scope`, or else anywhere.
+    pub fn by_checksum(
+        &mut self,
+        scope: Scope,
+        checksum: u32,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Option<usize> {
+        [scope, Scope::ANYWHERE]
+            .into_iter()
+            .find_map(|scope| self.choose(scope, Key::Checksum(checksum), diagnostics))
+    }
+
+    /// Follows any chain of aliases.
+    fn look_within(
+        &mut self,
+        scope: Scope,
+        name: &Symbol,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Lookup {
         let mut chain = HashSet::new();
         let mut last_alias = None;
         let mut name = name.clone();
         let mut lookup = loop {
-            if let Some(settled) = self.settled.get(&name.hash()) {
+            let key = (scope, name.hash());
+            if let Some(settled) = self.settled.get(&key) {
                 break settled.clone();
             }
-            let first = self
-                .entries
-                .get(&name.hash())
-                .first()
-                .map(|listed| &listed.entry);
-            let is_new = chain.insert(name.hash());
+            let first = self.entries.get(&key).first().map(|listed| &listed.entry);
+            let is_new = chain.insert(key);
             match first.and_then(|entry| entry.alias.clone()) {
                 Some(alias) if is_new => (last_alias, name) = (first.cloned(), alias),
                 Some(alias) => {
@@ -138,25 +217,30 @@ impl Catalogue {
                         Diagnostic::warning(alias.span(), message)
                             .with_label("this one is ignored"),
                     );
-                    break self.own_file(&name, diagnostics);
+                    break self.own_file(scope, &name, diagnostics);
                 }
-                None => break self.own_file(&name, diagnostics),
+                None => break self.own_file(scope, &name, diagnostics),
             }
         };
         self.settled
             .extend(chain.iter().map(|&link| (link, lookup.clone())));
         if let (Lookup::Unknown, Some(entry)) = (&lookup, last_alias) {
             lookup = Lookup::Absent(entry);
-            chain.remove(&name.hash());
+            chain.remove(&(scope, name.hash()));
             self.settled
                 .extend(chain.iter().map(|&link| (link, lookup.clone())));
         }
         lookup
     }
 
-    /// The first of the name's list entries whose file exists, or else a file with that stem.
-    fn own_file(&mut self, name: &Symbol, diagnostics: &mut Vec<Diagnostic>) -> Lookup {
-        let listed = self.entries.get(&name.hash()).to_vec();
+    /// The first of the name's list entries whose file exists, or else a file that answers to it.
+    fn own_file(
+        &mut self,
+        scope: Scope,
+        name: &Symbol,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Lookup {
+        let listed = self.entries.get(&(scope, name.hash())).to_vec();
         let present = |listed: &Listed| Some((self.listed_file(listed)?, listed.entry.clone()));
         let present: Vec<_> = listed.iter().filter_map(present).collect();
         if let Some((file, entry)) = present.first() {
@@ -172,9 +256,14 @@ impl Catalogue {
             }
             return Lookup::Found(*file, Some(entry.clone()));
         }
-        let same_stem = self.stems.get(&name.hash());
-        diagnostics.extend(self.clashes(same_stem));
-        match (self.preferred(same_stem), listed.into_iter().next()) {
+        let keys = [
+            Some(Key::Name(name.hash())),
+            spelt_checksum(name.text()).map(Key::Checksum),
+            Some(Key::Spelt(track_key(name.text()))),
+        ];
+        let mut keys = keys.into_iter().flatten();
+        let file = keys.find_map(|key| self.choose(scope, key, diagnostics));
+        match (file, listed.into_iter().next()) {
             (Some(file), _) => Lookup::Found(file, None),
             (None, Some(listed)) => Lookup::Absent(listed.entry),
             (None, None) => Lookup::Unknown,
@@ -183,92 +272,57 @@ impl Catalogue {
 
     fn listed_file(&mut self, listed: &Listed) -> Option<usize> {
         let written = &listed.entry.path;
-        let folder = written.span().path().parent()?;
-        if listed.in_memory {
-            let key = memory_key(&format!("{}/{written}", folder.display()));
-            return self.in_memory.get(&key).copied();
-        }
-        let start = if written.text().starts_with('/') {
-            Path::new("/")
-        } else {
-            folder
-        };
-        let path = self.finder.find(start, &steps(written.text()))?;
-        Some(self.index_on_disk(&path))
+        let list = written.span().path();
+        let (path, place) = self.finder.follow(list, listed.in_memory, written.text())?;
+        Some(self.index(AudioFile::new(path, place), stem(written.text())))
     }
 
-    /// Of files with one stem, the first that can be decoded.
-    fn preferred(&self, same_stem: &[usize]) -> Option<usize> {
-        same_stem
-            .iter()
-            .copied()
-            .min_by_key(|&file| self.files[file].has_unreadable_format())
-    }
-
-    /// A warning for each file that loses its name to another with the same stem.
-    fn clashes(&self, same_stem: &[usize]) -> Vec<Diagnostic> {
-        let Some(winner) = self.preferred(same_stem) else {
-            return Vec::new();
-        };
-        let used = self.files[winner].path.to_string_lossy();
-        let warn = |&loser: &usize| {
-            let message = format!(
-                "two audio files are named `{}`, and this one is ignored",
-                stem(&used)
+    /// Of the files with a key, the first in a format that can be decoded. The rest get a warning.
+    fn choose(
+        &mut self,
+        scope: Scope,
+        key: Key,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Option<usize> {
+        let rivals = self.keys.get(&(scope, key)).iter().copied();
+        let is_foreign = |&file: &usize| has_foreign_format(&self.files[file].file.path);
+        let winner = rivals.clone().min_by_key(is_foreign)?;
+        let Known { file, name, .. } = &self.files[winner];
+        for loser in rivals.filter(|&file| file != winner && self.losers.insert(file)) {
+            let message = format!("two audio files are named `{name}`, and this one is ignored");
+            let help = format!(
+                "`{}` is used; rename one, or tell them apart with a list or with `Stream`",
+                file.path.display()
             );
-            Diagnostic::file_warning(&self.files[loser].path, message).with_help(format!(
-                "`{used}` is used; rename one, or name them in a sample list"
-            ))
-        };
-        same_stem
-            .iter()
-            .filter(|&&file| file != winner)
-            .map(warn)
-            .collect()
+            let loser = &self.files[loser].file.path;
+            diagnostics.push(Diagnostic::file_warning(loser, message).with_help(help));
+        }
+        Some(winner)
     }
 
     /// The clashes among given files that no sound has asked for, and no list tells apart.
-    pub fn unused_clashes(&self, is_used: impl Fn(usize) -> bool) -> Vec<Diagnostic> {
+    pub fn unused_clashes(&mut self, is_used: impl Fn(usize) -> bool) -> Vec<Diagnostic> {
         let listed = self.entries.groups().flatten();
         let listed: HashSet<_> = listed
             .map(|listed| hash(stem(listed.entry.path.text())))
             .collect();
-        let idle = |&file: &usize| {
-            let AudioFile { path, origin, .. } = &self.files[file];
-            !is_used(file)
-                && *origin == Origin::Given
-                && !listed.contains(&hash(stem(&path.to_string_lossy())))
-        };
-        let groups = self
-            .stems
-            .groups()
-            .filter(|same_stem| same_stem.iter().all(idle));
-        groups
-            .flat_map(|same_stem| self.clashes(same_stem))
-            .collect()
-    }
-}
-
-/// A file's name without folders or extension. Either slash separates folders.
-pub(super) fn stem(path: &str) -> &str {
-    let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
-    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
-}
-
-/// The steps of a path as a list writes it, with `..` left only at the front.
-fn steps(path: &str) -> Vec<&str> {
-    let mut steps = Vec::new();
-    for step in path
-        .split(['/', '\\'])
-        .filter(|step| !matches!(*step, "" | "."))
-    {
-        if step != ".." || steps.pop_if(|last| *last != "..").is_none() {
-            steps.push(step);
+        let mut names = HashSet::new();
+        let mut warnings = Vec::new();
+        for index in 0..self.files.len() {
+            let name = hash(&self.files[index].name);
+            let is_idle = |&file: &usize| !is_used(file) && self.files[file].origin == Origin::Given;
+            let namesakes = self.keys.get(&(Scope::ANYWHERE, Key::Name(name)));
+            if names.insert(name) && !listed.contains(&name) && namesakes.iter().all(is_idle) {
+                self.choose(Scope::ANYWHERE, Key::Name(name), &mut warnings);
+            }
         }
+        warnings
     }
-    steps
 }
 
-fn memory_key(path: &str) -> String {
-    steps(path).join("/").to_lowercase()
+/// The checksum that a name spells as eight hexadecimal digits, with or without `0x`.
+pub(crate) fn spelt_checksum(name: &str) -> Option<u32> {
+    let name = last_step(name);
+    let digits = name.strip_prefix("0x").or(name.strip_prefix("0X"));
+    parse_checksum(digits.unwrap_or(name))
 }

@@ -1,72 +1,145 @@
 //! Audio in the form that the mixer reads.
 
+use std::hint::black_box;
+use std::iter::repeat_n;
 use std::ops::Range;
 use std::sync::Arc;
 
-use clangor_formats::{Audio, Samples};
+use clangor_formats::{Error, Samples};
+
+use super::audio_file::{AudioFile, FileDecoder, StreamFile};
 
 /// Floats are limited to this, 60 dB over full scale, so that no sum of voices can overflow.
 const LOUDEST: f32 = 1024.0;
 /// Floats under this become 0, so that no gain makes them subnormal, which is slow.
 const QUIETEST: f32 = 1e-20;
+const MOST_CHANNELS: usize = 8;
+/// The frames that are decoded at a time, on their way into a resident clip.
+const BATCH: usize = 4096;
 
-/// A sample that is held in memory. Clones share the audio.
+/// A sample in memory, or a file to stream. Clones share the audio.
 #[derive(Clone)]
 pub(crate) struct Clip {
     /// Frames a second; never 0.
     pub rate: u32,
-    /// 1 or 2.
+    /// From 1 to 8.
     pub channels: usize,
+    /// The speakers that the channels are meant for, as in WAV, or 0 if that is not known.
+    pub channel_mask: u32,
     /// At least 1.
-    pub frames: usize,
+    pub frames: u64,
     /// The frames that repeat. The range is not empty, and lies within the clip.
-    pub loop_region: Option<Range<usize>>,
+    pub loop_region: Option<Range<u64>>,
     pub data: ClipData,
 }
 
-/// Planar samples: channel `c` is `data[c * frames..][..frames]`.
+/// Samples in memory are planar: channel `c` is `data[c * frames..][..frames]`.
 #[derive(Clone, PartialEq)]
 pub(crate) enum ClipData {
     /// Full scale is 32,768.
     I16(Arc<[i16]>),
-    /// Full scale is 1. Each is 0, or between [`QUIETEST`] and [`LOUDEST`] in size.
+    /// Full scale is 1. Each has been through [`tame`].
     F32(Arc<[f32]>),
+    File(StreamFile),
 }
 
 impl Clip {
-    /// Lays decoded audio out for the mixer, or says why it cannot be played.
-    pub(super) fn new(audio: &Audio) -> Result<Self, String> {
-        let channels = usize::from(audio.channels);
-        if channels > 2 {
+    /// Decodes a file, or only reads the headers of one to stream, or says why it cannot be played.
+    pub(super) fn load(
+        file: &AudioFile,
+        is_streamed: bool,
+        warnings: &mut Vec<String>,
+    ) -> Result<Self, String> {
+        let mut decoder = file.open().map_err(|error| error.to_string())?;
+        let info = decoder.info().clone();
+        let channels = usize::from(info.channels);
+        if channels > MOST_CHANNELS {
             return Err(format!(
-                "it has {channels} channels, and this version plays only mono and stereo"
+                "it has {channels} channels, and at most {MOST_CHANNELS} can be played"
             ));
         }
-        let data = match &audio.samples {
-            Samples::I16(samples) => ClipData::I16(planar(samples, channels).collect()),
-            Samples::F32(samples) => ClipData::F32(planar(samples, channels).map(tame).collect()),
+        let data = match is_streamed {
+            true => StreamFile::new(file, &info).map(ClipData::File),
+            false => decode(&mut decoder),
         };
-        let loop_region = audio.loop_region.as_ref();
+        warnings.extend_from_slice(decoder.warnings());
+        let given = file.loop_region.clone();
+        let given = given.and_then(|region| fit_loop(region, info.frames, warnings));
         Ok(Self {
-            rate: audio.rate,
+            rate: info.rate,
             channels,
-            frames: audio.samples.len() / channels,
-            loop_region: loop_region.map(|region| region.start as usize..region.end as usize),
-            data,
+            channel_mask: info.channel_mask,
+            frames: info.frames,
+            loop_region: given.or(info.loop_region),
+            data: data.map_err(|error| error.to_string())?,
         })
     }
 }
 
-/// Counting from a range gives an exact length, so that collecting allocates once.
-fn planar<T: Copy>(interleaved: &[T], channels: usize) -> impl Iterator<Item = T> {
-    let frames = interleaved.len() / channels;
-    (0..frames * channels).map(move |at| {
-        let channel = usize::from(at >= frames);
-        interleaved[(at - channel * frames) * channels + channel]
-    })
+fn decode(decoder: &mut FileDecoder) -> Result<ClipData, Error> {
+    let info = decoder.info().clone();
+    let count = info.frames.saturating_mul(info.channels.into());
+    let mut batch = info.empty_samples();
+    let mut data = match batch {
+        Samples::I16(_) => ClipData::I16(silence(count)?),
+        Samples::F32(_) => ClipData::F32(silence(count)?),
+    };
+    let frames = info.frames as usize;
+    for first in (0..frames).step_by(BATCH) {
+        batch.clear();
+        decoder.read(BATCH, &mut batch)?;
+        match (&batch, &mut data) {
+            (Samples::I16(from), ClipData::I16(to)) => {
+                spread(from, Arc::make_mut(to), frames, first, |sample| sample);
+            }
+            (Samples::F32(from), ClipData::F32(to)) => {
+                spread(from, Arc::make_mut(to), frames, first, tame);
+            }
+            _ => unreachable!("the clip was made to match the batch"),
+        }
+    }
+    Ok(data)
 }
 
-fn tame(sample: f32) -> f32 {
+fn silence<T: Clone + Default>(samples: u64) -> Result<Arc<[T]>, Error> {
+    let count = usize::try_from(samples).unwrap_or(usize::MAX);
+    // An `Arc` that cannot be allocated ends the process, so a `Vec` asks for the room first.
+    let mut trial = Vec::<T>::new();
+    trial
+        .try_reserve_exact(count)
+        .map_err(|_| Error::TooLarge { samples })?;
+    drop(black_box(trial));
+    Ok(repeat_n(T::default(), count).collect())
+}
+
+/// Copies interleaved frames into planes of `frames` frames, from frame `first` on.
+fn spread<T: Copy>(from: &[T], to: &mut [T], frames: usize, first: usize, map: impl Fn(T) -> T) {
+    let channels = to.len() / frames;
+    for (channel, plane) in to.chunks_exact_mut(frames).enumerate() {
+        for (sample, frame) in plane[first..].iter_mut().zip(from.chunks_exact(channels)) {
+            *sample = map(frame[channel]);
+        }
+    }
+}
+
+fn fit_loop(region: Range<u64>, frames: u64, warnings: &mut Vec<String>) -> Option<Range<u64>> {
+    let fitted = region.start..region.end.min(frames);
+    if fitted.is_empty() {
+        warnings.push(format!(
+            "its loop, {region:?}, holds none of its {frames} frames, and is ignored"
+        ));
+        return None;
+    }
+    if fitted != region {
+        warnings.push(format!(
+            "its loop, {region:?}, runs past its {frames} frames, and ends with them"
+        ));
+    }
+    Some(fitted)
+}
+
+/// Makes a sample safe to mix: 0, or between [`QUIETEST`] and [`LOUDEST`] in size.
+pub(crate) fn tame(sample: f32) -> f32 {
     if sample.abs() >= QUIETEST {
         sample.clamp(-LOUDEST, LOUDEST)
     } else {

@@ -1,16 +1,18 @@
-//! Reads the paths and files of a project, in order.
+//! What a game asks to have loaded.
 
-use std::collections::HashSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use clangor_script::{Config, Diagnostic, Platform, read_sample_list};
+use clangor_script::{Diagnostic, Platform};
 
-use super::catalogue::{Catalogue, Origin};
-use super::role::Role;
+use super::catalogue::Origin;
+use super::file_system::Disk;
+use super::finder::Finder;
+use super::place::{Bytes, Files, Place, share};
+use super::reading::Reading;
 use super::samples::Samples;
-use super::{Bank, Contents, disk};
+use super::{Bank, Contents, FileSystem, Sample};
 use crate::Error;
 
 /// Says what to load into a [`Bank`]. Paths and files load in the order given.
@@ -28,8 +30,26 @@ use crate::Error;
 #[must_use]
 pub struct Loader {
     platform: Platform,
-    /// Each path, with its bytes if it comes from memory.
-    inputs: Vec<(PathBuf, Option<Vec<u8>>)>,
+    files: Option<Files>,
+    template: Option<String>,
+    inputs: Vec<Input>,
+}
+
+#[derive(Clone)]
+enum Input {
+    Path(PathBuf),
+    File(PathBuf, Bytes),
+    Sample(String, Sample),
+}
+
+impl Input {
+    /// What messages call it.
+    fn path(&self) -> &Path {
+        match self {
+            Self::Path(path) | Self::File(path, _) => path,
+            Self::Sample(name, _) => Path::new(name),
+        }
+    }
 }
 
 impl Loader {
@@ -38,183 +58,125 @@ impl Loader {
         Self { platform, ..self }
     }
 
+    /// Reads every [`path`](Self::path) through the game's own file system, and not from disk.
+    pub fn file_system(self, files: impl FileSystem) -> Self {
+        Self {
+            files: Some(share(files)),
+            ..self
+        }
+    }
+
     /// Adds a folder with everything under it, or one file.
     ///
     /// A config given alone may have any extension, and finds its samples under its own folder.
     pub fn path(mut self, path: impl AsRef<Path>) -> Self {
-        self.inputs.push((path.as_ref().to_owned(), None));
+        self.inputs.push(Input::Path(path.as_ref().to_owned()));
         self
     }
 
-    /// Adds a config, a sample list or an audio file from memory.
+    /// Adds a config, a list, an audio file or half of an archive from memory.
     ///
     /// `path` says which it is, names the sample, and labels diagnostics. It is never opened.
     pub fn file(mut self, path: impl AsRef<Path>, bytes: impl Into<Vec<u8>>) -> Self {
-        self.inputs
-            .push((path.as_ref().to_owned(), Some(bytes.into())));
+        let bytes = bytes.into().into();
+        self.inputs.push(Input::File(path.as_ref().to_owned(), bytes));
         self
     }
 
-    /// Reads the configs, and decodes the audio that their sounds name.
+    /// Adds audio from memory, which configs can then name as a sample, a segment or a track.
+    pub fn sample(mut self, name: &str, sample: Sample) -> Self {
+        self.inputs.push(Input::Sample(name.to_owned(), sample));
+        self
+    }
+
+    /// Lets every audio file and archive entry be played under its own name, or its checksum, with
+    /// the properties of the `Sound` or `SoundStream` called `template`.
+    ///
+    /// With a `Sound` they are all decoded at load, and with a `SoundStream` they are streamed.
+    ///
+    /// ```no_run
+    /// let bank = clangor::Bank::loader()
+    ///     .path("streams/pcm/pcm.dat")
+    ///     .file("voice.snd", r#"SoundStream() { Name("voice"); Gain(0.8); }"#)
+    ///     .files_as("voice")
+    ///     .load()?;
+    /// # Ok::<(), clangor::Error>(())
+    /// ```
+    pub fn files_as(self, template: impl Into<String>) -> Self {
+        Self {
+            template: Some(template.into()),
+            ..self
+        }
+    }
+
+    /// Reads the configs, decodes the samples that they name, and checks the headers of the
+    /// segments and tracks.
     ///
     /// # Errors
     ///
     /// Only if one of the given paths cannot be read at all.
     pub fn load(self) -> Result<Bank, Error> {
-        let mut reading = Reading {
-            platform: self.platform,
-            ..Reading::default()
-        };
-        for (path, bytes) in self.inputs {
-            let result = match bytes {
-                Some(bytes) => reading.given_file(&path, bytes, true),
-                None => reading.given_path(&path),
-            };
-            result.map_err(|cause| {
-                Error::new(format!("cannot read `{}`: {cause}", path.display()))
-            })?;
-        }
         let Reading {
             configs,
             catalogue,
+            missing,
             mut diagnostics,
             folders,
             ..
-        } = reading;
+        } = self.read()?;
         if let Some(folder) = folders.first().filter(|_| configs.is_empty()) {
             let warning = Diagnostic::file_warning(folder, "this folder has no config files");
             diagnostics.push(warning.with_help("sounds are defined in files that end in `.snd`"));
         }
-        let samples = Samples::load(
-            catalogue,
-            configs.iter().flat_map(Config::samples),
-            &mut diagnostics,
-        );
+        // A segment's `Stream` may be inherited, so only resolved names say which audio is wanted.
+        // What is wrong with them is reported when the bank is linked.
+        let definitions = clangor_script::resolve(&configs, &mut Vec::new());
+        let project = self.inputs.first().map_or(Path::new("."), Input::path);
+        let template = self.template.as_deref().map(|name| (name, project));
+        let samples = Samples::load(catalogue, &definitions, template, missing, &mut diagnostics);
         Ok(Bank(Arc::new(Contents {
             configs,
             samples,
             diagnostics,
         })))
     }
+
+    fn read(&self) -> Result<Reading, Error> {
+        let mut finder = Finder::new(self.files.clone().unwrap_or_else(|| share(Disk)));
+        for input in &self.inputs {
+            if let Input::File(path, bytes) = input {
+                finder.add_bytes(path, bytes);
+            }
+        }
+        let mut reading = Reading::new(finder, self.platform, self.template.is_some());
+        for input in &self.inputs {
+            let result = match input {
+                Input::Path(path) => reading.given_path(path),
+                Input::File(path, bytes) => {
+                    let place = Place::Memory(bytes.clone());
+                    reading.given_file(path, place).map(drop)
+                }
+                Input::Sample(name, sample) => {
+                    let file = sample.clone().into_file(name);
+                    reading.catalogue.add_file(file, name, &[], Origin::Given);
+                    Ok(())
+                }
+            };
+            result.map_err(|cause| {
+                Error::new(format!("cannot read `{}`: {cause}", input.path().display()))
+            })?;
+        }
+        Ok(reading)
+    }
 }
 
 impl fmt::Debug for Loader {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let paths: Vec<_> = self.inputs.iter().map(|(path, _)| path).collect();
+        let paths: Vec<_> = self.inputs.iter().map(Input::path).collect();
         out.debug_struct("Loader")
             .field("platform", &self.platform)
             .field("paths", &paths)
-            .finish()
+            .field("files_as", &self.template)
+            .finish_non_exhaustive()
     }
-}
-
-/// A load in progress.
-#[derive(Default)]
-struct Reading {
-    platform: Platform,
-    configs: Vec<Config>,
-    catalogue: Catalogue,
-    diagnostics: Vec<Diagnostic>,
-    /// The folders that were given.
-    folders: Vec<PathBuf>,
-    /// The identities of the configs and lists that were read from disk, and of the folders that
-    /// were searched for a lone config's samples.
-    seen: HashSet<PathBuf>,
-}
-
-impl Reading {
-    fn given_path(&mut self, path: &Path) -> Result<(), String> {
-        if path.as_os_str().is_empty() {
-            return Err("the path is empty".to_owned());
-        }
-        if disk::is_folder(path) {
-            self.folders.push(path.to_owned());
-            return self
-                .folder(path, Origin::Given)
-                .map_err(|error| error.to_string());
-        }
-        let bytes = disk::read(path).map_err(|error| error.to_string())?;
-        let known = self.configs.len();
-        if self.seen.insert(disk::identity(path)) {
-            self.given_file(path, bytes, false)?;
-        }
-        let needs_samples = self.configs[known..]
-            .iter()
-            .flat_map(Config::samples)
-            .next()
-            .is_some();
-        if let Some(folder) = path
-            .parent()
-            .filter(|_| needs_samples && disk::is_file(path))
-            && self.seen.insert(disk::identity(folder))
-            && let Err(error) = self.folder(folder, Origin::Nearby)
-        {
-            self.diagnostics.push(unreadable_folder(folder, &error));
-        }
-        Ok(())
-    }
-
-    fn given_file(&mut self, path: &Path, bytes: Vec<u8>, in_memory: bool) -> Result<(), String> {
-        match Role::of_file(path, &bytes) {
-            Role::Unsupported(what) => {
-                return Err(format!(
-                    "this version cannot read {what}; give the `.snd` files, or their folder"
-                ));
-            }
-            Role::Wav | Role::OtherAudio if in_memory => self.catalogue.add_bytes(path, bytes),
-            Role::Wav | Role::OtherAudio => self.catalogue.add_file(path, Origin::Given),
-            role @ (Role::Config | Role::SampleList) => self.text(path, &bytes, role, in_memory),
-        }
-        Ok(())
-    }
-
-    /// Takes in everything under a folder, or for a lone config only the audio and the lists.
-    fn folder(&mut self, folder: &Path, origin: Origin) -> std::io::Result<()> {
-        let tree = disk::walk(folder)?;
-        if origin == Origin::Given {
-            let unreadable = tree.unreadable_folders.iter();
-            self.diagnostics
-                .extend(unreadable.map(|(path, error)| unreadable_folder(path, error)));
-        }
-        for path in tree.files {
-            match Role::of_name(&path) {
-                Some(Role::Wav | Role::OtherAudio) => self.catalogue.add_file(&path, origin),
-                Some(Role::Config) if origin == Origin::Nearby => {}
-                Some(role @ (Role::Config | Role::SampleList)) => self.found_text(&path, role),
-                Some(Role::Unsupported(_)) | None => {}
-            }
-        }
-        Ok(())
-    }
-
-    fn found_text(&mut self, path: &Path, role: Role) {
-        if !self.seen.insert(disk::identity(path)) {
-            return;
-        }
-        match disk::read(path) {
-            Ok(bytes) => self.text(path, &bytes, role, false),
-            Err(error) => {
-                let message = format!("cannot read this file: {error}");
-                self.diagnostics.push(Diagnostic::file_error(path, message));
-            }
-        }
-    }
-
-    fn text(&mut self, path: &Path, bytes: &[u8], role: Role, in_memory: bool) {
-        if role == Role::SampleList {
-            let entries = read_sample_list(path, bytes, self.platform, &mut self.diagnostics);
-            self.catalogue.add_list(entries, in_memory);
-        } else {
-            self.configs.push(Config::read(
-                path,
-                bytes,
-                self.platform,
-                &mut self.diagnostics,
-            ));
-        }
-    }
-}
-
-fn unreadable_folder(path: &Path, error: &std::io::Error) -> Diagnostic {
-    Diagnostic::file_error(path, format!("cannot read this folder: {error}"))
 }

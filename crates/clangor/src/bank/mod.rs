@@ -2,18 +2,27 @@
 //!
 //! | Module | Job |
 //! |---|---|
-//! | `loader` | [`Loader`]: paths and files from memory, read in order |
-//! | `role` | What a file is, by its name |
-//! | `disk` | All access to the file system |
-//! | `catalogue` | From a sample's name to its file, through lists and stems |
-//! | `samples` | The decoded samples, and why any is missing |
+//! | `loader` | [`Loader`]: what a game asks to have loaded |
+//! | `file_system`, `sample` | [`FileSystem`] and [`Sample`]: what a game can bring of its own |
+//! | `place`, `finder` | Where a file's bytes are, and finding files |
+//! | `reading`, `role`, `archive` | Each file taken in according to what it is |
+//! | `catalogue` | From a name to its audio, through lists, stems and checksums |
+//! | `samples`, `missing` | The audio that sounds name, and why any is missing |
+//! | `audio_file` | Opening audio, at load and for streaming |
 //! | `clip` | Audio in the form that the mixer reads |
 
+mod archive;
+mod audio_file;
 mod catalogue;
 mod clip;
-mod disk;
+mod file_system;
+mod finder;
 mod loader;
+mod missing;
+mod place;
+mod reading;
 mod role;
+mod sample;
 mod samples;
 #[cfg(test)]
 mod tests;
@@ -25,8 +34,13 @@ use std::sync::Arc;
 
 use clangor_script::{Config, Definitions, Diagnostic};
 
-pub(crate) use clip::{Clip, ClipData};
+pub(crate) use audio_file::{FileDecoder, StreamFile};
+pub(crate) use catalogue::spelt_checksum;
+pub(crate) use clangor_script::SampleKey;
+pub(crate) use clip::{Clip, ClipData, tame};
+pub use file_system::FileSystem;
 pub use loader::Loader;
+pub use sample::{Encoding, Sample};
 
 use crate::Error;
 use samples::Samples;
@@ -50,10 +64,21 @@ struct Contents {
 /// A bank with its names looked up.
 pub(crate) struct Resolved {
     pub definitions: Definitions,
-    /// Each sample that a sound names and that loaded, by the hash of its name.
-    pub clips: BTreeMap<u32, Clip>,
+    /// Each sample, segment and track that a sound names and that loaded.
+    pub clips: BTreeMap<SampleKey, Clip>,
+    /// What [`Loader::files_as`] asked for.
+    pub bare: Option<Bare>,
     /// Every problem, by file and line.
     pub diagnostics: Vec<Diagnostic>,
+}
+
+/// The files that are played under their own names.
+#[derive(Clone)]
+pub(crate) struct Bare {
+    /// The sound or stream that gives them their properties: an index into the definitions' sounds.
+    pub template: usize,
+    /// By the checksum that each one's name spells, or else by the checksum of its name.
+    pub by_checksum: BTreeMap<u32, Clip>,
 }
 
 impl Bank {
@@ -67,7 +92,7 @@ impl Bank {
         Self::loader().path(path).load()
     }
 
-    /// Starts a load of several paths, of files from memory, or for another platform.
+    /// Starts a load of several paths, from memory or a game's own files, or for another platform.
     pub fn loader() -> Loader {
         Loader::default()
     }
@@ -76,16 +101,20 @@ impl Bank {
     pub(crate) fn resolve(&self) -> Resolved {
         let mut diagnostics = self.0.diagnostics.clone();
         let mut definitions = clangor_script::resolve(&self.0.configs, &mut diagnostics);
-        let clips = self.0.samples.clips(&mut definitions, &mut diagnostics);
+        let samples = &self.0.samples;
+        for (key, error) in &samples.errors {
+            definitions.blame_sample(*key, error.clone());
+        }
         Diagnostic::sort(&mut diagnostics);
         Resolved {
             definitions,
-            clips,
+            clips: samples.clips.clone(),
+            bare: samples.bare.clone(),
             diagnostics,
         }
     }
 
-    /// Reads the audio files that no sound names, and warns of those that would not work.
+    /// Opens the audio files that no sound names, and warns of those that would not work.
     pub(crate) fn check_unused_audio(&self) -> Vec<Diagnostic> {
         self.0.samples.check_unused()
     }

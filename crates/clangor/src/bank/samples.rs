@@ -1,167 +1,248 @@
-//! The decoded samples of a bank, and the reason why any is missing.
+//! Loads the audio that a project's sounds name, each file once.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::Path;
 use std::sync::Arc;
 
 use clangor_script::{
-    Definitions, Diagnostic, ListEntry, Suggester, Symbol, Tally, unplayed_resampling,
+    Definitions, Diagnostic, SampleKey, Sound, SoundKind, Span, hash, nearest, split_kind,
+    unplayed_resampling,
 };
 
-use super::catalogue::{AudioFile, Catalogue, Lookup, Origin, stem};
-use super::{Clip, disk};
+use super::audio_file::AudioFile;
+use super::catalogue::{Catalogue, Lookup, Origin, Scope};
+use super::missing::{Cause, Missing};
+use super::role::has_foreign_format;
+use super::{Bare, Clip};
 
+/// A bank's audio.
 pub(super) struct Samples {
-    /// Where each name that a sound uses leads, by its hash.
-    lookups: HashMap<u32, Lookup>,
-    /// The files that those lead to, by index: decoded, or with the reason why not.
-    decoded: HashMap<usize, Result<Clip, String>>,
+    pub clips: BTreeMap<SampleKey, Clip>,
+    pub bare: Option<Bare>,
+    /// Why each name that has no clip has none.
+    pub errors: Vec<(SampleKey, Diagnostic)>,
+    /// The given files that no sound names.
+    unused: Vec<AudioFile>,
+    unused_clashes: Vec<Diagnostic>,
+}
+
+/// A load in progress.
+struct Loading<'a> {
     catalogue: Catalogue,
+    /// By the file's index, and whether it is streamed.
+    loaded: HashMap<(usize, bool), Result<Clip, String>>,
+    warned: HashSet<(usize, String)>,
+    diagnostics: &'a mut Vec<Diagnostic>,
 }
 
 impl Samples {
-    /// Finds and decodes the samples with these names, each file once.
-    pub fn load<'a>(
-        mut catalogue: Catalogue,
-        names: impl Iterator<Item = &'a Symbol>,
+    /// `template` is what [`Loader::files_as`](super::Loader::files_as) was given, and the path
+    /// that messages about it name.
+    pub fn load(
+        catalogue: Catalogue,
+        definitions: &Definitions,
+        template: Option<(&str, &Path)>,
+        mut missing: Missing,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Self {
-        let mut lookups = HashMap::new();
-        let mut decoded = HashMap::new();
-        let mut resampled = Vec::new();
-        for name in names {
-            if lookups.contains_key(&name.hash()) {
+        let mut loading = Loading {
+            catalogue,
+            loaded: HashMap::new(),
+            warned: HashSet::new(),
+            diagnostics,
+        };
+        let sounds = &definitions.sounds;
+        let clips = loading.named(sounds, &mut missing);
+        let bare = template.and_then(|(name, path)| {
+            let template = find_template(sounds, name, path);
+            let template = template.map_err(|error| loading.diagnostics.push(error));
+            Some(loading.bare(sounds, template.ok()?))
+        });
+        let Loading {
+            mut catalogue,
+            loaded,
+            ..
+        } = loading;
+        check_loop_points(sounds, &clips, diagnostics);
+        let errors = missing.explain(&catalogue, diagnostics);
+
+        let is_used = |file| [true, false].iter().any(|&form| loaded.contains_key(&(file, form)));
+        let unused_clashes = catalogue.unused_clashes(is_used);
+        let mut unused = Vec::new();
+        for (index, known) in catalogue.files.into_iter().enumerate() {
+            if known.origin != Origin::Given || is_used(index) {
                 continue;
             }
-            let lookup = catalogue.look_up(name, diagnostics);
-            if let Lookup::Found(index, entry) = &lookup {
-                let clip = decoded.entry(*index).or_insert_with(|| {
-                    let file = &mut catalogue.files[*index];
-                    let clip = decode(file, diagnostics);
-                    file.bytes = None;
-                    clip
-                });
-                if let (
-                    Ok(clip),
-                    Some(ListEntry {
-                        resample: Some((rate, span)),
-                        ..
-                    }),
-                ) = (clip, entry)
-                    && *rate != clip.rate
-                {
-                    resampled.push(span.clone());
-                }
+            // A game's own samples cost no I/O to check, and `clangor check` never sees them.
+            if known.file.raw.is_some() {
+                try_unused(&known.file, diagnostics);
+            } else if !has_foreign_format(&known.file.path) {
+                unused.push(known.file);
             }
-            lookups.insert(name.hash(), lookup);
         }
-        diagnostics.extend(unplayed_resampling(&resampled));
         Self {
-            lookups,
-            decoded,
-            catalogue,
-        }
-    }
-
-    /// The clips that the sounds name, with one error for each name that has none.
-    pub fn clips(
-        &self,
-        definitions: &mut Definitions,
-        diagnostics: &mut Vec<Diagnostic>,
-    ) -> BTreeMap<u32, Clip> {
-        let mut clips = BTreeMap::new();
-        let mut missing = Tally::default();
-        let mut seen = HashSet::new();
-        let lists = definitions.sounds.iter().map(|sound| &sound.samples);
-        for choice in lists
-            .filter(|list| seen.insert(Arc::as_ptr(list)))
-            .flat_map(|list| list.iter())
-        {
-            let name = choice.name.hash();
-            match self.clip(name) {
-                Some(clip) => {
-                    clips.insert(name, clip.clone());
-                }
-                None => missing.add(name, choice.name.clone()),
-            }
-        }
-        let mut suggester = None;
-        for uses in missing.groups() {
-            let known = || Suggester::new(self.catalogue.names.iter().map(String::as_str));
-            let error = self
-                .why_missing(&uses[0], suggester.get_or_insert_with(known))
-                .with_count(uses.len());
-            definitions.blame_sample(uses[0].hash(), error.clone());
-            diagnostics.push(error);
-        }
-        clips
-    }
-
-    fn clip(&self, name: u32) -> Option<&Clip> {
-        match self.lookups.get(&name)? {
-            Lookup::Found(file, _) => self.decoded.get(file)?.as_ref().ok(),
-            Lookup::Absent(_) | Lookup::Unknown => None,
-        }
-    }
-
-    fn why_missing(&self, name: &Symbol, suggester: &mut Suggester) -> Diagnostic {
-        let error = |message| Diagnostic::error(name.span(), message);
-        match self.lookups.get(&name.hash()) {
-            Some(Lookup::Found(file, _)) => {
-                let path = self.catalogue.files[*file].path.display();
-                let cause = self.decoded[file].as_ref().err().map_or("", String::as_str);
-                error(format!("cannot load `{path}`: {cause}"))
-            }
-            Some(Lookup::Absent(entry)) => {
-                let (target, label) = match &entry.alias {
-                    Some(alias) => (
-                        alias,
-                        "its list makes it an alias of this, which has no audio",
-                    ),
-                    None => (
-                        &entry.path,
-                        "its list points to this file, which is not there",
-                    ),
-                };
-                error(format!("no audio for sample `{name}`")).with_related(target.span(), label)
-            }
-            Some(Lookup::Unknown) | None => {
-                // A sample's name has no folder or extension, though people often write them.
-                let suggestion = suggester.nearest(stem(name.text()));
-                error(format!("no sample named `{name}`")).with_suggestion(suggestion)
-            }
+            clips,
+            bare,
+            errors,
+            unused,
+            unused_clashes,
         }
     }
 
     /// Warnings about the given audio files that no sound names.
     pub fn check_unused(&self) -> Vec<Diagnostic> {
-        let is_used = |file| self.decoded.contains_key(&file);
-        let mut warnings = self.catalogue.unused_clashes(is_used);
-        for (index, file) in self.catalogue.files.iter().enumerate() {
-            let is_idle =
-                file.origin == Origin::Given && !is_used(index) && !file.has_unreadable_format();
-            if is_idle && let Err(cause) = decode(file, &mut warnings) {
-                let message = format!("no sound uses this file, and it would not load: {cause}");
-                warnings.push(Diagnostic::file_warning(&file.path, message));
-            }
+        let mut warnings = self.unused_clashes.clone();
+        for file in &self.unused {
+            try_unused(file, &mut warnings);
         }
         Diagnostic::sort(&mut warnings);
         warnings
     }
 }
 
-/// Decodes a file by its content. Its extension only helps to explain a failure.
-fn decode(file: &AudioFile, diagnostics: &mut Vec<Diagnostic>) -> Result<Clip, String> {
-    let decoded = match &file.bytes {
-        Some(bytes) => clangor_formats::decode(bytes),
-        None => {
-            clangor_formats::decode(&disk::read(&file.path).map_err(|error| error.to_string())?)
+impl Loading<'_> {
+    /// The clip of every sample, segment and track that has one.
+    fn named(&mut self, sounds: &[Sound], missing: &mut Missing) -> BTreeMap<SampleKey, Clip> {
+        let mut clips = BTreeMap::new();
+        let mut resampled: Vec<Span> = Vec::new();
+        let mut lists = HashSet::new();
+        let is_new = |sound: &&Sound| lists.insert(list_identity(sound));
+        for sound in sounds.iter().filter(is_new) {
+            let scope = Scope::of(sound.stream.as_ref());
+            for name in sound.samples.iter().map(|choice| &choice.name) {
+                let key = SampleKey::of(sound, name.hash());
+                if clips.contains_key(&key) {
+                    continue;
+                }
+                let (file, entry) = match self.catalogue.look_up(scope, name, self.diagnostics) {
+                    Lookup::Found(file, entry) => (file, entry),
+                    Lookup::Absent(entry) => {
+                        missing.add(sound, name, Cause::Absent(entry));
+                        continue;
+                    }
+                    Lookup::Unknown => {
+                        missing.add(sound, name, Cause::Unknown);
+                        continue;
+                    }
+                };
+                match self.clip(file, sound.kind) {
+                    Ok(clip) => {
+                        let asked = entry.and_then(|entry| entry.resample);
+                        let changed = asked.filter(|(rate, _)| *rate != clip.rate);
+                        resampled.extend(changed.map(|(_, span)| span));
+                        missing.note_found(scope);
+                        clips.insert(key, clip);
+                    }
+                    Err(cause) => missing.add(sound, name, Cause::Unplayable(file, cause)),
+                }
+            }
         }
-    };
-    let audio = decoded.map_err(|error| match file.has_unreadable_format() {
-        true => "this version reads only WAV files".to_owned(),
-        false => error.to_string(),
-    })?;
-    let warn = |warning: &String| Diagnostic::file_warning(&file.path, warning);
-    diagnostics.extend(audio.warnings.iter().map(warn));
-    Clip::new(&audio)
+        self.diagnostics.extend(unplayed_resampling(&resampled));
+        clips
+    }
+
+    /// The clip of every file. Where two have one checksum, the template's `Stream` can choose.
+    fn bare(&mut self, sounds: &[Sound], template: usize) -> Bare {
+        let Sound { kind, stream, .. } = &sounds[template];
+        let scope = Scope::of(stream.as_ref());
+        let mut by_checksum = BTreeMap::new();
+        for checksum in std::mem::take(&mut self.catalogue.checksums) {
+            let Some(file) = self.catalogue.by_checksum(scope, checksum, self.diagnostics) else {
+                continue;
+            };
+            match self.clip(file, *kind) {
+                Ok(clip) => {
+                    by_checksum.insert(checksum, clip);
+                }
+                Err(cause) => {
+                    let path = &self.catalogue.files[file].file.path;
+                    let message = format!("this cannot be played: {cause}");
+                    self.diagnostics.push(Diagnostic::file_warning(path, message));
+                }
+            }
+        }
+        Bare {
+            template,
+            by_checksum,
+        }
+    }
+
+    fn clip(&mut self, index: usize, kind: SoundKind) -> Result<Clip, String> {
+        let file = &self.catalogue.files[index].file;
+        let mut warnings = Vec::new();
+        let clip = self
+            .loaded
+            .entry((index, kind.is_streamed()))
+            .or_insert_with(|| Clip::load(file, kind.is_streamed(), &mut warnings));
+        // A file that is both a sample and a segment is read twice.
+        warnings.retain(|warning| self.warned.insert((index, warning.clone())));
+        let warn = |warning| Diagnostic::file_warning(&file.path, warning);
+        self.diagnostics.extend(warnings.into_iter().map(warn));
+        clip.clone()
+    }
+}
+
+/// The same for sounds whose lists lead to the same audio, as heirs' often do.
+fn list_identity(sound: &Sound) -> (usize, SampleKey) {
+    (Arc::as_ptr(&sound.samples).addr(), SampleKey::of(sound, 0))
+}
+
+fn find_template(sounds: &[Sound], name: &str, path: &Path) -> Result<usize, Diagnostic> {
+    let (kind, bare) = split_kind(name);
+    let candidates = sounds.iter().enumerate().filter(|(_, sound)| {
+        sound.kind != SoundKind::Playlist && kind.is_none_or(|kind| kind == sound.kind)
+    });
+    let namesakes = candidates
+        .clone()
+        .filter(|(_, sound)| sound.name.hash() == hash(bare));
+    let found = namesakes.min_by_key(|(_, sound)| sound.kind);
+    found.map(|(index, _)| index).ok_or_else(|| {
+        let known = candidates.map(|(_, sound)| sound.name.text());
+        Diagnostic::file_error(path, format!("no sound or stream named `{name}`"))
+            .with_suggestion(nearest(bare, known))
+            .with_help("`files_as` needs one, to give the files their properties")
+    })
+}
+
+fn check_loop_points(
+    sounds: &[Sound],
+    clips: &BTreeMap<SampleKey, Clip>,
+    diagnostics: &mut Vec<Diagnostic>,
+) {
+    let mut seen = HashSet::new();
+    for sound in sounds {
+        let (start, end) = (sound.loop_start, sound.loop_end);
+        if start.or(end).is_none() || !seen.insert((list_identity(sound), start, end)) {
+            continue;
+        }
+        for name in sound.samples.iter().map(|choice| &choice.name) {
+            let Some(Clip { frames, .. }) = clips.get(&SampleKey::of(sound, name.hash())) else {
+                continue;
+            };
+            let (property, frame) = match (start, end) {
+                (Some(start), _) if start >= *frames => ("LoopStart", start),
+                (_, Some(end)) if end > *frames => ("LoopEnd", end),
+                _ => continue,
+            };
+            let message = format!(
+                "the `{property}` of `{}` ({frame}) is past the end of `{name}`",
+                sound.name
+            );
+            let warning = Diagnostic::warning(name.span(), message);
+            diagnostics.push(warning.with_label(format!("this has {frames} frames")));
+        }
+    }
+}
+
+/// Reads only the headers, since a folder may hold hours of music.
+fn try_unused(file: &AudioFile, diagnostics: &mut Vec<Diagnostic>) {
+    let mut warnings = Vec::new();
+    if let Err(cause) = Clip::load(file, true, &mut warnings) {
+        let what = if file.raw.is_some() { "sample" } else { "file" };
+        warnings.push(format!(
+            "no sound uses this {what}, and it would not load: {cause}"
+        ));
+    }
+    let warn = |warning| Diagnostic::file_warning(&file.path, warning);
+    diagnostics.extend(warnings.into_iter().map(warn));
 }

@@ -15,10 +15,7 @@ pub(crate) struct Source {
 impl Source {
     pub fn new(clip: Clip) -> Self {
         let region = clip.loop_region.clone().unwrap_or(0..clip.frames);
-        Self {
-            clip,
-            region: region.start as u64..region.end as u64,
-        }
+        Self { clip, region }
     }
 
     /// Whether this is `clip`'s audio.
@@ -36,7 +33,7 @@ impl Source {
     }
 
     pub fn frames(&self) -> u64 {
-        self.clip.frames as u64
+        self.clip.frames
     }
 
     /// The frame of the sample that is heard at `frame` of the endless run.
@@ -71,10 +68,11 @@ impl Source {
         while frame < end && !window.is_empty() {
             let len = (end - frame).min(window.len() as u64) as usize;
             let (part, rest) = mem::take(&mut window).split_at_mut(len);
-            let start = channel * self.clip.frames + frame as usize;
+            let start = channel * self.clip.frames as usize + frame as usize;
             match &self.clip.data {
                 ClipData::I16(samples) => kernels.widen(&samples[start..][..len], part),
                 ClipData::F32(samples) => part.copy_from_slice(&samples[start..][..len]),
+                ClipData::File(_) => part.fill(0.0),
             }
             window = rest;
             frame = if looping { self.region.start } else { end };

@@ -1,0 +1,174 @@
+//! Says why names have no audio, with one error for each cause.
+
+use std::collections::{HashMap, HashSet};
+
+use clangor_script::{
+    Diagnostic, ListEntry, SampleKey, Sound, SoundKind, Suggester, Symbol, Tally,
+};
+
+use super::catalogue::{Catalogue, Scope};
+use super::finder::stem;
+
+pub(super) enum Cause {
+    Unknown,
+    /// Only a list has the name, and what this entry points to is not there.
+    Absent(ListEntry),
+    /// The index of its file, and what is wrong with that.
+    Unplayable(usize, String),
+}
+
+struct Use {
+    key: SampleKey,
+    kind: SoundKind,
+    stream: Option<Symbol>,
+    name: Symbol,
+    cause: Cause,
+}
+
+/// What one error stands for.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Subject {
+    Name(SampleKey),
+    /// A `Stream` that names nothing.
+    UnknownStream(Scope),
+    /// A stream list that has come without its audio.
+    EmptyStream(Scope),
+}
+
+/// The uses of names that have no audio.
+#[derive(Default)]
+pub(super) struct Missing {
+    uses: Vec<Use>,
+    /// How many names each `Stream` has audio for.
+    found: HashMap<Scope, usize>,
+    /// The names of the `.st4` files.
+    pub quad_lists: HashSet<Scope>,
+}
+
+impl Missing {
+    pub fn add(&mut self, sound: &Sound, name: &Symbol, cause: Cause) {
+        self.uses.push(Use {
+            key: SampleKey::of(sound, name.hash()),
+            kind: sound.kind,
+            stream: sound.stream.clone(),
+            name: name.clone(),
+            cause,
+        });
+    }
+
+    pub fn note_found(&mut self, scope: Scope) {
+        *self.found.entry(scope).or_default() += 1;
+    }
+
+    /// Reports the errors, and gives each name the one that explains it.
+    pub fn explain(
+        &self,
+        catalogue: &Catalogue,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Vec<(SampleKey, Diagnostic)> {
+        let mut suggesters = HashMap::new();
+        let mut suggest = |scope: Scope, name: &str| {
+            let known = || Suggester::new(catalogue.names.get(&scope).iter().map(String::as_str));
+            // A name has no folder or extension, though people often write them.
+            let suggester = suggesters.entry(scope).or_insert_with(known);
+            suggester.nearest(stem(name))
+        };
+        let mut streams = Suggester::new(catalogue.scopes.iter().map(String::as_str));
+        let mut errors = Vec::new();
+        for uses in self.by_subject(catalogue).groups() {
+            let (subject, first) = uses[0];
+            let error = match (subject, &first.stream, &first.cause) {
+                (Subject::UnknownStream(scope), Some(stream), _) => {
+                    let guess = streams.nearest(stem(stream.text()));
+                    unknown_stream(stream, first, self.quad_lists.contains(&scope), guess)
+                }
+                (Subject::EmptyStream(_), Some(stream), Cause::Absent(entry)) => {
+                    let message = format!("no audio for any segment of `{stream}`");
+                    absent(Diagnostic::error(stream.span(), message), entry)
+                }
+                _ => one_name(first, catalogue, &mut suggest),
+            };
+            let error = error.with_count(uses.len());
+            errors.extend(uses.iter().map(|(_, used)| (used.key, error.clone())));
+            diagnostics.push(error);
+        }
+        errors
+    }
+
+    /// A `Stream` is blamed only where it explains most of what is wrong with its names.
+    fn by_subject(&self, catalogue: &Catalogue) -> Tally<Subject, (Subject, &Use)> {
+        let known: HashSet<_> = catalogue.scopes.iter().map(|name| Scope::named(name)).collect();
+        let mut lost: HashMap<_, HashSet<_>> = HashMap::new();
+        for used in &self.uses {
+            let scope = Scope::of(used.stream.as_ref());
+            lost.entry(scope).or_default().insert(used.key);
+        }
+        let mut subjects = Tally::default();
+        for used in &self.uses {
+            let scope = Scope::of(used.stream.as_ref());
+            let (lost, found) = (lost[&scope].len(), *self.found.get(&scope).unwrap_or(&0));
+            let is_unknown = !known.contains(&scope) || self.quad_lists.contains(&scope);
+            let subject = match used.cause {
+                _ if scope == Scope::ANYWHERE => Subject::Name(used.key),
+                Cause::Unknown | Cause::Absent(_) if is_unknown && lost > found => {
+                    Subject::UnknownStream(scope)
+                }
+                Cause::Absent(_) if found == 0 && lost > 1 => Subject::EmptyStream(scope),
+                _ => Subject::Name(used.key),
+            };
+            subjects.add(subject, (subject, used));
+        }
+        subjects
+    }
+}
+
+fn unknown_stream(stream: &Symbol, first: &Use, is_quad: bool, guess: Option<&str>) -> Diagnostic {
+    let error = match is_quad {
+        true => Diagnostic::error(
+            stream.span(),
+            format!("this version cannot read the stream list `{stream}.st4`"),
+        ),
+        false => Diagnostic::error(
+            stream.span(),
+            format!("no stream list, archive or folder of audio named `{stream}`"),
+        )
+        .with_suggestion(guess),
+    };
+    let label = format!("this {} is found nowhere else", first.kind.entry_word());
+    error.with_related(first.name.span(), label)
+}
+
+fn one_name<'a>(
+    used: &Use,
+    catalogue: &Catalogue,
+    suggest: &mut impl FnMut(Scope, &str) -> Option<&'a str>,
+) -> Diagnostic {
+    let (name, what) = (&used.name, used.kind.entry_word());
+    let error = |message| Diagnostic::error(name.span(), message);
+    match &used.cause {
+        Cause::Unplayable(file, cause) => {
+            let path = catalogue.files[*file].file.path.display();
+            error(format!("cannot load `{path}`: {cause}"))
+        }
+        Cause::Absent(entry) => absent(error(format!("no audio for {what} `{name}`")), entry),
+        Cause::Unknown => {
+            let stream = used.stream.as_ref();
+            let near = stream.and_then(|_| suggest(Scope::of(stream), name.text()));
+            let guess = near.or_else(|| suggest(Scope::ANYWHERE, name.text()));
+            error(format!("no {what} named `{name}`")).with_suggestion(guess)
+        }
+    }
+}
+
+fn absent(error: Diagnostic, entry: &ListEntry) -> Diagnostic {
+    match &entry.alias {
+        Some(alias) => error.with_related(
+            alias.span(),
+            "its list makes it an alias of this, which has no audio",
+        ),
+        None => error.with_related(
+            entry.path.span(),
+            "its list points to this file, which is not there",
+        ),
+    }
+}

@@ -1,0 +1,132 @@
+//! Where a file's bytes are: in any file system, or in memory.
+
+use std::ffi::OsString;
+use std::io::{self, Cursor, Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use super::FileSystem;
+
+/// An open file of any file system.
+pub(crate) trait Reader: Read + Seek + Send {}
+
+impl<T: Read + Seek + Send> Reader for T {}
+
+/// Any [`FileSystem`], whatever its type of file.
+pub(super) type Files = Arc<dyn FileSystem<File = Box<dyn Reader>>>;
+
+pub(super) fn share(files: impl FileSystem) -> Files {
+    Arc::new(Boxing(files))
+}
+
+struct Boxing<F>(F);
+
+impl<F: FileSystem> FileSystem for Boxing<F> {
+    type File = Box<dyn Reader>;
+
+    fn open(&self, path: &Path) -> io::Result<Self::File> {
+        Ok(Box::new(self.0.open(path)?))
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, bool)>> {
+        self.0.list(folder)
+    }
+
+    fn modified(&self, path: &Path) -> Option<SystemTime> {
+        self.0.modified(path)
+    }
+
+    fn canonical(&self, path: &Path) -> PathBuf {
+        self.0.canonical(path)
+    }
+}
+
+/// A file's contents. Clones share them.
+#[derive(Clone, PartialEq, Eq)]
+pub(super) struct Bytes(Arc<Vec<u8>>);
+
+impl From<Vec<u8>> for Bytes {
+    fn from(bytes: Vec<u8>) -> Self {
+        Self(Arc::new(bytes))
+    }
+}
+
+impl AsRef<[u8]> for Bytes {
+    fn as_ref(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+#[derive(Clone)]
+pub(super) enum Place {
+    /// The path is canonical.
+    Stored(Files, PathBuf),
+    Memory(Bytes),
+}
+
+/// Within one load, the same for every way to one file.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) enum Identity {
+    Path(PathBuf),
+    Address(usize),
+}
+
+/// What tells one version of a file from another.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Stamp {
+    pub length: u64,
+    modified: Option<SystemTime>,
+}
+
+impl Place {
+    pub fn stored(files: &Files, path: &Path) -> Self {
+        Self::Stored(Arc::clone(files), files.canonical(path))
+    }
+
+    pub fn is_in_memory(&self) -> bool {
+        matches!(self, Self::Memory(_))
+    }
+
+    pub fn identity(&self) -> Identity {
+        match self {
+            Self::Stored(_, path) => Identity::Path(path.clone()),
+            Self::Memory(bytes) => Identity::Address(Arc::as_ptr(&bytes.0).addr()),
+        }
+    }
+
+    pub fn open(&self) -> io::Result<Box<dyn Reader>> {
+        match self {
+            Self::Stored(files, path) => files.open(path),
+            Self::Memory(bytes) => Ok(Box::new(Cursor::new(bytes.clone()))),
+        }
+    }
+
+    pub fn read(&self) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.open()?.read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+
+    pub fn stamp(&self) -> io::Result<Stamp> {
+        Ok(Stamp {
+            length: self.open()?.seek(SeekFrom::End(0))?,
+            modified: match self {
+                Self::Stored(files, path) => files.modified(path),
+                Self::Memory(_) => None,
+            },
+        })
+    }
+
+    /// Whether two places that both have this stamp hold the same bytes.
+    pub fn is_same(&self, other: &Self, stamp: Stamp) -> bool {
+        match (self, other) {
+            // Without a time, a path and a length say too little about two file systems.
+            (Self::Stored(files, path), Self::Stored(others, other)) => {
+                path == other && (stamp.modified.is_some() || Arc::ptr_eq(files, others))
+            }
+            (Self::Memory(bytes), Self::Memory(other)) => bytes == other,
+            _ => false,
+        }
+    }
+}
