@@ -14,6 +14,8 @@ pub struct Audio {
     pub rate: u32,
     /// Samples per frame; never zero.
     pub channels: u16,
+    /// As for [`Info::channel_mask`].
+    pub channel_mask: u32,
     /// At least one frame. Sources of 16 bits or fewer are [`Samples::I16`].
     pub samples: Samples,
     /// The frames that repeat. The range is not empty and lies within the audio.
@@ -37,14 +39,59 @@ pub struct Info {
     pub rate: u32,
     /// Samples per frame; never zero.
     pub channels: u16,
-    /// The speakers that the channels are meant for, as WAV's bit mask, if the file says.
-    pub channel_mask: Option<u32>,
+    /// The speakers that the channels are meant for, as WAV's bit mask, or 0 if that is not known.
+    /// The channels are in the order of its bits, of which there is one for each.
+    pub channel_mask: u32,
     /// The frames that are really there, whatever the header claims; never zero.
     pub frames: u64,
     /// The frames that repeat. The range is not empty and lies within the audio.
     pub loop_region: Option<Range<u64>>,
     /// Whether [`Samples::I16`] holds the audio without loss.
     pub fits_16_bits: bool,
+    /// How many tracks the file has; the other fields describe one. Only Bink has more than one.
+    pub tracks: usize,
+}
+
+impl Info {
+    /// One track with no loop, for the usual speakers if it is mono or stereo.
+    pub(crate) fn new(rate: u32, channels: u16, frames: u64, fits_16_bits: bool) -> Self {
+        let channel_mask = match channels {
+            1 => 0x4,
+            2 => 0x3,
+            _ => 0,
+        };
+        Self {
+            rate,
+            channels,
+            channel_mask,
+            frames,
+            loop_region: None,
+            fits_16_bits,
+            tracks: 1,
+        }
+    }
+
+    /// An empty buffer of the kind that holds this audio without loss.
+    pub fn empty_samples(&self) -> Samples {
+        match self.fits_16_bits {
+            true => Samples::I16(Vec::new()),
+            false => Samples::F32(Vec::new()),
+        }
+    }
+}
+
+/// `mask` with a speaker for each channel: spare speakers are dropped, and too few make it 0.
+pub(crate) fn fit_mask(mut mask: u32, channels: u16) -> u32 {
+    const SPEAKERS: u32 = 0x3_FFFF;
+    mask &= SPEAKERS;
+    while mask.count_ones() > channels.into() {
+        mask ^= 1 << mask.ilog2();
+    }
+    if mask.count_ones() == channels.into() {
+        mask
+    } else {
+        0
+    }
 }
 
 /// Interleaved samples.

@@ -1,17 +1,14 @@
-//! Tells kinds of file apart by their first bytes.
+//! Tells kinds of file apart by their first bytes, and opens them.
 
 use std::io::{self, Read, Seek, SeekFrom};
 
-use crate::Error;
+use crate::input::Input;
+use crate::stream::Opened;
+use crate::{Error, vag, wav};
 
-/// A kind of file that can be decoded.
-pub(crate) enum Container {
-    /// RIFF, RIFX or RF64, whose header is at this offset.
-    Wav { start: u64 },
-}
-
-/// Finds what kind of file `source` is, or says why it cannot be decoded.
-pub(crate) fn identify(source: &mut (impl Read + Seek)) -> Result<Container, Error> {
+/// Reads the headers of whatever kind of file `input` is, or says why it cannot be decoded.
+pub(crate) fn open(input: &mut Input, warnings: &mut Vec<String>) -> Result<Opened, Error> {
+    let source = &mut input.source;
     let mut head = read_at(source, 0, 12)?;
     if head.is_empty() {
         return Err(Error::malformed("the file is empty", 0));
@@ -23,9 +20,11 @@ pub(crate) fn identify(source: &mut (impl Read + Seek)) -> Result<Container, Err
     }
     let tag = |at: usize| head.get(at..at + 4).unwrap_or_default();
     let name = match (tag(0), tag(8)) {
-        (b"RIFF" | b"RIFX" | b"RF64" | b"BW64", b"WAVE") => return Ok(Container::Wav { start }),
+        (b"RIFF" | b"RIFX" | b"RF64" | b"BW64", b"WAVE") => {
+            return wav::open(source, start, warnings);
+        }
         (b"RIFF" | b"RIFX" | b"RF64" | b"BW64", []) => {
-            return Err(Error::malformed("the file ends inside its header", start));
+            return Err(Error::short_header(start));
         }
         (b"RIFF", b"XWMA") => "xWMA",
         (b"riff", _) => "Wave64",
@@ -34,7 +33,7 @@ pub(crate) fn identify(source: &mut (impl Read + Seek)) -> Result<Container, Err
         (b"FORM", b"AIFF" | b"AIFC") => "AIFF",
         (b"caff", _) => "Core Audio Format",
         (b".snd", _) => "Sun AU",
-        (b"VAGp", _) => "PlayStation VAG",
+        (b"VAGp" | b"VAGi", _) => return vag::open(input, start, warnings),
         ([b'B', b'I', b'K', _] | [b'K', b'B', b'2', _], _) => "Bink",
         _ if tag(4) == b"ftyp" => "MP4",
         ([0xFF, 0xF0 | 0xF1 | 0xF8 | 0xF9, ..], _) => "AAC",

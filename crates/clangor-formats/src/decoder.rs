@@ -1,14 +1,11 @@
 //! Decoding any supported file, piece by piece or whole.
 
-use std::io::{Cursor, Read, Seek, SeekFrom};
+use std::io::{Cursor, Read, Seek};
 use std::ops::Range;
 
-use crate::codec::Track;
-use crate::container::{self, Container};
-use crate::{Audio, Error, Info, Samples, wav};
-
-/// Roughly how many bytes of the file are read and decoded at a time.
-const BATCH_BYTES: u64 = 16 * 1024;
+use crate::input::{Input, Window};
+use crate::stream::{Opened, Stream};
+use crate::{Audio, Error, Info, RawFormat, Samples, container, raw};
 
 /// Decodes a whole file, which is recognised by its content.
 ///
@@ -23,16 +20,17 @@ pub fn decode(bytes: &[u8]) -> Result<Audio, Error> {
 /// Decodes a file piece by piece, in memory that does not depend on the file's length.
 ///
 /// It reads in batches of its own, so the source needs no buffering. Any sequence of reads and
-/// seeks gives the same samples as [`decode`].
+/// seeks gives the same samples as [`decode`], except that Opus only comes very close after a seek.
+/// It is [`Send`] if its source is.
 #[derive(Debug)]
 pub struct Decoder<R> {
     source: R,
     info: Info,
-    track: Track,
+    window: Window,
+    stream: Box<dyn Stream>,
     warnings: Vec<String>,
     warned_of_damage: bool,
     position: u64,
-    bytes: Vec<u8>,
     batch: Samples,
     /// The frames that `batch` holds.
     batch_frames: Range<u64>,
@@ -44,20 +42,52 @@ impl<R: Read + Seek> Decoder<R> {
     /// # Errors
     ///
     /// Fails if the file is malformed, is of an unsupported kind, holds no audio, or cannot be read.
-    pub fn new(mut source: R) -> Result<Self, Error> {
+    pub fn new(source: R) -> Result<Self, Error> {
+        Self::with_track(source, 0)
+    }
+
+    /// Opens one of a file's [tracks](Info::tracks), which are counted from 0.
+    ///
+    /// # Errors
+    ///
+    /// As for [`new`](Self::new), or if there is no such track.
+    pub fn with_track(source: R, track: usize) -> Result<Self, Error> {
+        let decoder = Self::open(source, container::open)?;
+        match decoder.info.tracks {
+            tracks if track >= tracks => Err(Error::NoTrack { track, tracks }),
+            _ => Ok(decoder),
+        }
+    }
+
+    /// Opens audio that has no header and is the whole of `source`.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the format is impossible, or if the source holds no frame or cannot be read.
+    pub fn raw(source: R, format: RawFormat) -> Result<Self, Error> {
+        Self::open(source, |input, warnings| raw::open(input, format, warnings))
+    }
+
+    fn open(
+        mut source: R,
+        read_headers: impl FnOnce(&mut Input, &mut Vec<String>) -> Result<Opened, Error>,
+    ) -> Result<Self, Error> {
         let mut warnings = Vec::new();
-        let (info, track) = match container::identify(&mut source)? {
-            Container::Wav { start } => wav::open(&mut source, start, &mut warnings)?,
-        };
+        let mut window = Window::new(&mut source)?;
+        let mut input = window.on(&mut source);
+        let (info, stream) = read_headers(&mut input, &mut warnings)?;
+        if info.frames == 0 {
+            return Err(Error::no_audio(input.length()));
+        }
         Ok(Self {
             source,
+            batch: info.empty_samples(),
             info,
-            batch: track.codec.empty_samples(),
-            track,
+            window,
+            stream,
             warnings,
             warned_of_damage: false,
             position: 0,
-            bytes: Vec::new(),
             batch_frames: 0..0,
         })
     }
@@ -111,36 +141,31 @@ impl<R: Read + Seek> Decoder<R> {
     ///
     /// Fails if the source does, or if the audio will not fit in memory.
     pub fn read_all(mut self) -> Result<Audio, Error> {
-        let mut samples = self.track.codec.empty_samples();
+        let mut samples = self.info.empty_samples();
         samples.reserve(self.info.frames.saturating_mul(self.info.channels.into()))?;
         self.seek(0);
         self.read(usize::MAX, &mut samples)?;
         Ok(Audio {
             rate: self.info.rate,
             channels: self.info.channels,
+            channel_mask: self.info.channel_mask,
             samples,
             loop_region: self.info.loop_region,
             warnings: self.warnings,
         })
     }
 
-    /// Decodes a run of blocks, from the one that holds the position.
+    /// Decodes a run of frames that includes the position.
     fn load_batch(&mut self) -> Result<(), Error> {
-        let track = &self.track;
-        let block_bytes = track.block_bytes as u64;
-        let block = self.position / track.block_frames();
-        let offset = track.bytes.start + block * block_bytes;
-        let length = BATCH_BYTES.next_multiple_of(block_bytes);
-        let length = length.min(track.bytes.end - offset);
-
-        self.bytes.resize(length as usize, 0);
-        self.source.seek(SeekFrom::Start(offset))?;
-        self.source.read_exact(&mut self.bytes)?;
-
-        let damage = track.decode(&self.bytes, &mut self.batch);
-        let first = block * track.block_frames();
-        self.batch_frames = first..first + track.frames_in(length);
-        if let Some(damage) = damage.filter(|_| !self.warned_of_damage) {
+        self.batch_frames = 0..0;
+        self.batch.clear();
+        let mut input = self.window.on(&mut self.source);
+        let run = self
+            .stream
+            .load(&mut input, self.position, &mut self.batch)?;
+        let frames = self.batch.len() / usize::from(self.info.channels);
+        self.batch_frames = run.first..run.first + frames as u64;
+        if let Some(damage) = run.damage.filter(|_| !self.warned_of_damage) {
             self.warned_of_damage = true;
             self.warnings
                 .push(format!("{damage} were replaced with silence"));

@@ -20,6 +20,20 @@ pub enum Error {
         /// Where it is declared, in bytes from the start of the file.
         offset: u64,
     },
+    /// The format's decoder was left out of this build.
+    NotBuilt {
+        /// The name of the format.
+        what: &'static str,
+        /// The cargo feature that brings it in.
+        feature: &'static str,
+    },
+    /// The file has no such track.
+    NoTrack {
+        /// The track that was asked for, counted from 0.
+        track: usize,
+        /// How many there are.
+        tracks: usize,
+    },
     /// The decoded audio would not fit in memory.
     TooLarge {
         /// The number of samples, over all channels.
@@ -35,6 +49,14 @@ impl Error {
         Self::Malformed { what, offset }
     }
 
+    pub(crate) fn short_header(offset: u64) -> Self {
+        Self::malformed("the file ends inside its header", offset)
+    }
+
+    pub(crate) fn no_audio(offset: u64) -> Self {
+        Self::malformed("the file holds no audio", offset)
+    }
+
     pub(crate) fn unsupported(what: impl Into<String>, offset: u64) -> Self {
         let what = what.into();
         Self::Unsupported { what, offset }
@@ -48,6 +70,14 @@ impl fmt::Display for Error {
             Self::Unsupported { what, offset } => write!(
                 f,
                 "{what} is not supported (at byte {offset}); save the sound as a PCM WAV file"
+            ),
+            Self::NotBuilt { what, feature } => write!(
+                f,
+                "{what} cannot be decoded: this program was built without the `{feature}` feature"
+            ),
+            Self::NoTrack { track, tracks } => write!(
+                f,
+                "there is no track {track}: the file has {tracks}, counted from 0"
             ),
             Self::TooLarge { samples } => {
                 write!(f, "{samples} samples are too many to hold in memory")

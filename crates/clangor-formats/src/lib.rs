@@ -29,9 +29,18 @@ mod codec;
 mod container;
 mod decoder;
 mod error;
+mod input;
+mod raw;
+mod section;
+mod seek_index;
+mod stream;
+pub mod thug;
+mod vag;
 mod wav;
 
 pub use audio::{Audio, Info, Samples};
 pub use decoder::{Decoder, decode};
 pub use error::Error;
+pub use raw::{RawEncoding, RawFormat};
+pub use section::Section;
 pub use wav::{SampleFormat, WavWriter};

@@ -6,18 +6,26 @@
 //! | `g711` | A-law and mu-law |
 //! | `ima` | IMA ADPCM and its Xbox form |
 //! | `ms_adpcm` | Microsoft ADPCM |
+//! | `ps_adpcm` | PlayStation ADPCM |
 //!
-//! Every codec here has blocks of a fixed size that decode on their own, so seeking is exact. A
-//! block of PCM is one frame.
+//! All but the last have blocks of a fixed size that decode on their own, so a [`Track`] of them
+//! can be read from anywhere. A block of PCM is one frame.
 
 mod g711;
 mod ima;
 pub(crate) mod ms_adpcm;
 pub(crate) mod pcm;
+pub(crate) mod ps_adpcm;
 
+use std::io;
 use std::ops::Range;
 
-use crate::Samples;
+use crate::input::Input;
+use crate::stream::{Run, Stream};
+use crate::{Error, Samples};
+
+/// Roughly how many bytes of the file are decoded at a time.
+const BATCH_BYTES: u64 = 16 * 1024;
 
 /// How samples are stored.
 #[derive(Clone, Debug, PartialEq)]
@@ -41,27 +49,58 @@ pub(crate) enum Narrow {
     MsAdpcm(Vec<[i16; 2]>),
 }
 
-impl Codec {
-    /// An empty buffer of the kind that this codec decodes to.
-    pub(crate) fn empty_samples(&self) -> Samples {
-        match self {
-            Self::Narrow(_) => Samples::I16(Vec::new()),
-            Self::Wide(..) => Samples::F32(Vec::new()),
-        }
-    }
-}
-
 /// A run of blocks in a file. The last may be short.
 #[derive(Debug)]
 pub(crate) struct Track {
-    pub(crate) codec: Codec,
-    pub(crate) channels: usize,
-    pub(crate) block_bytes: usize,
+    codec: Codec,
+    channels: usize,
+    block_bytes: usize,
     /// Where the blocks are in the file.
     pub(crate) bytes: Range<u64>,
 }
 
+impl Stream for Track {
+    fn load(&mut self, input: &mut Input, frame: u64, out: &mut Samples) -> io::Result<Run> {
+        let block_bytes = self.block_bytes as u64;
+        let block = frame / self.block_frames();
+        let offset = self.bytes.start + block * block_bytes;
+        let length = BATCH_BYTES
+            .next_multiple_of(block_bytes)
+            .min(self.bytes.end - offset);
+        Ok(Run {
+            first: block * self.block_frames(),
+            damage: self.decode(input.at(offset, length as usize)?, out),
+        })
+    }
+}
+
 impl Track {
+    /// Fails if a block holds no frame, and blames the byte at `declared_at`.
+    pub(crate) fn new(
+        codec: Codec,
+        channels: u16,
+        block_bytes: usize,
+        bytes: Range<u64>,
+        declared_at: u64,
+    ) -> Result<Self, Error> {
+        let track = Self {
+            codec,
+            channels: channels.into(),
+            block_bytes,
+            bytes,
+        };
+        if block_bytes == 0 || track.block_frames() == 0 {
+            let what = format!("a block of {block_bytes} bytes is too small to hold a frame");
+            return Err(Error::malformed(what, declared_at));
+        }
+        Ok(track)
+    }
+
+    /// Whether it decodes to 16-bit samples.
+    pub(crate) fn is_narrow(&self) -> bool {
+        matches!(self.codec, Codec::Narrow(_))
+    }
+
     /// The frames in a whole block.
     pub(crate) fn block_frames(&self) -> u64 {
         self.frames_in_block(self.block_bytes) as u64
@@ -84,10 +123,9 @@ impl Track {
         }
     }
 
-    /// Replaces `out`, which came from [`Codec::empty_samples`], with the decoded `bytes`. If some
-    /// could not be decoded and are silent, says what they were.
-    pub(crate) fn decode(&self, bytes: &[u8], out: &mut Samples) -> Option<&'static str> {
-        out.clear();
+    /// Fills `out` with the decoded `bytes`. If some could not be decoded and are silent, says what
+    /// they were.
+    fn decode(&self, bytes: &[u8], out: &mut Samples) -> Option<&'static str> {
         match (&self.codec, out) {
             (Codec::Narrow(codec), Samples::I16(out)) => {
                 (!self.decode_narrow(codec, bytes, out)).then_some("damaged ADPCM blocks")
@@ -95,7 +133,7 @@ impl Track {
             (Codec::Wide(codec, order), Samples::F32(out)) => {
                 (!codec.decode(bytes, *order, out)).then_some("infinite or NaN samples")
             }
-            _ => unreachable!("the buffer comes from `Codec::empty_samples`"),
+            _ => unreachable!("the buffer comes from `Info::empty_samples`"),
         }
     }
 

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::chunks::Chunk;
 use crate::Error;
+use crate::audio::fit_mask;
 use crate::codec::ms_adpcm::STANDARD_PREDICTORS;
 use crate::codec::pcm::{ByteOrder, Wide};
 use crate::codec::{Codec, Narrow, Track};
@@ -29,7 +30,7 @@ const AMBISONIC_GUID_TAIL: [u8; 8] = [0x86, 0x44, 0xC8, 0xC1, 0xCA, 0x00, 0x00, 
 pub(super) struct Format {
     pub(super) rate: u32,
     pub(super) channels: u16,
-    pub(super) channel_mask: Option<u32>,
+    pub(super) channel_mask: u32,
     codec: Codec,
     block_bytes: usize,
     /// The bits of each sample that carry sound.
@@ -56,7 +57,7 @@ impl Format {
             return Err(Error::malformed("the sample rate is zero", offset + 4));
         }
 
-        let (mut valid_bits, mut channel_mask, mut extra) = (bits, None, 18);
+        let (mut valid_bits, mut channel_mask, mut extra) = (bits, 0, 18);
         if tag == EXTENSIBLE {
             if ![GUID_TAIL, AMBISONIC_GUID_TAIL].contains(&chunk.bytes(32).ok_or_else(short)?) {
                 return Err(Error::unsupported(
@@ -67,7 +68,7 @@ impl Format {
             // Big-endian writers disagree on whether the tag is swapped as two bytes or as four.
             tag = field(24)? | field(26)?;
             valid_bits = field(18)?;
-            channel_mask = chunk.u32(20).filter(|mask| *mask != 0);
+            channel_mask = fit_mask(chunk.u32(20).unwrap_or(0), channels);
             extra = 40;
         }
 
@@ -116,18 +117,13 @@ impl Format {
         {
             *wide = Wide::S24Low;
         }
-        let (channels, block_bytes) = (self.channels.into(), self.block_bytes);
-        let track = Track {
+        Track::new(
             codec,
-            channels,
-            block_bytes,
+            self.channels,
+            self.block_bytes,
             bytes,
-        };
-        if block_bytes == 0 || track.block_frames() == 0 {
-            let what = format!("a block of {block_bytes} bytes is too small to hold a frame");
-            return Err(Error::malformed(what, self.offset + 12));
-        }
-        Ok(track)
+            self.offset + 12,
+        )
     }
 }
 

@@ -4,7 +4,7 @@
 //! |---|---|
 //! | `chunks` | Finds the chunks, whatever their order, padding or stated lengths |
 //! | `format` | Reads the `fmt ` chunk |
-//! | `loops` | Reads the `smpl` chunk |
+//! | `loops` | Reads and writes the `smpl` chunk |
 //! | `writer` | Writes files |
 
 mod chunks;
@@ -16,7 +16,7 @@ use std::io::{Read, Seek};
 
 pub use writer::{SampleFormat, WavWriter};
 
-use crate::codec::{Codec, Track};
+use crate::stream::Opened;
 use crate::{Error, Info};
 use chunks::Chunks;
 use format::Format;
@@ -26,7 +26,7 @@ pub(crate) fn open(
     source: &mut (impl Read + Seek),
     start: u64,
     warnings: &mut Vec<String>,
-) -> Result<(Info, Track), Error> {
+) -> Result<Opened, Error> {
     let chunks = Chunks::find(source, start, warnings)?;
     let missing = |name: &str| {
         let what = format!("the file ends with no `{name}` chunk");
@@ -38,10 +38,7 @@ pub(crate) fn open(
 
     let mut frames = track.frames_in(track.bytes.end - track.bytes.start);
     if frames == 0 {
-        return Err(Error::malformed(
-            "the file holds no audio",
-            track.bytes.start,
-        ));
+        return Err(Error::no_audio(track.bytes.start));
     }
     // An encoder pads its last block, and gives the true length in `fact`. So many get it wrong
     // that it is believed only when it falls within that block.
@@ -54,12 +51,9 @@ pub(crate) fn open(
 
     let sampler = chunks.sampler;
     let info = Info {
-        rate: format.rate,
-        channels: format.channels,
         channel_mask: format.channel_mask,
-        frames,
         loop_region: sampler.and_then(|chunk| loops::read(&chunk, frames, warnings)),
-        fits_16_bits: matches!(track.codec, Codec::Narrow(_)),
+        ..Info::new(format.rate, format.channels, frames, track.is_narrow())
     };
-    Ok((info, track))
+    Ok((info, Box::new(track)))
 }

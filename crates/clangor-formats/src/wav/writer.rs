@@ -1,9 +1,12 @@
 //! Writes WAV files.
 
 use std::io::{self, ErrorKind, Seek, SeekFrom, Write};
+use std::ops::Range;
 
 use super::format::{EXTENSIBLE, FLOAT, GUID_TAIL, PCM};
+use super::loops;
 use crate::audio::narrow;
+use crate::{Info, Samples};
 
 /// How many samples are encoded for each write to the sink.
 const BATCH: usize = 8192;
@@ -20,6 +23,15 @@ pub enum SampleFormat {
 }
 
 impl SampleFormat {
+    /// The smallest format that holds exactly what a [`Decoder`](crate::Decoder) gives.
+    pub fn exact_for(info: &Info) -> Self {
+        if info.fits_16_bits {
+            Self::S16
+        } else {
+            Self::F32
+        }
+    }
+
     fn bytes(self) -> u16 {
         match self {
             Self::F32 => 4,
@@ -80,11 +92,45 @@ impl<W: Write + Seek> WavWriter<W> {
         Self::begin(sink, Header::new(rate, channels, format, Some(mask))?)
     }
 
+    /// Begins a copy of the audio that `info` describes, with its rate, speakers and loop. With
+    /// [`SampleFormat::exact_for`], the copy decodes to the same samples.
+    ///
+    /// # Errors
+    ///
+    /// As for [`new`](Self::new) and [`set_loop`](Self::set_loop).
+    pub fn like(sink: W, info: &Info, format: SampleFormat) -> io::Result<Self> {
+        // Mono and stereo for the usual speakers need no mask.
+        let mask = Some(info.channel_mask).filter(|mask| !matches!(mask, 0 | 0x3 | 0x4));
+        let mut writer = Self::begin(sink, Header::new(info.rate, info.channels, format, mask)?)?;
+        if let Some(region) = &info.loop_region {
+            writer.set_loop(region.clone())?;
+        }
+        Ok(writer)
+    }
+
+    /// Marks the frames that repeat, all of which must be written before the file is finished.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the region is empty, or lies beyond what a WAV file can hold.
+    pub fn set_loop(&mut self, region: Range<u64>) -> io::Result<()> {
+        match u32::try_from(region.end) {
+            Ok(end) if !region.is_empty() => {
+                self.header.loop_region = Some(region.start as u32..end);
+                Ok(())
+            }
+            _ => {
+                let what = format!("a WAV file cannot loop over frames {region:?}");
+                Err(io::Error::new(ErrorKind::InvalidInput, what))
+            }
+        }
+    }
+
     fn begin(mut sink: W, header: Header) -> io::Result<Self> {
         let start = sink.stream_position()?;
         let bytes = header.to_bytes();
         sink.write_all(&bytes)?;
-        let room = u64::from(u32::MAX) - bytes.len() as u64;
+        let room = u64::from(u32::MAX - loops::CHUNK_BYTES) - bytes.len() as u64;
         let capacity = room / u64::from(header.format.bytes());
         Ok(Self {
             sink,
@@ -115,11 +161,23 @@ impl<W: Write + Seek> WavWriter<W> {
         Ok(())
     }
 
+    /// Appends decoded samples of either kind.
+    ///
+    /// # Errors
+    ///
+    /// As for [`write`](Self::write).
+    pub fn write_samples(&mut self, samples: &Samples) -> io::Result<()> {
+        match samples {
+            Samples::F32(samples) => self.write(samples),
+            Samples::I16(_) => self.write(&samples.to_f32()),
+        }
+    }
+
     /// Fills in the lengths, flushes the sink and returns it, positioned at the end of the file.
     ///
     /// # Errors
     ///
-    /// Fails if the sink does, or if the last frame is incomplete.
+    /// Fails if the sink does, if the last frame is incomplete, or if the loop passes the end.
     pub fn finish(mut self) -> io::Result<W> {
         let Header {
             samples, channels, ..
@@ -131,6 +189,15 @@ impl<W: Write + Seek> WavWriter<W> {
         if self.header.data_bytes() % 2 == 1 {
             self.sink.write_all(&[0])?;
         }
+        if let Some(region) = &self.header.loop_region {
+            let frames = samples / u64::from(channels);
+            if u64::from(region.end) > frames {
+                let what = format!("the loop over frames {region:?} passes the {frames} written");
+                return Err(io::Error::new(ErrorKind::InvalidInput, what));
+            }
+            self.sink
+                .write_all(&loops::chunk(region, self.header.rate))?;
+        }
         let end = self.sink.stream_position()?;
         self.sink.seek(SeekFrom::Start(self.start))?;
         self.sink.write_all(&self.header.to_bytes())?;
@@ -140,7 +207,7 @@ impl<W: Write + Seek> WavWriter<W> {
     }
 }
 
-/// Everything that comes before the audio.
+/// Everything but the audio.
 #[derive(Debug)]
 struct Header {
     rate: u32,
@@ -148,6 +215,7 @@ struct Header {
     format: SampleFormat,
     mask: Option<u32>,
     samples: u64,
+    loop_region: Option<Range<u32>>,
 }
 
 impl Header {
@@ -160,6 +228,7 @@ impl Header {
                 format,
                 mask,
                 samples: 0,
+                loop_region: None,
             }),
             _ => {
                 let what = format!("a WAV file cannot hold {channels} channels at {rate} Hz");
@@ -182,9 +251,10 @@ impl Header {
             body.extend(chunk(b"fact", 4, &frames.to_le_bytes()));
         }
         body.extend(chunk(b"data", self.data_bytes(), &[]));
+        let sampler = self.loop_region.as_ref().map_or(0, |_| loops::CHUNK_BYTES);
         chunk(
             b"RIFF",
-            body.len() as u32 + self.data_bytes().next_multiple_of(2),
+            body.len() as u32 + self.data_bytes().next_multiple_of(2) + sampler,
             &body,
         )
     }

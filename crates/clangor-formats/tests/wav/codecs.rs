@@ -160,5 +160,5 @@ fn the_channel_mask_is_kept() {
         let file = Cursor::new(encode(channels, "-f wav OUT"));
         Decoder::new(file).unwrap().info().channel_mask
     };
-    assert_eq!((mask(2), mask(6)), (None, Some(0x3F)));
+    assert_eq!((mask(2), mask(6)), (0, 0x3F));
 }
