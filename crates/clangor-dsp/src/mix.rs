@@ -55,7 +55,11 @@ type Ramped<'a> = (&'a mut Block, [f32; 2]);
 
 /// Outputs that are done together share the loads of the input and of the ramp.
 #[inline(always)]
-fn add_ramped<S: Simd, const OUTPUTS: usize>(simd: S, input: &Block, mut outputs: [Ramped; OUTPUTS]) {
+fn add_ramped<S: Simd, const OUTPUTS: usize>(
+    simd: S,
+    input: &Block,
+    mut outputs: [Ramped; OUTPUTS],
+) {
     for vector in 0..BLOCK / S::f32s::LEN {
         let frame = vector * S::f32s::LEN;
         let (input, progress) = (load(simd, &input[frame..]), load(simd, &PROGRESS[frame..]));

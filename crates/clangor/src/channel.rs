@@ -1,6 +1,6 @@
 //! What passes between the game's side and the audio thread. Neither ever waits for the other.
 
-use std::sync::atomic::{AtomicU8, AtomicU32, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
 use rtrb::{Consumer, Producer, RingBuffer};
@@ -8,6 +8,7 @@ use rtrb::{Consumer, Producer, RingBuffer};
 use crate::director::{Growth, Succession};
 use crate::geometry::{Facing, Motion, Vec3};
 use crate::mixer::Source;
+use crate::name::Key;
 use crate::play::Aim;
 use crate::{EmitterId, InstanceId, Outcome, Status};
 
@@ -15,6 +16,8 @@ use crate::{EmitterId, InstanceId, Outcome, Status};
 pub(crate) const BATCHES: usize = 32;
 /// Reports that one `update` can collect. The director holds back any more.
 const REPORTS: usize = 16_384;
+/// Problems with streams that may wait for an update.
+const PROBLEMS: usize = 256;
 
 /// Everything that the game said before one `update`. Its parts apply in the order of the fields.
 /// A spent batch goes back, carrying any memory that the audio thread has finished with.
@@ -29,6 +32,8 @@ pub(crate) struct Batch {
     pub facing: Option<Facing>,
     pub moves: Vec<Move>,
     pub commands: Vec<Command>,
+    /// The sources that its plays of pushed audio refer to.
+    pub pushed: Vec<Arc<Source>>,
 }
 
 #[derive(Clone, Copy)]
@@ -55,6 +60,7 @@ pub(crate) enum Order {
     Play(Launch),
     Act(Aim, Act),
     BusGain(u32, f32),
+    SwitchTrack(Key, u32, bool),
     RemoveEmitter(EmitterId),
 }
 
@@ -65,6 +71,7 @@ pub(crate) enum Act {
     Pause,
     Resume,
     Seek(f64),
+    Skip,
     Set(Control, f32),
 }
 
@@ -78,12 +85,25 @@ pub(crate) enum Control {
 #[derive(Clone, Copy)]
 pub(crate) struct Launch {
     pub id: InstanceId,
-    pub sound: u32,
+    pub sound: Key,
+    pub supplied: Supplied,
     pub anchor: Anchor,
     /// By [`Control`].
     pub controls: [f32; 3],
     pub priority: Option<f32>,
     pub skip: Option<f64>,
+    pub after: Option<InstanceId>,
+    pub is_paused: bool,
+}
+
+/// What a play brings besides its sound's name.
+#[derive(Clone, Copy)]
+pub(crate) enum Supplied {
+    Nothing,
+    /// The file to look for, if there is no such sound.
+    Checksum(u32),
+    /// An index into [`Batch::pushed`].
+    Pushed(u32),
 }
 
 /// Where an instance is.
@@ -103,18 +123,37 @@ pub(crate) enum Anchor {
 pub(crate) struct Report {
     pub frame: u64,
     pub instance: InstanceId,
+    pub parent: Option<InstanceId>,
     pub outcome: Outcome,
     pub sound: u32,
     pub sample: u32,
     pub rival: u32,
 }
 
-/// What the audio thread last knew of one instance, for the game to read.
-#[derive(Default)]
-pub(crate) struct Gauge {
-    status: AtomicU8,
-    seconds: AtomicU64,
+impl Report {
+    /// For a play that never became an instance.
+    pub fn of_play(frame: u64, instance: InstanceId, sound: u32, outcome: Outcome) -> Self {
+        Self {
+            frame,
+            instance,
+            parent: None,
+            outcome,
+            sound,
+            sample: 0,
+            rival: 0,
+        }
+    }
+
+    /// Whether it is the last event of one of the game's own plays.
+    pub fn frees_handle(&self) -> bool {
+        self.outcome.is_final() && self.parent.is_none()
+    }
 }
+
+/// What the audio thread last knew of one instance, for the game to read. It is one word, so that its
+/// parts always agree: from the top, the frame of the sample, the sample's rate and the status.
+#[derive(Default)]
+pub(crate) struct Gauge(AtomicU64);
 
 impl Gauge {
     const STATUSES: [Status; 5] = [
@@ -124,15 +163,30 @@ impl Gauge {
         Status::Paused,
         Status::Ended,
     ];
+    const STATUS_BITS: u32 = 3;
+    const RATE_BITS: u32 = 22;
 
-    pub fn set(&self, status: Status, seconds: f64) {
-        self.seconds.store(seconds.to_bits(), Relaxed);
-        self.status.store(status as u8, Relaxed);
+    pub fn set(&self, status: Status, frame: u64, rate: u32) {
+        let rate = u64::from(rate).min((1 << Self::RATE_BITS) - 1);
+        self.0.store(
+            (frame << Self::RATE_BITS | rate) << Self::STATUS_BITS | status as u64,
+            Relaxed,
+        );
     }
 
+    pub fn copy(&self, other: &Self) {
+        self.0.store(other.0.load(Relaxed), Relaxed);
+    }
+
+    /// The status, and the seconds into the sample.
     pub fn get(&self) -> (Status, f64) {
-        let status = Self::STATUSES[usize::from(self.status.load(Relaxed))];
-        (status, f64::from_bits(self.seconds.load(Relaxed)))
+        let split = |word: u64, bits: u32| (word >> bits, word & ((1 << bits) - 1));
+        let (rest, status) = split(self.0.load(Relaxed), Self::STATUS_BITS);
+        let (frame, rate) = split(rest, Self::RATE_BITS);
+        (
+            Self::STATUSES[status as usize],
+            frame as f64 / rate.max(1) as f64,
+        )
     }
 }
 
@@ -147,7 +201,25 @@ pub(crate) struct Shared {
     pub timed_done: AtomicU64,
     /// A second owner for each source that may be in use, so that the audio thread is never the last.
     /// Only the game's side locks it. It is here so that it outlives an engine dropped before its renderer.
-    pub sources: Mutex<Vec<Arc<Source>>>,
+    pub sources: Mutex<Kept>,
+    /// What has gone wrong with streams, from whichever thread decodes them.
+    pub problems: Mutex<Vec<String>>,
+}
+
+#[derive(Default)]
+pub(crate) struct Kept {
+    pub linked: Vec<Arc<Source>>,
+    pub pushed: Vec<Arc<Source>>,
+}
+
+impl Shared {
+    pub fn tell(&self, problem: String) {
+        if let Ok(mut problems) = self.problems.lock()
+            && problems.len() < PROBLEMS
+        {
+            problems.push(problem);
+        }
+    }
 }
 
 pub(crate) struct GameEnd {

@@ -15,6 +15,8 @@ pub enum Event {
     Device(DeviceEvent),
     /// A call did nothing because of a bad argument, such as NaN or an unknown bus. The text says which.
     Ignored(String),
+    /// A file could not be streamed, or is damaged. The text names it and the cause.
+    StreamProblem(String),
 }
 
 /// A step in the life of one instance.
@@ -74,6 +76,14 @@ pub enum Reason {
     VoiceLimit,
     /// All the profile's `Instances` were in use.
     InstanceLimit,
+    /// All the profile's `Streams` were in use by sounds at least as important.
+    StreamLimit,
+    /// A stream is being opened at a new place, after a seek or after being virtual.
+    Buffering,
+    /// A stream's audio did not come in time.
+    Underrun,
+    /// A stream's file could not be read. An [`Event::StreamProblem`] says why.
+    StreamFailed,
     /// So many plays were waiting for the renderer that no more could be taken.
     Overload,
     /// An argument was NaN, infinite or out of range.
@@ -84,6 +94,8 @@ pub enum Reason {
     Finished,
     /// The game stopped it.
     Stopped,
+    /// The game went on to the next track, or the next in its queue.
+    Skipped,
     /// A new bank no longer has it.
     Unloaded,
 }
@@ -99,6 +111,11 @@ impl fmt::Display for Reason {
             Self::OutOfRange => "out of range",
             Self::VoiceLimit => "voice limit",
             Self::InstanceLimit => "instance limit",
+            Self::StreamLimit => "stream limit",
+            Self::Buffering => "buffering",
+            Self::Underrun => "underrun",
+            Self::StreamFailed => "stream failed",
+            Self::Skipped => "skipped",
             Self::Overload => "overload",
             Self::InvalidArgument => "invalid argument",
             Self::EmitterRemoved => "emitter removed",
@@ -113,7 +130,7 @@ impl fmt::Display for Reason {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Status {
-    /// Its start has not come yet.
+    /// Its start has not come yet, or its stream is not yet ready.
     Waiting,
     /// It has a voice.
     Audible,
@@ -134,10 +151,7 @@ pub(crate) struct Spelling {
 
 impl Spelling {
     fn name(&self) -> Name<'_> {
-        Name {
-            hash: self.hash,
-            text: self.text.as_deref().unwrap_or_default(),
-        }
+        Name::from_hash(self.hash, self.text.as_deref().unwrap_or_default())
     }
 }
 
@@ -152,6 +166,7 @@ impl fmt::Debug for Spelling {
 pub struct SoundEvent {
     pub(crate) time: f64,
     pub(crate) instance: InstanceId,
+    pub(crate) parent: Option<InstanceId>,
     pub(crate) outcome: Outcome,
     pub(crate) sound: Spelling,
     pub(crate) sample: Option<Spelling>,
@@ -164,7 +179,12 @@ impl SoundEvent {
         self.time
     }
 
-    /// The handle that the play returned.
+    /// For a track of a playlist, the handle of the playlist.
+    pub fn parent(&self) -> Option<InstanceId> {
+        self.parent
+    }
+
+    /// The handle that the play returned. A track has one of its own, which no call acts on.
     pub fn instance(&self) -> InstanceId {
         self.instance
     }
@@ -179,7 +199,7 @@ impl SoundEvent {
         self.sound.name()
     }
 
-    /// The sample, if one was chosen.
+    /// The sample, segment or track, if one was chosen.
     pub fn sample(&self) -> Option<Name<'_>> {
         self.sample.as_ref().map(Spelling::name)
     }

@@ -25,3 +25,13 @@ pub struct InstanceId {
     pub(crate) index: u32,
     pub(crate) generation: u32,
 }
+
+impl InstanceId {
+    /// An id for an instance that the game did not ask for. No call can reach it by this.
+    pub(crate) fn of_part(serial: u64) -> Self {
+        Self {
+            index: u32::MAX - 1,
+            generation: serial as u32,
+        }
+    }
+}

@@ -37,6 +37,7 @@
 //! | `director` | audio | Triggers, instances, ranking |
 //! | [`law`] | audio | Where a sound is, to how each speaker plays it |
 //! | `mixer` | audio | Voices to speakers |
+//! | `streaming` | worker | Files, and audio that the game pushes, to voices |
 //! | `device` | audio | The system's output, and recovery when it is lost |
 //! | `tools` | game | Scenes and inspection, for the `clangor` program |
 //!
@@ -53,6 +54,7 @@ mod event;
 mod geometry;
 mod ids;
 pub mod law;
+mod layout;
 mod mixer;
 mod name;
 mod plan;
@@ -60,18 +62,21 @@ mod play;
 mod pool;
 mod renderer;
 mod settings;
+mod streaming;
 #[doc(hidden)]
 pub mod tools;
 
 pub use axes::Axes;
-pub use bank::{Bank, Loader};
+pub use bank::{Bank, Encoding, FileSystem, Loader, Sample};
 pub use clangor_script::{Diagnostic, Platform, Severity};
 pub use device::{Device, DeviceEvent, devices};
 pub use engine::{Engine, Timed};
 pub use error::Error;
 pub use event::{Event, Outcome, Reason, SoundEvent, Status};
 pub use ids::{EmitterId, InstanceId};
+pub use layout::Layout;
 pub use name::Name;
 pub use play::{Play, Target};
 pub use renderer::Renderer;
 pub use settings::{Interpolation, Settings, Simd};
+pub use streaming::Feeder;

@@ -4,25 +4,34 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use clangor_dsp as dsp;
-use clangor_script::{self as script, Diagnostic, Profile, Symbol, nearest};
+use clangor_script::{
+    self as script, Definitions, Diagnostic, Profile, Sound, SoundKind, Symbol, nearest,
+};
 
-use crate::bank::Resolved;
+use crate::bank::{Clip, Resolved, SampleKey};
+use crate::director::Material;
 use crate::law::{LAWS, Law};
 use crate::mixer::{Source, Style};
-use crate::{Error, Interpolation};
+use crate::name::Key;
+use crate::{Error, Interpolation, Layout, Settings};
 
 /// Everything that the renderer needs to know about the sounds. It never changes: loading a bank or
 /// switching profile makes a new one.
 pub(crate) struct Plan {
-    pub sounds: Vec<script::Sound>,
+    pub sounds: Vec<Sound>,
     /// Parents come before their children.
     pub buses: Vec<script::Bus>,
-    /// By the hash of the sample's name.
-    pub sources: BTreeMap<u32, Arc<Source>>,
     pub profile: Profile,
     pub law: Box<dyn Law>,
+    pub is_fixed_at_start: bool,
     pub style: Style,
-    sound_indices: BTreeMap<u32, usize>,
+    pub layout: Layout,
+    sources: BTreeMap<SampleKey, Arc<Source>>,
+    /// Files that play under their own names, by checksum, and the sound whose properties they take.
+    files: BTreeMap<u32, Arc<Source>>,
+    file_template: usize,
+    /// By the hash of the name, and then by kind, so that the first of a name is the one that wins it.
+    sound_indices: BTreeMap<(u32, SoundKind), usize>,
     bus_indices: BTreeMap<u32, usize>,
 }
 
@@ -30,71 +39,121 @@ impl Plan {
     /// Audio that has not changed since `previous` keeps its [`Source`], so that voices play straight on.
     pub fn link(
         resolved: Resolved,
-        profile: &str,
-        interpolation: Option<Interpolation>,
+        settings: &Settings,
         previous: Option<&Self>,
     ) -> Result<(Self, Vec<Diagnostic>), Error> {
         let Resolved {
             definitions,
             clips,
+            bare,
             mut diagnostics,
         } = resolved;
-        check_laws(&definitions.profiles, &mut diagnostics);
-        let profile = find_profile(&definitions.profiles, profile)?.clone();
-        let (_, law) = find_law(&profile.law).unwrap_or(LAWS[0]);
-
-        let sources = clips.into_iter().map(|(name, clip)| {
-            let old = previous.and_then(|plan| plan.sources.get(&name));
-            let unchanged = old.filter(|source| source.plays(&clip)).cloned();
-            (
-                name,
-                unchanged.unwrap_or_else(|| Arc::new(Source::new(clip))),
-            )
-        });
-        let interpolation = match (interpolation, profile.interpolation) {
-            (Some(Interpolation::Sinc), _) | (None, script::Interpolation::Sinc) => {
-                dsp::Interpolation::Sinc
-            }
-            (Some(Interpolation::Cubic), _) | (None, script::Interpolation::Cubic) => {
-                dsp::Interpolation::Cubic
-            }
-            (Some(Interpolation::Linear), _) | (None, script::Interpolation::Linear) => {
-                dsp::Interpolation::Linear
-            }
-        };
+        let Definitions {
+            sounds,
+            buses,
+            profiles,
+            ..
+        } = definitions;
+        check_laws(&profiles, &mut diagnostics);
+        let profile = find_profile(&profiles, &settings.profile)?.clone();
+        let law = find_law(&profile.law).unwrap_or(LAWS[0]).1(&profile);
+        let (file_template, files) =
+            bare.map_or_else(Default::default, |bare| (bare.template, bare.by_checksum));
         let plan = Self {
-            sound_indices: definitions
-                .sounds
+            sound_indices: sounds
                 .iter()
-                .map(|sound| sound.name.hash())
+                .map(|sound| (sound.name.hash(), sound.kind))
                 .zip(0..)
                 .collect(),
-            bus_indices: definitions
-                .buses
-                .iter()
-                .map(|bus| bus.name.hash())
-                .zip(0..)
-                .collect(),
-            sounds: definitions.sounds,
-            buses: definitions.buses,
-            sources: sources.collect(),
-            law: law(&profile),
+            bus_indices: buses.iter().map(|bus| bus.name.hash()).zip(0..).collect(),
+            sources: link_sources(clips, previous.map(|plan| &plan.sources), settings.layout),
+            files: link_sources(files, previous.map(|plan| &plan.files), settings.layout),
             style: Style {
-                interpolation,
+                interpolation: interpolation(settings, &profile),
                 ramps: profile.smoothing,
                 limiter: profile.limiter,
             },
+            is_fixed_at_start: law.is_fixed_at_start(),
+            layout: settings.layout,
+            file_template,
+            sounds,
+            buses,
+            law,
             profile,
         };
         Ok((plan, diagnostics))
     }
 
-    pub fn sound_index(&self, name: u32) -> Option<usize> {
-        self.sound_indices.get(&name).copied()
+    pub fn sound_index(&self, name: Key) -> Option<usize> {
+        let mut namesakes = self
+            .sound_indices
+            .range((name.hash, name.kind.unwrap_or(SoundKind::ALL[0]))..);
+        let (&(hash, kind), &index) = namesakes.next()?;
+        (hash == name.hash && name.kind.is_none_or(|wanted| wanted == kind)).then_some(index)
     }
 
     pub fn bus_index(&self, name: u32) -> Option<usize> {
         self.bus_indices.get(&name).copied()
+    }
+
+    /// The audio of one entry of a sound's list.
+    pub fn source(&self, sound: &Sound, sample: u32) -> Option<&Arc<Source>> {
+        self.sources.get(&SampleKey::of(sound, sample))
+    }
+
+    /// The file that a play asks for by its own name, and the index of the sound that it plays as.
+    pub fn file(&self, material: &Material) -> Option<(usize, &Arc<Source>)> {
+        let Material::File(checksum) = material else {
+            return None;
+        };
+        self.files
+            .get(checksum)
+            .map(|source| (self.file_template, source))
+    }
+
+    /// The sound that a play comes to.
+    pub fn sound_of(&self, name: Key, material: &Material) -> Option<&Sound> {
+        let index = self
+            .sound_index(name)
+            .or_else(|| Some(self.file(material)?.0));
+        index.map(|index| &self.sounds[index])
+    }
+
+    pub fn is_streamed(&self, name: Key, material: &Material) -> bool {
+        self.sound_of(name, material)
+            .is_some_and(|sound| sound.kind != SoundKind::Sound)
+    }
+
+    pub fn all_sources(&self) -> impl Iterator<Item = &Arc<Source>> {
+        self.sources.values().chain(self.files.values())
+    }
+}
+
+fn link_sources<K: Ord>(
+    clips: BTreeMap<K, Clip>,
+    previous: Option<&BTreeMap<K, Arc<Source>>>,
+    layout: Layout,
+) -> BTreeMap<K, Arc<Source>> {
+    let link = |(key, clip): (K, Clip)| {
+        let unchanged = previous
+            .and_then(|old| old.get(&key))
+            .filter(|source| source.plays(&clip));
+        (
+            key,
+            unchanged
+                .cloned()
+                .unwrap_or_else(|| Arc::new(Source::new(clip, layout))),
+        )
+    };
+    clips.into_iter().map(link).collect()
+}
+
+fn interpolation(settings: &Settings, profile: &Profile) -> dsp::Interpolation {
+    use script::Interpolation as Written;
+    match (settings.interpolation, profile.interpolation) {
+        (Some(Interpolation::Sinc), _) | (None, Written::Sinc) => dsp::Interpolation::Sinc,
+        (Some(Interpolation::Cubic), _) | (None, Written::Cubic) => dsp::Interpolation::Cubic,
+        (Some(Interpolation::Linear), _) | (None, Written::Linear) => dsp::Interpolation::Linear,
     }
 }
 

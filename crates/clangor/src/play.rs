@@ -1,5 +1,6 @@
 //! The arguments of calls that start sounds and act on them.
 
+use crate::name::Key;
 use crate::{EmitterId, InstanceId, Name};
 
 #[derive(Clone, Copy, Debug)]
@@ -24,6 +25,8 @@ pub struct Play<'a> {
     pub(crate) pan: f32,
     pub(crate) priority: Option<f32>,
     pub(crate) skip: Option<f64>,
+    pub(crate) after: Option<InstanceId>,
+    pub(crate) is_paused: bool,
 }
 
 impl<'a> Play<'a> {
@@ -38,6 +41,8 @@ impl<'a> Play<'a> {
             pan: 0.0,
             priority: None,
             skip: None,
+            after: None,
+            is_paused: false,
         }
     }
 
@@ -84,9 +89,30 @@ impl<'a> Play<'a> {
     }
 
     /// Starts this far into the sample.
-    pub fn skip(self, seconds: f64) -> Self {
+    pub fn from_time(self, seconds: f64) -> Self {
         Self {
             skip: Some(seconds),
+            ..self
+        }
+    }
+
+    /// Starts with no gap when another instance ends, and after anything that is already waiting behind
+    /// it. A loop is left at the end of its lap. With [`over`](crate::Engine::over), the two crossfade.
+    ///
+    /// If that instance has already ended this starts as any play does, and if it is stopped this is
+    /// cancelled.
+    pub fn after(self, instance: InstanceId) -> Self {
+        Self {
+            after: Some(instance),
+            ..self
+        }
+    }
+
+    /// Starts paused. Once its [status](crate::Engine::status) is `Paused`, even a stream is ready to be
+    /// resumed on an exact frame.
+    pub fn paused(self) -> Self {
+        Self {
+            is_paused: true,
             ..self
         }
     }
@@ -102,7 +128,7 @@ impl<'a, T: Into<Name<'a>>> From<T> for Play<'a> {
 pub(crate) enum Aim {
     Instance(InstanceId),
     Emitter(EmitterId),
-    Sound(u32),
+    Sound(Key),
     Group(u32),
     All,
 }
@@ -120,7 +146,7 @@ impl Target {
 
     /// Every instance of the sounds that have this `Group`.
     pub fn group<'a>(name: impl Into<Name<'a>>) -> Self {
-        Self(Aim::Group(name.into().hash))
+        Self(Aim::Group(name.into().key.hash))
     }
 }
 
@@ -138,6 +164,6 @@ impl From<EmitterId> for Target {
 
 impl<'a, T: Into<Name<'a>>> From<T> for Target {
     fn from(sound: T) -> Self {
-        Self(Aim::Sound(sound.into().hash))
+        Self(Aim::Sound(sound.into().key))
     }
 }

@@ -6,7 +6,7 @@ use clangor_dsp::BLOCK;
 use crate::channel::AudioEnd;
 use crate::device::Feed;
 use crate::director::Director;
-use crate::mixer::{Mixer, SPEAKERS};
+use crate::mixer::Mixer;
 
 /// The audio thread's half of an [`Engine`](crate::Engine), for a game that has its own audio callback
 /// or renders offline.
@@ -21,7 +21,7 @@ pub struct Renderer {
 
 impl Renderer {
     pub(crate) fn new(channel: AudioEnd, director: Director, mixer: Mixer) -> Self {
-        let block = vec![0.0; BLOCK * SPEAKERS].into_boxed_slice();
+        let block = vec![0.0; BLOCK * mixer.channels()].into_boxed_slice();
         Self {
             channel,
             director: Box::new(director),
@@ -31,15 +31,15 @@ impl Renderer {
         }
     }
 
-    /// Samples in each frame of the output: left, then right.
+    /// Samples in each frame of the output, in the order of its [`Layout`](crate::Layout).
     pub fn channels(&self) -> usize {
-        SPEAKERS
+        self.mixer.channels()
     }
 
     /// Overwrites `out` with the next interleaved samples.
     ///
     /// The slice may have any length, and the audio is the same however it is cut up. This never
-    /// allocates, frees, locks or waits.
+    /// allocates, frees, locks or waits, except that an offline engine decodes its streams here.
     pub fn render(&mut self, mut out: &mut [f32]) {
         while !out.is_empty() {
             if self.taken == self.block.len() {
@@ -51,7 +51,7 @@ impl Renderer {
             self.taken += filled.len();
             out = rest;
         }
-        let waiting = (self.block.len() - self.taken) / SPEAKERS;
+        let waiting = (self.block.len() - self.taken) / self.channels();
         self.channel
             .shared
             .delivered
@@ -60,14 +60,20 @@ impl Renderer {
 
     fn mix_block(&mut self) {
         let speakers = self.director.run_block(&mut self.channel, &mut self.mixer);
-        for (index, frame) in self
-            .block
-            .chunks_exact_mut(SPEAKERS)
-            .take(BLOCK)
-            .enumerate()
-        {
-            for (sample, speaker) in frame.iter_mut().zip(speakers) {
-                *sample = speaker[index];
+        if let [left, right] = speakers {
+            let frames = self
+                .block
+                .as_chunks_mut()
+                .0
+                .iter_mut()
+                .zip(left.iter().zip(right.iter()));
+            frames.for_each(|(frame, (&left, &right))| *frame = [left, right]);
+        } else {
+            for (index, frame) in self.block.chunks_exact_mut(speakers.len()).enumerate() {
+                frame
+                    .iter_mut()
+                    .zip(speakers)
+                    .for_each(|(sample, speaker)| *sample = speaker[index]);
             }
         }
         self.taken = 0;

@@ -3,7 +3,7 @@ use std::time::Duration;
 
 use clangor_dsp::{Kernels, Path};
 
-use crate::{Axes, Error};
+use crate::{Axes, Error, Layout};
 
 const RATES: RangeInclusive<u32> = 8_000..=384_000;
 
@@ -63,6 +63,7 @@ impl Simd {
 pub struct Settings {
     pub(crate) profile: String,
     pub(crate) rate: u32,
+    pub(crate) layout: Layout,
     pub(crate) seed: Option<u64>,
     pub(crate) interpolation: Option<Interpolation>,
     pub(crate) simd: Simd,
@@ -78,6 +79,7 @@ impl Default for Settings {
         Self {
             profile: "modern".into(),
             rate: 48_000,
+            layout: Layout::Stereo,
             seed: None,
             interpolation: None,
             simd: Simd::Auto,
@@ -105,6 +107,11 @@ impl Settings {
             rate: hertz,
             ..self
         }
+    }
+
+    /// The speakers to mix for. The default is stereo.
+    pub fn layout(self, layout: Layout) -> Self {
+        Self { layout, ..self }
     }
 
     /// Fixes the random choices. Without it, an offline engine uses 0 and a live one varies.

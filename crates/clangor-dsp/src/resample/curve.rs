@@ -39,7 +39,8 @@ impl Curve<4> for Cubic {
         let bend_at_b = slope - (b - a);
         let change_of_bend = slope.mul_add_precise(-3.0, d - a);
         let bend = change_of_bend.mul_add_precise(t, bend_at_b);
-        bend.mul_add_precise(half_of_t_less_1, slope).mul_add_precise(t, b)
+        bend.mul_add_precise(half_of_t_less_1, slope)
+            .mul_add_precise(t, b)
     }
 }
 

@@ -26,7 +26,9 @@ pub fn interpolate<S: Simd, C: Curve<ROWS>, const ROWS: usize>(
     // With 16 lanes few rates are near enough, and a permute is as cheap as a blend.
     let is_near_one = lanes <= 8 && step.abs_diff(one) * (lanes - 1) < one;
     match step.div_ceil(one) {
-        _ if is_near_one && step < one => sweep::<S, C, ROWS, JUST_SLOWER>(simd, rows, phase, step, out),
+        _ if is_near_one && step < one => {
+            sweep::<S, C, ROWS, JUST_SLOWER>(simd, rows, phase, step, out)
+        }
         _ if is_near_one => sweep::<S, C, ROWS, JUST_FASTER>(simd, rows, phase, step, out),
         1 => sweep::<S, C, ROWS, 1>(simd, rows, phase, step, out),
         2 => sweep::<S, C, ROWS, 2>(simd, rows, phase, step, out),
@@ -109,13 +111,20 @@ impl<S: Simd> Playheads<S> {
         let mut values = [fraction; ROWS];
         if SPAN >= JUST_SLOWER {
             let (first, is_later) = match SPAN {
-                JUST_SLOWER => (first.wrapping_sub(1) as u32 as usize, has_carried | self.is_first),
+                JUST_SLOWER => (
+                    first.wrapping_sub(1) as u32 as usize,
+                    has_carried | self.is_first,
+                ),
                 _ => (first, has_carried),
             };
             let width = S::f32s::LEN + 1;
             let taps = &rows[0][first..first + width + ROWS];
             for (index, (value, row)) in values.iter_mut().zip(rows).enumerate() {
-                let near = if C::ROWS_ARE_TAPS { &taps[index..] } else { &row[first..first + width] };
+                let near = if C::ROWS_ARE_TAPS {
+                    &taps[index..]
+                } else {
+                    &row[first..first + width]
+                };
                 *value = is_later.select(load(self.simd, &near[1..]), load(self.simd, near));
             }
         } else {

@@ -31,8 +31,8 @@ use std::array;
 
 use fearless_simd::dispatch;
 
-use self::design::{Filters, HALF_BAND_REACH, MAX_PAIRS, TERMS};
 use self::curve::{Cubic, Curve, Linear, Polynomial};
+use self::design::{Filters, HALF_BAND_REACH, MAX_PAIRS, TERMS};
 use self::interpolate::interpolate;
 use crate::phase::FRACTION_BITS;
 use crate::simd::MAX_LANES;
@@ -205,7 +205,11 @@ fn walk<C: Curve<ROWS>, const ROWS: usize>(
 #[inline(always)]
 fn legs([from, to]: [Step; 2], frames: usize) -> impl Iterator<Item = (Step, usize)> {
     let change = to.0 as i64 - from.0 as i64;
-    let length = if change.unsigned_abs() * SLIGHT < from.0 { BLOCK } else { LEG };
+    let length = if change.unsigned_abs() * SLIGHT < from.0 {
+        BLOCK
+    } else {
+        LEG
+    };
     let mut done = 0;
     std::iter::from_fn(move || {
         let leg = length.min(frames - done);

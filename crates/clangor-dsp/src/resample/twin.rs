@@ -62,8 +62,11 @@ fn read(kind: Interpolation, start: Position, steps: [Step; 2], frames: usize) -
             Interpolation::Linear => (x(1) - x(0)).mul_add(t, x(0)),
             Interpolation::Cubic => {
                 let slope = x(1) - x(0);
-                let bend = slope.mul_add(-3.0, x(2) - x(-1)).mul_add(t, slope - (x(0) - x(-1)));
-                bend.mul_add(offset.mul_add(0.5, -0.25), slope).mul_add(t, x(0))
+                let bend = slope
+                    .mul_add(-3.0, x(2) - x(-1))
+                    .mul_add(t, slope - (x(0) - x(-1)));
+                bend.mul_add(offset.mul_add(0.5, -0.25), slope)
+                    .mul_add(t, x(0))
             }
             Interpolation::Sinc => {
                 let term = |power: usize| {

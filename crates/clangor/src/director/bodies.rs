@@ -1,9 +1,9 @@
 use super::glide::progress;
-use crate::EmitterId;
 use crate::channel::{Anchor, Move};
 use crate::geometry::{Facing, Motion};
 use crate::law::Listener;
 use crate::pool::Pool;
+use crate::{EmitterId, Layout};
 
 /// An emitter, on its way from where it was to where the game last put it.
 #[derive(Clone, Default)]
@@ -57,7 +57,7 @@ pub(super) struct Bodies {
 }
 
 impl Bodies {
-    pub fn new(mut table: Box<[Body]>) -> Self {
+    pub fn new(mut table: Box<[Body]>, layout: Layout) -> Self {
         table[EmitterId::LISTENER.index as usize].generation = Some(EmitterId::LISTENER.generation);
         let turn = Turn {
             from: Facing::AHEAD,
@@ -71,6 +71,7 @@ impl Bodies {
             listener: Listener {
                 motion: Motion::default(),
                 facing: Facing::AHEAD,
+                layout,
             },
         }
     }
@@ -122,9 +123,11 @@ impl Bodies {
         self.listener = Listener {
             motion,
             facing: self.turn.at(frame),
+            ..self.listener
         };
     }
 
+    #[inline]
     pub fn motion(&self, anchor: Anchor, frame: u64) -> Motion {
         match anchor {
             Anchor::Nowhere => self.listener.motion,

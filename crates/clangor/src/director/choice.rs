@@ -1,6 +1,6 @@
 use clangor_script::{Cycle, SampleChoice, Sound};
 
-use super::random::Random;
+use super::random::{Dice, Draw};
 use crate::Reason;
 use crate::plan::Plan;
 
@@ -8,9 +8,16 @@ use crate::plan::Plan;
 pub(super) struct Memory {
     /// The frame from which the sound may play again.
     ready: u64,
-    /// The same, for each entry of its list.
-    entries_ready: Box<[u64]>,
-    last: Option<usize>,
+    pub entries: Box<[Entry]>,
+    /// The entry that was played last.
+    pub last: Option<usize>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Entry {
+    ready: u64,
+    /// Whether the game has switched this track on or off.
+    pub switched: Option<bool>,
 }
 
 /// In the order of the plan's sounds.
@@ -20,30 +27,31 @@ impl Choices {
     pub fn new(plan: &Plan) -> Self {
         let memory = |sound: &Sound| Memory {
             ready: 0,
-            entries_ready: vec![0; sound.samples.len()].into(),
+            entries: vec![Entry::default(); sound.samples.len()].into(),
             last: None,
         };
         Self(plan.sounds.iter().map(memory).collect())
     }
 }
 
-/// The time and the dice for one trigger.
-pub(super) struct Roll<'a> {
+/// The time and the dice for one play.
+#[derive(Clone, Copy)]
+pub(super) struct Roll {
     pub frame: u64,
     pub rate: f64,
-    pub random: &'a mut Random,
+    pub dice: Dice,
 }
 
-impl Roll<'_> {
-    fn after(&mut self, interval: f32, deviation: f32) -> u64 {
-        let seconds = interval + deviation * self.random.deviation();
+impl Roll {
+    fn after(self, draw: Draw, interval: f32, deviation: f32) -> u64 {
+        let seconds = interval + deviation * self.dice.deviation(draw);
         self.frame
             .saturating_add((f64::from(seconds) * self.rate).round() as u64)
     }
 
-    fn weighted(&mut self, entries: &[SampleChoice]) -> usize {
+    fn weighted(self, entries: &[SampleChoice]) -> usize {
         let total: f64 = entries.iter().map(|entry| f64::from(entry.weight)).sum();
-        let draw = self.random.unit();
+        let draw = self.dice.unit(Draw::Entry);
         let mut left = draw * total;
         let chosen = entries.iter().position(|entry| {
             left -= f64::from(entry.weight);
@@ -55,48 +63,60 @@ impl Roll<'_> {
 }
 
 impl Memory {
-    /// Applies the sound's interval and probability. A failed roll still uses up the interval.
-    pub fn admit(&mut self, sound: &Sound, roll: &mut Roll) -> Result<(), Reason> {
+    /// Applies the sound's interval and probability.
+    pub fn admits(&self, sound: &Sound, roll: Roll) -> Result<(), Reason> {
         if roll.frame < self.ready {
-            return Err(Reason::Interval);
-        }
-        self.ready = roll.after(sound.play_interval, sound.play_interval_dev);
-        if roll.random.unit() < sound.play_probability.into() {
-            Ok(())
-        } else {
+            Err(Reason::Interval)
+        } else if roll.dice.unit(Draw::Probability) >= sound.play_probability.into() {
             Err(Reason::Probability)
+        } else {
+            Ok(())
         }
     }
 
-    /// Picks an entry of the sample list, and returns the hash of its name.
-    pub fn choose(&mut self, sound: &Sound, roll: &mut Roll) -> Result<u32, Reason> {
-        let entries = &sound.samples[..];
-        if entries.is_empty() {
+    /// Picks an entry of the sample list.
+    pub fn picks(&self, sound: &Sound, roll: Roll) -> Result<usize, Reason> {
+        let count = self.entries.len();
+        if count == 0 {
             return Err(Reason::MissingSample);
         }
         let first = match (sound.cycle, self.last) {
             (Cycle::InOrder | Cycle::InOrderFromRandom, Some(last)) => last + 1,
             (Cycle::InOrder, None) => 0,
             (cycle, last) => {
-                let drawn = roll.weighted(entries);
+                let drawn = roll.weighted(&sound.samples);
                 drawn + usize::from(cycle == Cycle::NoRepeat && last == Some(drawn))
             }
         };
-        let mut in_order = (first..first + entries.len()).map(|index| index % entries.len());
-        let index = in_order
-            .find(|&index| self.entries_ready[index] <= roll.frame)
-            .ok_or(Reason::SampleInterval)?;
-        self.entries_ready[index] =
-            roll.after(entries[index].interval, entries[index].interval_dev);
-        self.last = Some(index);
-        Ok(entries[index].name.hash())
+        let mut in_order = (first..first + count).map(|index| index % count);
+        in_order
+            .find(|&index| self.entries[index].ready <= roll.frame)
+            .ok_or(Reason::SampleInterval)
     }
 
-    /// Takes over from the same sound in the previous plan.
-    pub fn inherit(&mut self, old: &Self) {
-        (self.ready, self.last) = (old.ready, old.last);
-        for (ready, &old) in self.entries_ready.iter_mut().zip(&old.entries_ready) {
-            *ready = old;
+    /// Notes a play, and the entry that it got as far as picking. One that fails its roll for
+    /// probability still uses up the interval.
+    pub fn note(&mut self, sound: &Sound, roll: Roll, picked: Option<usize>) {
+        if roll.frame >= self.ready {
+            self.ready = roll.after(Draw::Interval, sound.play_interval, sound.play_interval_dev);
+        }
+        if let Some(index) = picked {
+            let SampleChoice {
+                interval,
+                interval_dev,
+                ..
+            } = sound.samples[index];
+            self.entries[index].ready = roll.after(Draw::EntryInterval, interval, interval_dev);
+            self.last = picked;
+        }
+    }
+
+    /// Takes over from the same sound in the previous plan, given each old entry's place in this one.
+    pub fn inherit(&mut self, old: &Self, places: &[Option<usize>]) {
+        self.ready = old.ready;
+        self.last = old.last.and_then(|last| places[last]);
+        for (&entry, &place) in old.entries.iter().zip(places) {
+            place.inspect(|&place| self.entries[place] = entry);
         }
     }
 }

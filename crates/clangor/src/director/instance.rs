@@ -3,57 +3,122 @@ use std::sync::Arc;
 use clangor_dsp::{Position, Step};
 
 use super::glide::Glide;
-use crate::channel::{Anchor, Control, Launch};
+use super::playlists::Turn;
+use super::random::Dice;
+use crate::channel::{Anchor, Control};
 use crate::law::Heard;
-use crate::mixer::{Source, VoiceId};
-use crate::{Reason, Status};
+use crate::mixer::{Run, Source, VoiceId};
+use crate::name::Key;
+use crate::{InstanceId, Reason, Status};
 
 /// One playing of a sound: a handle, a clock and a rank. It has a voice only while it is heard.
+///
+/// A playlist is an instance with no audio of its own. Each of its tracks is a *part*: an instance that
+/// the director makes, and that takes its place and its controls from its parent.
 #[derive(Default)]
 pub(crate) struct Instance {
     /// `None` in a free slot.
-    pub generation: Option<u32>,
-    /// The hashes of the sound's name and of the chosen sample's.
-    pub name: u32,
-    pub sample: u32,
-    /// Its index in the plan, once it has started.
-    pub sound: usize,
-    /// `None` until it starts.
-    pub source: Option<Arc<Source>>,
-    pub looping: bool,
+    pub id: Option<InstanceId>,
+    pub name: Key,
+    pub material: Material,
     pub anchor: Anchor,
-
-    /// The shares of `GainDev` and `PitchDev` that it drew, kept so that they survive an edit.
-    pub gain_draw: f32,
-    pub pitch_draw: f32,
+    pub dice: Dice,
     pub priority: Option<f32>,
     /// Seconds into the sample at which to start.
     pub skip: Option<f64>,
-    controls: [Glide; 3],
+    pub stage: Stage,
+    pub onset: Onset,
+
+    /// Its index in the plan, and the hash of its sample's name. With what follows, these are set when
+    /// it starts, or when a stream is made ready to.
+    pub sound: usize,
+    pub sample: u32,
+    pub run: Option<Run>,
+    /// The shares of `GainDev` and `PitchDev` that it drew, and the gain of its entry in the list.
+    pub gain_draw: f32,
+    pub pitch_draw: f32,
+    pub entry_gain: f32,
+
+    pub controls: [Glide; 3],
     /// Its voice should take until this frame to follow a jump in a control.
     pub arrival: u64,
     /// The level of a slow start, stop, pause or resume. It applies after the law.
     pub fade: Glide,
     pub after_fade: Option<Halt>,
+    /// Its share of the power in a crossfade.
+    pub cross: Glide,
+    /// Why it will end, once the next in its queue has taken over.
+    pub handed_over: Option<Reason>,
 
     pub playhead: Playhead,
     pub is_paused: bool,
-    /// The frame on which it started.
-    pub started: u64,
+    /// Pushed audio has run out, so the playhead waits.
+    pub is_starved: bool,
+    /// Whether it has had a voice that was heard and given up.
+    pub has_sounded: bool,
     /// The answer of a law that is fixed at the start.
     pub fixed: Option<Heard>,
     pub importance: f32,
     pub voice: Option<VoiceId>,
     /// Why it is virtual, as the game was last told.
     pub silence: Option<Reason>,
+    /// Whether it counts against the profile's `Streams`, and whether it awaits a tape from the worker.
+    pub has_stream: bool,
+    pub has_ordered: bool,
 
     /// Its place in the list of voiced or of unvoiced instances.
     pub listed_at: u32,
-    /// The instances before and after it on its emitter.
+    /// The instances before and after it on its emitter or, for a part, under its parent.
     pub siblings: [Option<u32>; 2],
+    pub parent: Option<u32>,
+    pub newest_part: Option<u32>,
+    /// The instances before and after it in a queue.
+    pub queue: [Option<u32>; 2],
 }
 
-const _: () = assert!(size_of::<Instance>() < 400, "there may be 100,000 of these");
+const _: () = assert!(size_of::<Instance>() < 512, "there may be 100,000 of these");
+
+/// Where an instance's audio comes from.
+#[derive(Clone, Default)]
+pub(crate) enum Material {
+    /// The sound's own list.
+    #[default]
+    List,
+    /// The file with this checksum, if the plan has no sound of the instance's name.
+    File(u32),
+    Pushed(Arc<Source>),
+    /// One track of a playlist, or the playlist itself and the last turn that it has taken.
+    Track(Turn),
+    Playlist {
+        last: Option<Turn>,
+        failures: u32,
+    },
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Stage {
+    /// For its time, or for its turn in a queue.
+    #[default]
+    Waiting,
+    /// Its onset is settled. It starts then, or as soon after as its audio is ready.
+    Due,
+    Started,
+}
+
+/// When and how an instance starts.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Onset {
+    pub frame: u64,
+    /// Frames, with their fraction, from there to its sample's first. The resampler rings before a
+    /// sample as it does after one, so a joint is seamless only if the next voice is already running.
+    pub lead: f64,
+    /// Frames over which it fades in, or crossfades from the instance that it follows.
+    pub fade: Option<u32>,
+    /// Whether it takes over from another instance.
+    pub follows: bool,
+    /// It follows an instance that has a voice, and need not compete for one.
+    pub inherits_voice: bool,
+}
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Halt {
@@ -80,21 +145,26 @@ impl Default for Playhead {
 }
 
 impl Instance {
-    pub fn waiting(launch: &Launch) -> Self {
+    pub fn new(id: InstanceId, name: Key, material: Material, dice: Dice) -> Self {
+        let (controls, full) = ([1.0, 1.0, 0.0].map(Glide::steady), Glide::steady(1.0));
         Self {
-            generation: Some(launch.id.generation),
-            name: launch.sound,
-            anchor: launch.anchor,
-            priority: launch.priority,
-            skip: launch.skip,
-            controls: launch.controls.map(Glide::steady),
-            fade: Glide::steady(1.0),
+            id: Some(id),
+            name,
+            material,
+            dice,
+            controls,
+            fade: full,
+            cross: full,
             ..Self::default()
         }
     }
 
     pub fn has_started(&self) -> bool {
-        self.source.is_some()
+        self.stage == Stage::Started
+    }
+
+    pub fn is_playlist(&self) -> bool {
+        matches!(self.material, Material::Playlist { .. })
     }
 
     pub fn control(&self, control: Control, frame: u64) -> f32 {
@@ -105,6 +175,10 @@ impl Instance {
         self.controls[control as usize].head_for(value, frame, frames);
     }
 
+    pub fn is_running(&self) -> bool {
+        self.has_started() && !self.is_paused && !self.is_starved
+    }
+
     /// Brings the playhead up to `frame`, unless it is already later.
     pub fn advance(&mut self, frame: u64) {
         let Playhead {
@@ -112,48 +186,47 @@ impl Instance {
             frame: since,
             step,
         } = self.playhead;
-        let elapsed = if self.is_paused {
-            0
-        } else {
+        let elapsed = if self.is_running() {
             frame.saturating_sub(since)
+        } else {
+            0
         };
         self.playhead = Playhead {
             position: position.after(step, elapsed),
             frame: frame.max(since),
             step,
         };
+        // Pushed audio that is not heard is used up as it comes, and no sooner.
+        if let Some(Run {
+            source,
+            tape: Some(tape),
+            ..
+        }) = &self.run
+            && source.is_pushed()
+        {
+            self.playhead.position = self.playhead.position.min(Position::at(tape.end()));
+        }
     }
 
-    /// The frame after its last, if it is a one-shot that gets there by `frame`.
+    /// The frame after its last, if its run has an end and it gets there by `frame`.
     pub fn finish_by(&self, frame: u64) -> Option<u64> {
         let Playhead {
             position,
             frame: since,
             step,
         } = self.playhead;
-        let end = Position::at(
-            self.source
-                .as_ref()
-                .filter(|_| !self.looping && !self.is_paused)?
-                .frames(),
-        );
-        let has_finished = position.after(step, frame.saturating_sub(since)) >= end;
+        let end = Position::at(self.run.as_ref()?.end()?);
+        let has_finished =
+            self.is_running() && position.after(step, frame.saturating_sub(since)) >= end;
         has_finished.then(|| since + position.frames_until(end, step))
     }
 
-    /// What it is doing, and how many seconds into its sample it is.
-    pub fn reading(&self) -> (Status, f64) {
-        let Some(source) = &self.source else {
-            return (Status::Waiting, 0.0);
-        };
-        let status = match self.voice {
+    pub fn status(&self) -> Status {
+        match self.voice {
             Some(_) => Status::Audible,
+            None if !self.has_started() => Status::Waiting,
             None if self.is_paused => Status::Paused,
             None => Status::Virtual,
-        };
-        (
-            status,
-            source.fold(self.playhead.position.frame(), self.looping) as f64 / source.rate(),
-        )
+        }
     }
 }

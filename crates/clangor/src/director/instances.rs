@@ -3,22 +3,29 @@ use std::sync::Arc;
 use std::{iter, mem};
 
 use super::bodies::Bodies;
-use super::instance::Instance;
+use super::instance::{Instance, Stage};
 use super::ranking::Ranking;
 use super::reports::Reports;
-use crate::channel::{Anchor, Gauge, Launch, Report};
+use crate::channel::{Anchor, Gauge, Report};
 use crate::mixer::VoiceId;
 use crate::pool::Pool;
 use crate::{InstanceId, Outcome, Status};
 
-/// Every instance, at the index of its handle. One that has started is also in one of two lists,
-/// according to whether it has a voice.
+/// Every instance. One that has started is also in one of two lists, according to whether it has a voice.
 pub(crate) struct Instances {
     table: Box<[Instance]>,
+    /// Slots from here on have never been used.
+    used: usize,
+    free: Vec<u32>,
+    /// For each of the game's handles, the slot that it last had.
+    slots: Box<[u32]>,
     voiced: Vec<u32>,
     unvoiced: Vec<u32>,
     voiced_ranking: Ranking,
     overall_ranking: Ranking,
+    /// Slots that are looked at in every block, and a mark for each that is listed there.
+    tended: Vec<u32>,
+    is_tended: Box<[bool]>,
     /// Where in `unvoiced` the next review begins.
     pub(super) review_cursor: usize,
     /// Those that the current command acts on.
@@ -30,16 +37,22 @@ pub(crate) struct Instances {
 impl Instances {
     /// Room for one instance for each gauge.
     pub fn new(gauges: Arc<[Gauge]>) -> Self {
-        let handles = gauges.len();
+        let count = gauges.len();
+        let list = || Vec::with_capacity(count);
         Self {
-            table: (0..handles).map(|_| Instance::default()).collect(),
-            voiced: Vec::with_capacity(handles),
-            unvoiced: Vec::with_capacity(handles),
-            voiced_ranking: Ranking::new(handles),
-            overall_ranking: Ranking::new(handles),
+            table: (0..count).map(|_| Instance::default()).collect(),
+            used: 0,
+            free: list(),
+            slots: vec![0; count].into(),
+            voiced: list(),
+            unvoiced: list(),
+            voiced_ranking: Ranking::new(count),
+            overall_ranking: Ranking::new(count),
+            tended: list(),
+            is_tended: vec![false; count].into(),
             review_cursor: 0,
-            targets: Vec::with_capacity(handles),
-            reports: Reports::new(handles),
+            targets: list(),
+            reports: Reports::new(count),
             gauges,
         }
     }
@@ -52,9 +65,25 @@ impl Instances {
         &self.unvoiced
     }
 
+    pub(super) fn tended(&self) -> &[u32] {
+        &self.tended
+    }
+
     /// How many have started.
     pub(super) fn count(&self) -> usize {
         self.voiced.len() + self.unvoiced.len()
+    }
+
+    /// The instance that holds the handle, the place and the controls for this one.
+    pub(super) fn root(&self, index: u32) -> &Instance {
+        &self[self[index].parent.unwrap_or(index)]
+    }
+
+    pub(super) fn find(&self, id: InstanceId) -> Option<u32> {
+        self.slots
+            .get(id.index as usize)
+            .copied()
+            .filter(|&index| self[index].id == Some(id))
     }
 
     /// Adds to the targets each instance on an emitter, given the first.
@@ -64,35 +93,60 @@ impl Instances {
         }));
     }
 
-    /// Adds to the targets each instance that has started and is `wanted`.
-    pub(super) fn target_started(&mut self, wanted: impl Fn(&Instance) -> bool) {
-        let started = self.voiced.iter().chain(&self.unvoiced);
+    /// Adds to the targets each instance that has started or is due, and is `wanted`.
+    pub(super) fn target_all(&mut self, wanted: impl Fn(&Instance) -> bool) {
+        let due = self
+            .tended
+            .iter()
+            .filter(|&&index| self.table[index as usize].stage == Stage::Due);
+        let all = self.voiced.iter().chain(&self.unvoiced).chain(due);
         self.targets
-            .extend(started.filter(|&&index| wanted(&self.table[index as usize])));
+            .extend(all.filter(|&&index| wanted(&self.table[index as usize])));
     }
 
-    pub(super) fn find(&self, id: InstanceId) -> Option<u32> {
-        (self.table.get(id.index as usize)?.generation == Some(id.generation)).then_some(id.index)
-    }
-
-    /// Makes an instance that has not started, and attaches it to its emitter.
-    pub(super) fn add(&mut self, launch: &Launch, bodies: &mut Bodies) {
-        let index = launch.id.index;
-        self[index] = Instance::waiting(launch);
-        if let Anchor::Emitter(emitter) = launch.anchor
-            && let Some(next) = bodies
-                .get(emitter)
-                .and_then(|body| body.first_instance.replace(index))
+    /// Finds a slot for an instance that has not started, and links it to its parent or its emitter.
+    pub(super) fn add(&mut self, instance: Instance, bodies: &mut Bodies) -> Option<u32> {
+        let index = self
+            .free
+            .pop()
+            .or((self.used < self.table.len()).then_some(self.used as u32))?;
+        self.used = self.used.max(index as usize + 1);
+        if let Some(slot) = instance
+            .id
+            .and_then(|id| self.slots.get_mut(id.index as usize))
+        {
+            *slot = index;
+        }
+        self[index] = instance;
+        if let Some(next) = self
+            .head_of_siblings(index, bodies)
+            .and_then(|head| head.replace(index))
         {
             self[index].siblings[1] = Some(next);
             self[next].siblings[0] = Some(index);
         }
+        Some(index)
     }
 
-    /// Lists an instance that has just been given its source.
+    /// Marks an instance as started, and lists it.
     pub(super) fn admit(&mut self, index: u32) {
+        self[index].stage = Stage::Started;
         self.list(index);
         self.overall_ranking.add(index, self[index].importance);
+    }
+
+    /// Has an instance looked at in every block, for as long as it needs to be.
+    pub(super) fn tend(&mut self, index: u32) {
+        if !mem::replace(&mut self.is_tended[index as usize], true) {
+            self.tended.push(index);
+        }
+    }
+
+    pub(super) fn keep_tending(&mut self, needs_it: impl Fn(&Instance) -> bool) {
+        self.tended.retain(|&index| {
+            self.is_tended[index as usize] = needs_it(&self.table[index as usize]);
+            self.is_tended[index as usize]
+        });
     }
 
     /// Gives an instance a voice or takes it away, and returns the one that it had.
@@ -106,63 +160,59 @@ impl Instances {
         old
     }
 
-    /// Frees an instance's slot, and sends its last event.
-    pub(super) fn remove(
-        &mut self,
-        index: u32,
-        frame: u64,
-        outcome: Outcome,
-        rival: u32,
-        bodies: &mut Bodies,
-    ) {
-        self.report(index, frame, outcome, rival);
-        self.gauges[index as usize].set(Status::Ended, 0.0);
+    /// Frees an instance's slot.
+    pub(super) fn remove(&mut self, index: u32, bodies: &mut Bodies) {
+        self.gauge(&self[index])
+            .inspect(|gauge| gauge.set(Status::Ended, 0, 1));
         if self[index].has_started() {
             self.unlist(index);
         }
-        let Instance {
-            anchor,
-            siblings: [before, after],
-            ..
-        } = mem::take(&mut self[index]);
-        let Anchor::Emitter(emitter) = anchor else {
-            return;
-        };
-        if let Some(after) = after {
-            self[after].siblings[0] = before;
+        let [before, after] = self[index].siblings;
+        if let Some(head) = self.head_of_siblings(index, bodies) {
+            match before {
+                Some(before) => self[before].siblings[1] = after,
+                None => *head = after,
+            }
+            after.inspect(|&after| self[after].siblings[0] = before);
         }
-        if let Some(before) = before {
-            self[before].siblings[1] = after;
-        } else if let Some(body) = bodies.get(emitter) {
-            body.first_instance = after;
-        }
+        self[index] = Instance::default();
+        self.free.push(index);
     }
 
     pub(super) fn report(&mut self, index: u32, frame: u64, outcome: Outcome, rival: u32) {
         let &Instance {
-            generation,
-            name: sound,
+            id: Some(instance),
+            name,
             sample,
+            parent,
             ..
-        } = &self[index];
-        let instance = InstanceId {
-            index,
-            generation: generation.unwrap_or_default(),
+        } = &self[index]
+        else {
+            return;
         };
+        let parent = parent.and_then(|parent| self[parent].id);
         self.reports.add(Report {
             frame,
             instance,
+            parent,
             outcome,
-            sound,
+            sound: name.hash,
             sample,
             rival,
         });
     }
 
-    /// Lets the game see an instance's status and playhead.
+    /// Lets the game see an instance's status and playhead. A playlist shows those of its current track.
     pub(super) fn publish(&self, index: u32) {
-        let (status, seconds) = self[index].reading();
-        self.gauges[index as usize].set(status, seconds);
+        let instance = &self[index];
+        let Some(run) = &instance.run else { return };
+        let frame = instance.playhead.position.frames_played();
+        if instance.parent.is_none() || instance.has_started() && instance.handed_over.is_none() {
+            let gauge = self.gauge(self.root(index));
+            gauge.inspect(|gauge| {
+                gauge.set(instance.status(), run.fold(frame), run.source.rate() as u32)
+            });
+        }
     }
 
     pub(super) fn forget_rankings(&mut self) {
@@ -178,12 +228,31 @@ impl Instances {
             })
     }
 
+    /// A playlist is not ranked. It loses its tracks, and ends if it keeps losing them.
     pub(super) fn weakest(&mut self) -> Option<(u32, f32)> {
         self.overall_ranking
             .weakest(self.voiced.iter().chain(&self.unvoiced).copied(), |index| {
                 let instance = &self.table[index as usize];
-                instance.has_started().then_some(instance.importance)
+                (instance.has_started() && !instance.is_playlist()).then_some(instance.importance)
             })
+    }
+
+    fn gauge(&self, instance: &Instance) -> Option<&Gauge> {
+        self.gauges.get(instance.id?.index as usize)
+    }
+
+    fn head_of_siblings<'a>(
+        &'a mut self,
+        index: u32,
+        bodies: &'a mut Bodies,
+    ) -> Option<&'a mut Option<u32>> {
+        match (self[index].parent, self[index].anchor) {
+            (Some(parent), _) => Some(&mut self[parent].newest_part),
+            (None, Anchor::Emitter(emitter)) => {
+                bodies.get(emitter).map(|body| &mut body.first_instance)
+            }
+            (None, _) => None,
+        }
     }
 
     fn list(&mut self, index: u32) {
@@ -230,9 +299,13 @@ impl IndexMut<u32> for Instances {
 impl Pool for Instances {
     fn move_into(&mut self, larger: &mut Self) {
         self.table.move_into(&mut larger.table);
+        self.slots.move_into(&mut larger.slots);
+        self.is_tended.move_into(&mut larger.is_tended);
+        larger.free.append(&mut self.free);
         larger.voiced.append(&mut self.voiced);
         larger.unvoiced.append(&mut self.unvoiced);
-        larger.review_cursor = self.review_cursor;
+        larger.tended.append(&mut self.tended);
+        (larger.used, larger.review_cursor) = (self.used, self.review_cursor);
         self.reports.move_into(&mut larger.reports);
     }
 }

@@ -1,4 +1,5 @@
 use super::Director;
+use super::instance::Onset;
 use crate::channel::{Act, AudioEnd, Batch, Command, Order};
 use crate::play::Aim;
 use crate::pool::Pool;
@@ -44,7 +45,7 @@ impl Director {
             while self.intake.spent < BUDGET
                 && let Some(&command) = batch.commands.get(next)
             {
-                self.receive(command);
+                self.receive(command, &batch);
                 next += 1;
             }
             if next < batch.commands.len() {
@@ -110,10 +111,26 @@ impl Director {
         self.intake.arrival.clamp(soonest, latest)
     }
 
-    fn receive(&mut self, mut command: Command) {
+    fn receive(&mut self, mut command: Command, batch: &Batch) {
         self.intake.spent += 1;
         if let Order::Play(launch) = &command.order {
-            self.instances.add(launch, &mut self.bodies);
+            let onset = Onset {
+                frame: command.at.max(self.now),
+                fade: command.over,
+                ..Onset::default()
+            };
+            let before = launch.after.and_then(|before| self.instances.find(before));
+            match (self.launch(launch, onset, &batch.pushed), before) {
+                (Some(index), None) if command.at > self.now => self.instances.tend(index),
+                (Some(_), None) => {}
+                (index, before) => {
+                    index
+                        .zip(before)
+                        .inspect(|&(index, before)| self.enqueue(index, before));
+                    self.agenda.done += u64::from(command.at != 0);
+                    return;
+                }
+            }
             command.order = Order::Act(Aim::Instance(launch.id), Act::Start);
         }
         if command.at == 0 {
@@ -138,6 +155,7 @@ impl Director {
             Order::Act(aim, act) => {
                 self.for_each(aim, |director, index| director.act(index, act, frame, over))
             }
+            Order::SwitchTrack(playlist, track, is_on) => self.switch_track(playlist, track, is_on),
             Order::RemoveEmitter(emitter) => self.remove_emitter(emitter, frame),
             Order::BusGain(name, gain) => {
                 let Some(index) = self.plan.bus_index(name) else {

@@ -10,6 +10,9 @@
 //! | `hearing` | Asks the law how an instance is heard |
 //! | `voicing` | Gives the voices to the most important instances |
 //! | `transport` | Stops, pauses, seeks and ends instances |
+//! | `streams` | Gets tapes for streams, and watches that they have frames |
+//! | `queues`, `playlists` | Instances that follow one another |
+//! | `tending` | Looks at those three in every block |
 //! | `succession` | Swaps the plan under playing sounds |
 //!
 //! Its state is in these:
@@ -34,10 +37,14 @@ mod hearing;
 mod instance;
 mod instances;
 mod intake;
+mod playlists;
+mod queues;
 mod random;
 mod ranking;
 mod reports;
+mod streams;
 mod succession;
+mod tending;
 mod transport;
 mod trigger;
 mod voicing;
@@ -52,13 +59,15 @@ use self::bodies::Bodies;
 pub(crate) use self::bodies::Body;
 use self::buses::Buses;
 use self::choice::Choices;
+pub(crate) use self::instance::Material;
 pub(crate) use self::instances::Instances;
 use self::intake::Intake;
-use self::random::Random;
+use self::random::Dice;
 pub(crate) use self::succession::Succession;
 use crate::channel::AudioEnd;
-use crate::mixer::{Mixer, SPEAKERS, Voices};
+use crate::mixer::{Mixer, Voices};
 use crate::plan::Plan;
+use crate::streaming::Supply;
 
 /// Seconds over which a voice fades when it stops, or starts anywhere but at its sample's first frame.
 const DECLICK: f64 = 0.005;
@@ -84,31 +93,41 @@ pub(crate) struct Director {
     voices: Voices,
     agenda: Agenda,
     intake: Intake,
-    random: Random,
+    supply: Supply,
+    /// How many instances count against the profile's `Streams`.
+    open_streams: u32,
+    /// Whether tending has made anything due that it should go round again for.
+    has_new_onsets: bool,
+    dice: Dice,
+    instances_made: u64,
+}
+
+/// The director's first pools.
+pub(crate) struct Pools {
+    pub instances: Instances,
+    pub voices: Voices,
+    pub bodies: Box<[Body]>,
+    pub agenda: Agenda,
 }
 
 impl Director {
-    pub fn new(
-        plan: Arc<Plan>,
-        rate: u32,
-        seed: u64,
-        instances: Instances,
-        voices: Voices,
-        bodies: Box<[Body]>,
-        agenda: Agenda,
-    ) -> Self {
+    pub fn new(plan: Arc<Plan>, rate: u32, seed: u64, pools: Pools, supply: Supply) -> Self {
         Self {
             now: 0,
             rate: rate.into(),
             choices: Choices::new(&plan),
             buses: Buses::new(&plan),
+            bodies: Bodies::new(pools.bodies, plan.layout),
             plan,
-            bodies: Bodies::new(bodies),
-            instances,
-            voices,
-            agenda,
+            instances: pools.instances,
+            voices: pools.voices,
+            agenda: pools.agenda,
             intake: Intake::default(),
-            random: Random::new(seed),
+            supply,
+            open_streams: 0,
+            has_new_onsets: false,
+            dice: Dice(seed).derive(0),
+            instances_made: 0,
         }
     }
 
@@ -117,21 +136,20 @@ impl Director {
     }
 
     /// Directs and mixes one block.
-    pub fn run_block<'a>(
-        &mut self,
-        channel: &mut AudioEnd,
-        mixer: &'a mut Mixer,
-    ) -> &'a [Block; SPEAKERS] {
+    pub fn run_block<'a>(&mut self, channel: &mut AudioEnd, mixer: &'a mut Mixer) -> &'a [Block] {
         channel.shared.next_block.store(self.block_end(), Relaxed);
         self.buses.multiply_out(&self.plan, self.block_end());
         self.bodies.locate_listener(self.block_end());
+        self.receive_tapes();
         self.take_commands(channel);
         self.steer_voices();
+        self.tend_instances();
         self.review_virtuals();
 
         let speakers = mixer.mix(&mut self.voices, self.now, self.plan.style);
 
         self.follow_voices();
+        self.wind_tapes();
         self.instances.reports.send(&mut channel.reports);
         channel
             .shared

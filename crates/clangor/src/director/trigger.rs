@@ -1,101 +1,308 @@
+use std::sync::Arc;
+
 use clangor_dsp::Position;
+use clangor_script::SoundKind;
 
 use super::Director;
 use super::choice::Roll;
 use super::glide::Glide;
-use super::instance::Playhead;
-use crate::channel::Anchor;
-use crate::law::Heard;
+use super::hearing::Hearing;
+use super::instance::{Instance, Material, Onset, Playhead, Stage};
+use super::random::{Dice, Draw};
+use crate::channel::{Anchor, Launch, Report, Supplied};
+use crate::mixer::{Run, Source};
 use crate::{Outcome, Reason};
 
+/// What a play would come to.
+#[derive(Default)]
+pub(super) struct Casting {
+    /// Whether the plan has its sound, and the entry of that sound's list that it picks.
+    is_known: bool,
+    picked: Option<usize>,
+}
+
 impl Director {
-    /// Starts a waiting instance on `frame`, or refuses it.
-    pub(super) fn trigger(&mut self, index: u32, frame: u64, fade_in: Option<u32>) {
-        if let Some(frames) = fade_in {
-            let fade = &mut self.instances[index].fade;
-            *fade = Glide::steady(0.0);
-            fade.head_for(1.0, frame, frames);
+    /// Makes the instance for one of the game's plays. It waits for its time, or for its turn in a queue.
+    pub(super) fn launch(
+        &mut self,
+        launch: &Launch,
+        onset: Onset,
+        pushed: &[Arc<Source>],
+    ) -> Option<u32> {
+        let material = match launch.supplied {
+            Supplied::Nothing => Material::List,
+            Supplied::Checksum(checksum) => Material::File(checksum),
+            Supplied::Pushed(index) => Material::Pushed(pushed[index as usize].clone()),
+        };
+        let &Launch {
+            id,
+            sound,
+            anchor,
+            priority,
+            skip,
+            is_paused,
+            ..
+        } = launch;
+        let (controls, blank) = (
+            launch.controls.map(Glide::steady),
+            Instance::new(id, sound, material, self.new_dice()),
+        );
+        let instance = Instance {
+            anchor,
+            priority,
+            skip,
+            is_paused,
+            controls,
+            onset,
+            ..blank
+        };
+        let index = self.instances.add(instance, &mut self.bodies);
+        if index.is_none() {
+            let outcome = Outcome::Refused(Reason::InstanceLimit);
+            self.instances
+                .reports
+                .add(Report::of_play(self.now, id, sound.hash, outcome));
         }
-        match self.prepare(index, frame) {
-            Ok(heard) => {
-                self.instances.admit(index);
-                self.instances.report(index, frame, Outcome::Started, 0);
-                self.offer_voice(index, frame, heard);
+        index
+    }
+
+    pub(super) fn new_dice(&mut self) -> Dice {
+        self.instances_made += 1;
+        self.dice.derive(self.instances_made)
+    }
+
+    /// Starts an instance at its onset, or refuses it. One whose audio is not ready is left due.
+    pub(super) fn trigger(&mut self, index: u32) {
+        let instance = &mut self.instances[index];
+        instance.stage = Stage::Due;
+        if instance.onset.frame < self.now {
+            instance.onset = Onset {
+                frame: self.now,
+                lead: 0.0,
+                ..instance.onset
+            };
+        }
+        let mut casting = Casting::default();
+        let cast = self.cast(index, &mut casting);
+        let frame = self.instances[index].onset.frame;
+        let readiness = cast.and_then(|heard| {
+            if heard.is_some() {
+                self.make_ready(index)
+            } else {
+                Ok(())
             }
-            Err(reason) => {
-                self.instances[index].source = None;
-                self.end(index, frame, Outcome::Refused(reason), 0);
-            }
+        });
+        if readiness == Err(Reason::Buffering) || cast.is_ok() && frame >= self.block_end() {
+            return self.instances.tend(index);
+        }
+
+        let instance = &self.instances[index];
+        if casting.is_known && instance.parent.is_none() {
+            let roll = Roll {
+                frame,
+                rate: self.rate,
+                dice: instance.dice,
+            };
+            self.choices.0[instance.sound].note(
+                &self.plan.sounds[instance.sound],
+                roll,
+                casting.picked,
+            );
+        }
+        let has_failed = readiness
+            .err()
+            .filter(|&reason| reason == Reason::StreamFailed);
+        match has_failed
+            .map_or(cast, Err)
+            .and_then(|heard| self.make_room(index, frame).map(|()| heard))
+        {
+            Ok(heard) => self.start(index, heard),
+            Err(reason) => self.end(index, frame, Outcome::Refused(reason), 0),
         }
     }
 
-    /// Passes an instance through each test in turn, and gives it its sample and its place in it.
-    fn prepare(&mut self, index: u32, frame: u64) -> Result<Option<Heard>, Reason> {
+    /// Passes an instance through each test in turn, and gives it its sample and its place in it. This
+    /// changes nothing but the instance, so it can be done ahead of time, and again.
+    pub(super) fn cast(
+        &mut self,
+        index: u32,
+        casting: &mut Casting,
+    ) -> Result<Option<Hearing>, Reason> {
         let instance = &mut self.instances[index];
-        instance.sound = self
-            .plan
-            .sound_index(instance.name)
+        let (listed, file) = (
+            self.plan.sound_index(instance.name),
+            self.plan.file(&instance.material),
+        );
+        instance.sound = listed
+            .or(file.map(|(template, _)| template))
             .ok_or(Reason::UnknownSound)?;
-        let sound = &self.plan.sounds[instance.sound];
+        let (sound, memory) = (
+            &self.plan.sounds[instance.sound],
+            &self.choices.0[instance.sound],
+        );
         if sound.looping && matches!(instance.anchor, Anchor::Orphan(..)) {
             return Err(Reason::EmitterRemoved);
         }
-
-        let memory = &mut self.choices.0[instance.sound];
-        let mut roll = Roll {
-            frame,
+        casting.is_known = true;
+        let roll = Roll {
+            frame: instance.onset.frame,
             rate: self.rate,
-            random: &mut self.random,
+            dice: instance.dice,
         };
-        memory.admit(sound, &mut roll)?;
-        instance.sample = memory.choose(sound, &mut roll)?;
-        let source = self
-            .plan
-            .sources
-            .get(&instance.sample)
-            .ok_or(Reason::MissingSample)?;
+        if instance.parent.is_none() {
+            memory.admits(sound, roll)?;
+        }
 
-        instance.gain_draw = self.random.deviation();
-        instance.pitch_draw = self.random.deviation();
-        let first = match instance.skip {
-            Some(seconds) => (seconds * source.rate()).round(),
-            None if sound.random_play_pos => self.random.unit() * source.frames() as f64,
-            None => 0.0,
+        let mut entry = |place: usize| {
+            let entry = sound.samples.get(place).ok_or(Reason::MissingSample)?;
+            (instance.sample, instance.entry_gain) = (entry.name.hash(), entry.gain);
+            self.plan
+                .source(sound, instance.sample)
+                .ok_or(Reason::MissingSample)
         };
+        let source = match (instance.material.clone(), file) {
+            (Material::Pushed(source), _) => source,
+            (Material::Track(turn), _) => entry(turn.track as usize)?.clone(),
+            (_, Some((_, source))) if listed.is_none() => source.clone(),
+            _ if sound.kind == SoundKind::Playlist => {
+                let has_audio = sound
+                    .samples
+                    .iter()
+                    .any(|track| self.plan.source(sound, track.name.hash()).is_some());
+                instance.run = None;
+                return if has_audio {
+                    Ok(None)
+                } else {
+                    Err(Reason::MissingSample)
+                };
+            }
+            _ => entry(*casting.picked.insert(memory.picks(sound, roll)?))?.clone(),
+        };
+        if instance.sample == 0 {
+            instance.entry_gain = 1.0;
+        }
+        instance.gain_draw = instance.dice.deviation(Draw::Gain);
+        instance.pitch_draw = instance.dice.deviation(Draw::Pitch);
+        let first = match (instance.skip, source.frames()) {
+            _ if source.is_pushed() => 0,
+            (Some(seconds), _) => (seconds * source.rate()).round() as u64,
+            (None, Some(frames)) if sound.random_play_pos => {
+                (instance.dice.unit(Draw::Position) * frames as f64) as u64
+            }
+            (None, _) => 0,
+        };
+        if first > 0 {
+            // It fades in, so there is no joint to keep.
+            instance.onset.frame += std::mem::take(&mut instance.onset.lead).ceil() as u64;
+        }
+        let run = self.run_for(index, source);
+        let instance = &mut self.instances[index];
+        if !instance.run.as_ref().is_some_and(|old| old.is_like(&run)) {
+            instance.run = Some(run);
+        }
         instance.playhead = Playhead {
-            position: Position::at(first as u64),
-            frame,
+            position: Position::at(first),
+            frame: instance.onset.frame,
             ..instance.playhead
         };
-        instance.source = Some(source.clone());
-        instance.looping = sound.looping;
-        instance.started = frame;
 
         let heard = self.hear(index);
-        // A loop may come into range later, unless its law never looks again.
-        if heard.is_none() && (!self.instances[index].looping || self.plan.law.is_fixed_at_start())
-        {
+        let instance = &mut self.instances[index];
+        if instance.onset.lead > 0.0 {
+            instance.playhead.position =
+                Position::leading(instance.onset.lead, instance.playhead.step);
+        }
+        // A loop, or a link in a longer whole, may come into range later, unless its law never looks again.
+        let is_lasting = instance.run.as_ref().is_some_and(|run| run.end().is_none())
+            || instance.parent.is_some()
+            || instance.onset.follows;
+        if heard.is_none() && (!is_lasting || self.plan.is_fixed_at_start) {
             return Err(Reason::OutOfRange);
         }
-        self.make_room(index, frame)?;
         Ok(heard)
+    }
+
+    /// How an instance reads a source: once through, or round its sound's loop.
+    pub(super) fn run_for(&self, index: u32, source: Arc<Source>) -> Run {
+        let sound = &self.plan.sounds[self.instances[index].sound];
+        let loops = sound.looping && sound.kind != SoundKind::Playlist;
+        let lap = source
+            .loop_region(sound.loop_start, sound.loop_end)
+            .filter(|_| loops);
+        Run::new(source, lap)
     }
 
     /// At the limit, a newcomer replaces the least important instance if it is strictly more important.
     fn make_room(&mut self, index: u32, frame: u64) -> Result<(), Reason> {
-        if self.instances.count() < self.plan.profile.instances as usize {
+        let instance = &self.instances[index];
+        if self.instances.count() < self.plan.profile.instances as usize
+            || instance.onset.inherits_voice
+        {
             return Ok(());
         }
-        let (name, importance) = (self.instances[index].name, self.instances[index].importance);
-        let weakest = self.instances.weakest();
+        let (name, importance) = (
+            instance.name.hash,
+            instance
+                .run
+                .as_ref()
+                .map_or(f32::MAX, |_| instance.importance),
+        );
+        let (victim, least) = self.instances.weakest().ok_or(Reason::InstanceLimit)?;
         // The weakest may have finished since it was last looked at.
-        if weakest.is_some_and(|(victim, _)| !self.catch_up(victim, frame)) {
+        if !self.catch_up(victim, frame) {
             return Ok(());
         }
-        let (victim, _) = weakest
-            .filter(|&(_, least)| importance > least)
-            .ok_or(Reason::InstanceLimit)?;
+        if importance <= least {
+            return Err(Reason::InstanceLimit);
+        }
         self.end(victim, frame, Outcome::Stolen(Reason::InstanceLimit), name);
         Ok(())
+    }
+
+    fn start(&mut self, index: u32, heard: Option<Hearing>) {
+        let is_paused = self.instances.root(index).is_paused;
+        let instance = &mut self.instances[index];
+        let Onset {
+            frame,
+            lead,
+            fade,
+            follows,
+            ..
+        } = instance.onset;
+        instance.is_paused = is_paused;
+        if let Some(frames) = fade {
+            let level = if follows {
+                &mut instance.cross
+            } else {
+                &mut instance.fade
+            };
+            *level = Glide::steady(0.0);
+            level.head_for(1.0, frame, frames);
+        }
+        let (is_playlist, next) = (instance.run.is_none(), instance.queue[1]);
+        self.instances.admit(index);
+        self.instances
+            .report(index, frame + lead.ceil() as u64, Outcome::Started, 0);
+        self.note_turn(index);
+        if is_playlist {
+            self.instances[index].material = Material::Playlist {
+                last: None,
+                failures: 0,
+            };
+            self.has_new_onsets = true;
+        } else {
+            self.offer_voice(index, frame, heard);
+        }
+        self.instances[index].onset.inherits_voice &= is_playlist;
+        if is_playlist
+            || next.is_some()
+            || self.instances[index]
+                .run
+                .as_ref()
+                .is_some_and(|run| !run.is_resident())
+        {
+            self.instances.tend(index);
+        }
+        next.inspect(|&next| self.instances.tend(next));
     }
 }

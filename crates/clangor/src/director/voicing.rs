@@ -1,7 +1,7 @@
 use clangor_dsp::Position;
 
 use super::Director;
-use crate::law::Heard;
+use super::hearing::Hearing;
 use crate::mixer::Voice;
 use crate::{Outcome, Reason};
 
@@ -14,19 +14,31 @@ const REVIEW_PERIOD: usize = 16;
 const HANDICAP: f32 = 0.8;
 
 impl Director {
-    /// Points each voice at what the law now says, and takes it from a sound that has left its range.
+    /// Points each voice at what the law now says. A sound that has left its range loses its voice, and
+    /// so does a stream that is about to run dry, while it still has the frames to fade with.
     pub(super) fn steer_voices(&mut self) {
         for listed_at in (0..self.instances.voiced().len()).rev() {
             let index = self.instances.voiced()[listed_at];
-            let Some(heard) = self.hear(index) else {
+            let Some(hearing) = self.hear(index) else {
                 self.make_virtual(index, self.now, Reason::OutOfRange, 0);
                 continue;
             };
-            let steering = self.steering(index, &heard);
+            let steering = self.steering(index, &hearing);
             let instance = &self.instances[index];
-            let bus = &self.buses.0[self.plan.sounds[instance.sound].bus];
-            if let Some(voice) = instance.voice.and_then(|voice| self.voices.get(voice)) {
-                voice.steer(steering, self.now, instance.arrival.max(bus.arrival));
+            let arrival = self
+                .instances
+                .root(index)
+                .arrival
+                .max(self.buses.0[self.plan.sounds[instance.sound].bus].arrival);
+            let Some(voice) = instance.voice.and_then(|voice| self.voices.get(voice)) else {
+                continue;
+            };
+            voice.steer(steering, self.now, arrival);
+            if instance.run.as_ref().is_some_and(|run| run.tape.is_some()) {
+                let step = voice.top_step();
+                if !self.has_frames(index, step, 0) {
+                    self.make_virtual(index, self.now, Reason::Underrun, 0);
+                }
             }
         }
         self.instances.forget_rankings();
@@ -54,17 +66,19 @@ impl Director {
 
     /// Looks afresh at an instance that has no voice, and gives it one if it deserves it.
     pub(super) fn review(&mut self, index: u32, frame: u64) {
-        self.instances[index].advance(frame);
-        let heard = self.hear(index);
-        self.offer_voice(index, self.instances[index].playhead.frame, heard);
+        if self.instances[index].run.is_some() {
+            self.instances[index].advance(frame);
+            let hearing = self.hear(index);
+            self.offer_voice(index, self.instances[index].playhead.frame, hearing);
+        }
     }
 
     /// The instance's playhead must be on `frame`.
-    pub(super) fn offer_voice(&mut self, index: u32, frame: u64, heard: Option<Heard>) {
+    pub(super) fn offer_voice(&mut self, index: u32, frame: u64, hearing: Option<Hearing>) {
         if !self.instances[index].is_paused {
-            match heard
+            match hearing
                 .ok_or(Reason::OutOfRange)
-                .and_then(|heard| self.take_voice(index, frame, &heard))
+                .and_then(|hearing| self.take_voice(index, frame, &hearing))
             {
                 Ok(()) if self.instances[index].silence.take().is_some() => {
                     self.instances.report(index, frame, Outcome::Audible, 0);
@@ -72,60 +86,91 @@ impl Director {
                 Ok(()) => {}
                 Err(reason) => self.make_virtual(index, frame, reason, 0),
             }
+        } else if hearing.is_some() {
+            // A paused stream is kept ready, so that it can resume on an exact frame.
+            _ = self.make_ready(index);
+        } else {
+            self.close_stream(index);
         }
         self.instances.publish(index);
     }
 
-    fn take_voice(&mut self, index: u32, frame: u64, heard: &Heard) -> Result<(), Reason> {
+    fn take_voice(&mut self, index: u32, frame: u64, hearing: &Hearing) -> Result<(), Reason> {
         if !self.voices.has_room() {
             return Err(Reason::VoiceLimit);
         }
-        if self.instances.voiced().len() >= self.plan.profile.voices as usize {
-            let handicap = if self.instances[index].silence.is_some() {
-                HANDICAP
-            } else {
-                1.0
-            };
-            let claim = self.importance(index, heard.audibility * handicap);
+        let mut rival = None;
+        if self.instances.voiced().len() >= self.plan.profile.voices as usize
+            && !self.instances[index].onset.inherits_voice
+        {
             let (weakest, least) = self.instances.weakest_voiced().ok_or(Reason::VoiceLimit)?;
+            let claim = self.importance(index, hearing.heard.audibility * self.handicap(index));
             if self.catch_up(weakest, frame) && self.instances[weakest].voice.is_some() {
-                if claim <= least {
-                    return Err(Reason::VoiceLimit);
-                }
-                self.make_virtual(
-                    weakest,
-                    frame,
-                    Reason::VoiceLimit,
-                    self.instances[index].name,
+                rival = Some(
+                    (claim > least)
+                        .then_some(weakest)
+                        .ok_or(Reason::VoiceLimit)?,
                 );
             }
+        }
+        self.make_ready(index)?;
+        if let Some(rival) = rival.filter(|&rival| self.instances[rival].voice.is_some()) {
+            self.make_virtual(
+                rival,
+                frame,
+                Reason::VoiceLimit,
+                self.instances[index].name.hash,
+            );
         }
 
         let instance = &self.instances[index];
         let position = instance.playhead.position;
         // The start of a sample is played as it is, to keep its attack.
-        let is_onset = position == Position::at(0)
-            && instance.started >= self.now
-            && instance.fade.at(frame) >= 1.0;
+        let is_onset =
+            position <= Position::at(0) && !instance.has_sounded && self.fade(index, frame) >= 1.0;
         let rise = if is_onset { 0 } else { self.declick() };
-        let source = instance.source.clone().ok_or(Reason::MissingSample)?;
-        let voice = Voice::new(
-            source,
-            instance.looping,
+        let run = instance.run.clone().ok_or(Reason::MissingSample)?;
+        let voice = self.voices.add(Voice::new(
+            run,
             position,
-            self.steering(index, heard),
+            self.steering(index, hearing),
             frame,
             rise,
-        );
-        let voice = self.voices.add(voice);
+        ));
         self.instances.set_voice(index, voice);
+        self.instances[index].is_starved = false;
         Ok(())
+    }
+
+    /// The part of its audibility that counts when an instance tries to take something from another.
+    pub(super) fn handicap(&self, index: u32) -> f32 {
+        if self.instances[index].silence.is_some() {
+            HANDICAP
+        } else {
+            1.0
+        }
     }
 
     pub(super) fn make_virtual(&mut self, index: u32, frame: u64, reason: Reason, rival: u32) {
         self.release_voice(index, frame);
-        if self.instances[index].silence.replace(reason) != Some(reason) {
-            let frame = frame.max(self.instances[index].started);
+        let is_waiting_for_audio = matches!(
+            reason,
+            Reason::Buffering | Reason::Underrun | Reason::StreamFailed
+        );
+        if !is_waiting_for_audio {
+            self.close_stream(index);
+        }
+        let instance = &mut self.instances[index];
+        instance.is_starved = is_waiting_for_audio
+            && instance
+                .run
+                .as_ref()
+                .is_some_and(|run| run.source.is_pushed());
+        // An underrun lasts until the stream is heard again, and a failure is told when it ends the instance.
+        let is_news = !(is_waiting_for_audio && instance.silence == Some(Reason::Underrun)
+            || reason == Reason::StreamFailed);
+        if is_news && instance.silence.replace(reason) != Some(reason) {
+            let frame = frame.max(instance.onset.frame + instance.onset.lead.ceil() as u64);
             self.instances
                 .report(index, frame, Outcome::Virtual(reason), rival);
             self.instances.publish(index);
@@ -137,7 +182,7 @@ impl Director {
         if self.instances[index].voice.is_some()
             && let Some(voice) = self.instances.set_voice(index, None)
         {
-            self.voices.release(voice, frame, self.declick());
+            self.instances[index].has_sounded |= self.voices.release(voice, frame, self.declick());
         }
     }
 

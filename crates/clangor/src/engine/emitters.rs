@@ -201,7 +201,7 @@ impl Emitters {
                 moves.extend(slot.seal(tick, speed_of_sound).map(|(to, extra)| Move {
                     emitter,
                     to,
-                    extra_frames: extra.map(|seconds| (seconds * rate).round() as u32),
+                    extra_frames: extra.map(|seconds| (seconds * rate + 0.5) as u32),
                 }));
             }
             slot.is_active = slot.is_alive && slot.pace.velocity.is_some();

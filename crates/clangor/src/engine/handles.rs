@@ -25,9 +25,10 @@ impl Handles {
     /// Raises the number of handles, and returns the gauges that the renderer should write from now on.
     pub fn grow(&mut self, capacity: usize) -> Arc<[Gauge]> {
         let gauges: Arc<[Gauge]> = (0..capacity).map(|_| Gauge::default()).collect();
-        for (new, (status, seconds)) in gauges.iter().zip(self.gauges.iter().map(Gauge::get)) {
-            new.set(status, seconds);
-        }
+        gauges
+            .iter()
+            .zip(self.gauges.iter())
+            .for_each(|(new, old)| new.copy(old));
         self.gauges = gauges.clone();
         gauges
     }
@@ -50,7 +51,7 @@ impl Handles {
             ..self.void()
         };
         self.slots[id.index as usize] = Some(id.generation);
-        self.gauges[id.index as usize].set(Status::Waiting, 0.0);
+        self.gauges[id.index as usize].set(Status::Waiting, 0, 1);
         Some(id)
     }
 

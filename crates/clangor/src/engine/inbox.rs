@@ -10,8 +10,8 @@ use crate::{Event, Name, Reason, SoundEvent};
 
 /// Unread events beyond this many push out the oldest.
 const MAX_EVENTS: usize = 1 << 16;
-/// Spellings of unknown names that are remembered, so that their refusals can quote them.
-const MAX_STRANGERS: usize = 1024;
+/// Spellings of files' names and unknown names that are remembered, so that events can quote them.
+const MAX_STRANGERS: usize = 16_384;
 
 enum Entry {
     /// Kept small, and spelt out only if the game reads it.
@@ -44,18 +44,14 @@ impl Inbox {
     }
 
     pub fn learn_stranger(&mut self, name: Name) {
-        if self.strangers < MAX_STRANGERS && !self.spellings.contains_key(&name.hash) {
-            self.spellings.insert(name.hash, name.text.into());
+        if self.strangers < MAX_STRANGERS && !self.spellings.contains_key(&name.key.hash) {
+            self.spellings.insert(name.key.hash, name.text.into());
             self.strangers += 1;
         }
     }
 
     pub fn add_report(&mut self, report: Report) {
-        if let Some(reason) = report
-            .outcome
-            .reason()
-            .filter(|_| report.outcome.is_final())
-        {
+        if let Some(reason) = report.outcome.reason().filter(|_| report.frees_handle()) {
             *self.endings.entry(reason).or_default() += 1;
         }
         self.add_entry(Entry::Sound(report));
@@ -89,6 +85,7 @@ impl Inbox {
         Some(Event::Sound(SoundEvent {
             time: report.frame as f64 / rate,
             instance: report.instance,
+            parent: report.parent,
             outcome: report.outcome,
             sound: spell(report.sound),
             sample: spell_any(report.sample),

@@ -3,6 +3,7 @@
 //! | Module | Job |
 //! |---|---|
 //! | `sounds` | Calls that play sounds and act on them |
+//! | `timed` | Checks those calls, and turns them into commands |
 //! | `world` | Calls that place emitters and the listener |
 //! | `queries` | Calls that ask what happened |
 //! | `emitters`, `handles` | Ids, and what is known about each |
@@ -18,6 +19,7 @@ mod inbox;
 mod outbox;
 mod queries;
 mod sounds;
+mod timed;
 mod world;
 
 use std::fmt;
@@ -30,12 +32,13 @@ use self::emitters::Emitters;
 use self::handles::Handles;
 use self::inbox::Inbox;
 use self::outbox::{FIRST_AGENDA, FIRST_EMITTERS, Outbox};
-pub use self::sounds::Timed;
+pub use self::timed::Timed;
 use crate::channel::{self, GameEnd};
 use crate::device::{Output, Request};
-use crate::director::{Agenda, Body, Director, Instances};
-use crate::mixer::{Mixer, SPEAKERS, Voices};
+use crate::director::{Agenda, Body, Director, Instances, Pools};
+use crate::mixer::{Mixer, Voices};
 use crate::plan::Plan;
+use crate::streaming::Supply;
 use crate::{Bank, Diagnostic, Error, Event, Renderer, Settings};
 
 /// Handles beyond the profile's `Instances`, for plays whose outcome has not come back yet.
@@ -78,7 +81,7 @@ impl Engine {
         } = engine.settings.clone();
         let request = Request {
             rate,
-            channels: SPEAKERS as u16,
+            channels: renderer.channels() as u16,
             buffer,
             device,
             server,
@@ -96,49 +99,56 @@ impl Engine {
     /// # Errors
     /// As for [`open`](Self::open).
     pub fn with_renderer(bank: Bank, settings: Settings) -> Result<(Self, Renderer), Error> {
-        let seed = settings
-            .seed
-            .unwrap_or_else(|| RandomState::new().hash_one(()));
-        Self::assemble(bank, settings, seed, Clock::new(false))
+        Self::assemble(bank, settings, false)
     }
 
     /// An engine for which time passes only as its [`Renderer`] is called. The same calls then give the
-    /// same bytes, on any machine.
+    /// same bytes, on any machine: streams are decoded in step, and are never late.
     ///
     /// # Errors
     /// As for [`open`](Self::open).
     pub fn offline(bank: Bank, settings: Settings) -> Result<(Self, Renderer), Error> {
-        let seed = settings.seed.unwrap_or(0);
-        Self::assemble(bank, settings, seed, Clock::new(true))
+        Self::assemble(bank, settings, true)
     }
 
     fn assemble(
         bank: Bank,
         settings: Settings,
-        seed: u64,
-        clock: Clock,
+        is_offline: bool,
     ) -> Result<(Self, Renderer), Error> {
         let kernels = settings.check()?;
-        let (plan, diagnostics) = Plan::link(
-            bank.resolve(),
-            &settings.profile,
-            settings.interpolation,
-            None,
-        )?;
+        let (plan, diagnostics) = Plan::link(bank.resolve(), &settings, None)?;
         let plan = Arc::new(plan);
         let (channel, audio_end) = channel::open();
+        let (seed, supply) = if is_offline {
+            (0, Supply::in_step(channel.shared.clone()))
+        } else {
+            let supply = Supply::from_worker(channel.shared.clone());
+            let supply = supply
+                .map_err(|cause| Error::new(format!("cannot start the streaming thread: {cause}")));
+            (RandomState::new().hash_one(()), supply?)
+        };
         let mut handles = Handles::new();
+        let pools = Pools {
+            instances: Instances::new(handles.grow(handles_for(&plan))),
+            voices: Voices::new(plan.profile.voices as usize),
+            bodies: vec![Body::default(); FIRST_EMITTERS].into(),
+            agenda: Agenda::new(FIRST_AGENDA),
+        };
         let director = Director::new(
             plan.clone(),
             settings.rate,
-            seed,
-            Instances::new(handles.grow(handles_for(&plan))),
-            Voices::new(plan.profile.voices as usize),
-            vec![Body::default(); FIRST_EMITTERS].into(),
-            Agenda::new(FIRST_AGENDA),
+            settings.seed.unwrap_or(seed),
+            pools,
+            supply,
         );
-        let renderer = Renderer::new(audio_end, director, Mixer::new(kernels, settings.rate));
+        let renderer = Renderer::new(
+            audio_end,
+            director,
+            Mixer::new(kernels, settings.rate, settings.layout),
+        );
 
+        let clock = Clock::new(is_offline);
         let mut inbox = Inbox::default();
         inbox.learn_names(&plan);
         let (emitters, outbox) = (Emitters::new(), Outbox::new(plan.clone(), &channel));
@@ -178,23 +188,15 @@ impl Engine {
     }
 
     fn relink(&mut self, bank: Bank, profile: String) -> Result<(), Error> {
-        let (plan, diagnostics) = Plan::link(
-            bank.resolve(),
-            &profile,
-            self.settings.interpolation,
-            Some(&self.plan),
-        )?;
+        let settings = self.settings.clone().profile(profile);
+        let (plan, diagnostics) = Plan::link(bank.resolve(), &settings, Some(&self.plan))?;
         if handles_for(&plan) > self.handles.capacity() {
             self.outbox.open.growth.instances =
                 Some(Instances::new(self.handles.grow(handles_for(&plan))));
         }
         self.inbox.learn_names(&plan);
-        (
-            self.bank,
-            self.settings.profile,
-            self.plan,
-            self.diagnostics,
-        ) = (bank, profile, Arc::new(plan), diagnostics);
+        (self.bank, self.settings, self.plan, self.diagnostics) =
+            (bank, settings, Arc::new(plan), diagnostics);
         Ok(())
     }
 
@@ -209,7 +211,7 @@ impl Engine {
     /// Like [`update`](Self::update), with the game's own length for the frame. Doppler is then exact
     /// however unevenly frames come.
     pub fn update_after(&mut self, seconds: f64) {
-        let seconds = self.checked("update_after", seconds, 0.0..=sounds::LATEST);
+        let seconds = self.checked("update_after", seconds, 0.0..=timed::LATEST);
         self.update_for(seconds, 0);
     }
 
@@ -242,10 +244,15 @@ impl Engine {
             let Ok(report) = self.channel.reports.pop() else {
                 break;
             };
-            if report.outcome.is_final() {
+            if report.frees_handle() {
                 self.handles.release(report.instance);
             }
             self.inbox.add_report(report);
+        }
+        if let Ok(mut problems) = self.channel.shared.problems.try_lock() {
+            problems
+                .drain(..)
+                .for_each(|problem| self.inbox.add(Event::StreamProblem(problem)));
         }
         while let Some(event) = self.output.as_mut().and_then(Output::next_event) {
             self.inbox.add(Event::Device(event));

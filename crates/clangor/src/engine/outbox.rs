@@ -37,7 +37,7 @@ pub(super) struct Outbox {
 
 impl Outbox {
     pub fn new(plan: Arc<Plan>, channel: &GameEnd) -> Self {
-        keep_sources(channel, plan.sources.values());
+        keep_sources(channel, &plan);
         Self {
             open: Box::default(),
             spare: (0..BATCHES).map(|_| Box::default()).collect(),
@@ -76,12 +76,22 @@ impl Outbox {
             (batch.moves, batch.commands) = (moves, commands);
             self.spare.push(batch);
         }
-        if self.has_old_sources
-            && let Ok(mut sources) = channel.shared.sources.lock()
-        {
-            sources.retain(|source| Arc::strong_count(source) > 1);
-            self.has_old_sources = sources.len() > self.sent_plan.sources.len();
+        if let Ok(mut kept) = channel.shared.sources.lock() {
+            kept.pushed.retain(|source| Arc::strong_count(source) > 1);
+            if self.has_old_sources {
+                kept.linked.retain(|source| Arc::strong_count(source) > 1);
+                self.has_old_sources = kept.linked.len() > self.sent_plan.all_sources().count();
+            }
         }
+    }
+
+    /// Puts pushed audio in the open batch, and returns its place there.
+    pub fn attach(&mut self, source: Arc<Source>, channel: &GameEnd) -> u32 {
+        if let Ok(mut kept) = channel.shared.sources.lock() {
+            kept.pushed.push(source.clone());
+        }
+        self.open.pushed.push(source);
+        self.open.pushed.len() as u32 - 1
     }
 
     /// Sends the open batch, unless it says nothing. `emitters` is how many slots it may refer to.
@@ -101,7 +111,7 @@ impl Outbox {
 
         if is_new_plan {
             batch.succession = Some(Succession::new(&self.sent_plan, plan.clone()));
-            keep_sources(channel, plan.sources.values());
+            keep_sources(channel, plan);
             (self.sent_plan, self.has_old_sources) = (plan.clone(), true);
         }
         if plan.profile.voices > self.voice_room {
@@ -127,10 +137,10 @@ impl Outbox {
     }
 }
 
-fn keep_sources<'a>(channel: &GameEnd, sources: impl Iterator<Item = &'a Arc<Source>>) {
+fn keep_sources(channel: &GameEnd, plan: &Plan) {
     if let Ok(mut kept) = channel.shared.sources.lock() {
-        kept.extend(sources.cloned());
-        kept.sort_unstable_by_key(Arc::as_ptr);
-        kept.dedup_by_key(|source| Arc::as_ptr(source));
+        kept.linked.extend(plan.all_sources().cloned());
+        kept.linked.sort_unstable_by_key(Arc::as_ptr);
+        kept.linked.dedup_by_key(|source| Arc::as_ptr(source));
     }
 }

@@ -86,7 +86,7 @@ impl Engine {
 
     pub(crate) fn loops(&self, sound: Name) -> bool {
         self.plan
-            .sound_index(sound.hash)
+            .sound_index(sound.key)
             .is_some_and(|index| self.plan.sounds[index].looping)
     }
 

@@ -80,12 +80,13 @@ impl Law for Asheron {
             emission.authored_gain * emission.play_gain,
             emission.bus_gain,
         )?;
-        let speakers = gains(level, pan);
+        let sides = gains(level, pan);
+        let speakers = listener.layout.by_side(sides);
         Some(Heard {
             speakers,
             is_point: false,
             pitch: 1.0,
-            audibility: speakers[0].max(speakers[1]),
+            audibility: sides[0].max(sides[1]),
         })
     }
 

@@ -13,7 +13,7 @@ pub mod modern;
 use clangor_script::{Profile, Sound};
 
 use crate::geometry::{Facing, Motion};
-use crate::mixer::SPEAKERS;
+use crate::layout::{Gains, Layout};
 
 pub(crate) type Constructor = fn(&Profile) -> Box<dyn Law>;
 
@@ -53,12 +53,13 @@ pub(crate) struct Emission<'a> {
 pub(crate) struct Listener {
     pub motion: Motion,
     pub facing: Facing,
+    pub layout: Layout,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Heard {
-    pub speakers: [f32; SPEAKERS],
-    /// Whether a stereo sample is folded to one point. Otherwise each channel keeps to its own speaker.
+    pub speakers: Gains,
+    /// Whether the sample's channels are folded to one point. Otherwise each keeps its place.
     pub is_point: bool,
     /// Multiplies the instance's pitch.
     pub pitch: f32,

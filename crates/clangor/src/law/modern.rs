@@ -1,9 +1,8 @@
 //! The default law: SoundFL's distance curve, constant-power panning and physical doppler.
 
-use std::f32::consts::FRAC_PI_4;
-
 use super::{Emission, Heard, Law, Listener};
 use crate::geometry::Vec3;
+use crate::layout::{Gains, Layout};
 
 /// Within this distance a sound is inside the head, and its pan and doppler ease to nothing.
 const HEAD_RADIUS: f32 = 0.1;
@@ -40,7 +39,61 @@ fn bend(straight: f32, factor: f32) -> f32 {
 /// Left and right gains of constant power. `side` is the sine of the angle to the right of ahead.
 pub fn pan(side: f32) -> [f32; 2] {
     let side = side.clamp(-1.0, 1.0);
-    [1.0 - side, 1.0 + side].map(|share| libm::sinf(share * FRAC_PI_4))
+    [1.0 - side, 1.0 + side].map(|share| quarter_sine(share / 2.0))
+}
+
+/// The sine of so many quarter turns, from 0 to 1, within 2e-7. It is exact at both ends.
+fn quarter_sine(turn: f32) -> f32 {
+    let square = turn * turn;
+    let excess =
+        ((-1.509_395e-4 * square + 4.521_583e-3) * square - 7.516_713e-2) * square + 0.570_796_3;
+    turn + turn * (1.0 - square) * excess
+}
+
+/// Gains of constant power for a sound in `direction`, a vector of at most unit length.
+fn place(listener: &Listener, direction: Vec3) -> Gains {
+    let side = direction.dot(listener.facing.right);
+    let mut gains = Gains::default();
+    match listener.layout.ring() {
+        _ if listener.layout == Layout::Mono => gains[..2].fill(1.0),
+        [] => gains[..2].copy_from_slice(&pan(side)),
+        ring => surround(
+            ring,
+            side,
+            direction.dot(listener.facing.forward),
+            &mut gains,
+        ),
+    }
+    gains
+}
+
+/// Shares a sound between the two speakers on each side of its bearing. As it leaves their plane, or
+/// comes inside the head, it spreads evenly over all of them.
+fn surround(ring: &[(f32, usize)], side: f32, ahead: f32, gains: &mut Gains) {
+    let bearing = libm::atan2f(side, ahead).to_degrees();
+    let next = ring
+        .iter()
+        .position(|&(speaker, _)| speaker > bearing)
+        .unwrap_or(0);
+    let pair = [ring[(next + ring.len() - 1) % ring.len()], ring[next]];
+    let clockwise = |from: f32, to: f32| {
+        if to < from {
+            to - from + 360.0
+        } else {
+            to - from
+        }
+    };
+    let across = clockwise(pair[0].0, bearing) / clockwise(pair[0].0, pair[1].0);
+
+    let in_plane = side * side + ahead * ahead;
+    // Rounding must not wake every speaker for a sound that is level with them.
+    let in_plane = if in_plane > 0.99999 { 1.0 } else { in_plane };
+    let spread = (1.0 - in_plane) / ring.len() as f32;
+    ring.iter()
+        .for_each(|&(_, channel)| gains[channel] = spread.sqrt());
+    for ((_, channel), gain) in pair.into_iter().zip(pan(2.0 * across - 1.0)) {
+        gains[channel] = (spread + in_plane * gain * gain).sqrt();
+    }
 }
 
 /// Left and right gains of a 2D sound. The nearer side stays at 1.
@@ -50,8 +103,9 @@ pub fn balance(pan: f32) -> [f32; 2] {
 
 /// The pitch ratio, given how fast each of the two moves towards the other.
 pub fn doppler(listener_speed: f32, source_speed: f32, speed_of_sound: f32) -> f32 {
-    let mach = |speed: f32| (speed / speed_of_sound).clamp(-TOP_SPEED, TOP_SPEED);
-    (1.0 + mach(listener_speed)) / (1.0 - mach(source_speed))
+    let top = TOP_SPEED * speed_of_sound;
+    let bounded = |speed: f32| speed.max(-top).min(top);
+    (speed_of_sound + bounded(listener_speed)) / (speed_of_sound - bounded(source_speed))
 }
 
 pub(super) struct Modern {
@@ -63,7 +117,9 @@ impl Law for Modern {
         let sound = emission.sound;
         let gain = emission.authored_gain * emission.play_gain * emission.bus_gain;
         let Some(source) = emission.motion else {
-            let speakers = balance(emission.pan).map(|side| side * gain);
+            let speakers = listener
+                .layout
+                .by_side(balance(emission.pan).map(|side| side * gain));
             return Some(Heard {
                 speakers,
                 is_point: false,
@@ -102,7 +158,7 @@ impl Law for Modern {
             1.0
         };
         let audibility = gain * level;
-        let speakers = pan(along(listener.facing.right)).map(|side| side * audibility);
+        let speakers = place(listener, direction).map(|gain| gain * audibility);
         Some(Heard {
             speakers,
             is_point: true,

@@ -1,25 +1,27 @@
-//! Voices into speakers. The mixer knows nothing of names, files or games.
+//! Voices into speakers. The mixer knows nothing of names or games.
 //!
 //! | Module | Job |
 //! |---|---|
-//! | `source` | Gives any window of a sample's frames, with its loop unrolled |
-//! | `voice` | Resamples, fades and pans one source |
+//! | `source` | Audio that can be played, and where its channels go |
+//! | `run` | Gives any window of a source's frames, with its loop unrolled |
+//! | `tape` | Holds the frames of a source that is not in memory |
+//! | `voice` | Resamples, fades and pans one run |
 //! | `voices` | The pool |
 
+mod run;
 mod source;
+mod tape;
 mod voice;
 mod voices;
 
 use clangor_dsp::{Block, Interpolation, Kernels, Limiter, Resampler};
 
+pub(crate) use self::run::Run;
 pub(crate) use self::source::Source;
+pub(crate) use self::tape::Tape;
 pub(crate) use self::voice::{Steering, Voice};
 pub(crate) use self::voices::{VoiceId, Voices};
-
-/// Channels of output.
-pub(crate) const SPEAKERS: usize = 2;
-/// The most channels that a source may have.
-pub(crate) const MAX_CHANNELS: usize = 2;
+use crate::Layout;
 
 /// The mixer's part of a profile.
 #[derive(Clone, Copy)]
@@ -36,34 +38,47 @@ struct Desk {
     resampler: Resampler,
     /// One channel of one voice, before its gains.
     dry: Block,
-    speakers: [Block; SPEAKERS],
+    speakers: Box<[Block]>,
 }
 
 pub(crate) struct Mixer {
     desk: Box<Desk>,
     limiter: Limiter,
+    channels: usize,
 }
 
 impl Mixer {
-    pub fn new(kernels: Kernels, rate: u32) -> Self {
-        let resampler = Resampler::new(kernels);
+    pub fn new(kernels: Kernels, rate: u32, layout: Layout) -> Self {
+        let speakers = vec![Block::SILENT; layout.mixed_speakers()].into();
         let desk = Desk {
             kernels,
-            resampler,
+            resampler: Resampler::new(kernels),
             dry: Block::SILENT,
-            speakers: [Block::SILENT; _],
+            speakers,
         };
+        let channels = layout.channels();
         Self {
             desk: Box::new(desk),
-            limiter: Limiter::new(rate, SPEAKERS),
+            limiter: Limiter::new(rate, channels),
+            channels,
         }
     }
 
-    /// Mixes the block that starts on frame `now`.
-    pub fn mix(&mut self, voices: &mut Voices, now: u64, style: Style) -> &[Block; SPEAKERS] {
+    pub fn channels(&self) -> usize {
+        self.channels
+    }
+
+    /// Mixes the block that starts on frame `now`, and returns each channel of the output.
+    pub fn mix(&mut self, voices: &mut Voices, now: u64, style: Style) -> &[Block] {
         self.desk.speakers.fill(Block::SILENT);
         voices.retain(|voice| voice.render(&mut self.desk, now, style));
-        self.limiter.process(&mut self.desk.speakers, style.limiter);
-        &self.desk.speakers
+        let (output, folded) = self.desk.speakers.split_at_mut(self.channels);
+        if let ([mono], [right]) = (&mut *output, folded) {
+            mono.iter_mut()
+                .zip(right.iter())
+                .for_each(|(left, right)| *left = (*left + right) / 2.0);
+        }
+        self.limiter.process(output, style.limiter);
+        output
     }
 }

@@ -1,84 +1,102 @@
-use std::mem;
 use std::ops::Range;
+use std::sync::Arc;
 
-use clangor_dsp::Kernels;
+use super::Tape;
+use crate::bank::{Clip, ClipData, StreamFile};
+use crate::layout::{Layout, Route};
 
-use crate::bank::{Clip, ClipData};
+pub(super) enum Audio {
+    Clip(Clip),
+    /// What the game writes as it goes.
+    Pushed(Arc<Tape>),
+}
 
-/// A sample, as voices read it: an endless run of frames, with silence before frame 0, and after the
-/// last frame either silence or the loop over and over.
+/// Audio that voices can play, and how its channels reach the speakers.
 pub(crate) struct Source {
-    clip: Clip,
-    region: Range<u64>,
+    pub(super) audio: Audio,
+    /// One for each channel.
+    pub(super) routes: Box<[Route]>,
+    rate: f64,
 }
 
 impl Source {
-    pub fn new(clip: Clip) -> Self {
-        let region = clip.loop_region.clone().unwrap_or(0..clip.frames);
+    pub fn new(clip: Clip, layout: Layout) -> Self {
+        let routes = routes(layout, clip.channels, clip.channel_mask);
         Self {
-            clip,
-            region: region.start as u64..region.end as u64,
+            rate: clip.rate.into(),
+            routes,
+            audio: Audio::Clip(clip),
+        }
+    }
+
+    pub fn pushed(tape: Arc<Tape>, rate: u32, channels: usize, layout: Layout) -> Self {
+        Self {
+            audio: Audio::Pushed(tape),
+            routes: routes(layout, channels, 0),
+            rate: rate.into(),
         }
     }
 
     /// Whether this is `clip`'s audio.
     pub fn plays(&self, clip: &Clip) -> bool {
-        let shape = |clip: &Clip| (clip.rate, clip.channels, clip.loop_region.clone());
-        shape(&self.clip) == shape(clip) && self.clip.data == clip.data
+        let shape = |clip: &Clip| {
+            (
+                clip.rate,
+                clip.channels,
+                clip.channel_mask,
+                clip.loop_region.clone(),
+            )
+        };
+        self.clip()
+            .is_some_and(|own| shape(own) == shape(clip) && own.data == clip.data)
     }
 
     pub fn rate(&self) -> f64 {
-        self.clip.rate.into()
+        self.rate
     }
 
     pub fn channels(&self) -> usize {
-        self.clip.channels
+        self.routes.len()
     }
 
-    pub fn frames(&self) -> u64 {
-        self.clip.frames as u64
-    }
-
-    /// The frame of the sample that is heard at `frame` of the endless run.
-    pub fn fold(&self, frame: u64, looping: bool) -> u64 {
-        let Range { start, end } = self.region;
-        if looping && frame >= end {
-            start + (frame - start) % (end - start)
-        } else {
-            frame
+    /// Its length, which for pushed audio is not known until the game has finished.
+    pub fn frames(&self) -> Option<u64> {
+        match &self.audio {
+            Audio::Clip(clip) => Some(clip.frames),
+            Audio::Pushed(tape) => tape.length(),
         }
     }
 
-    /// Fills `window` with one channel of the endless run, from frame `first` on.
-    pub fn fetch(
-        &self,
-        kernels: Kernels,
-        channel: usize,
-        looping: bool,
-        first: i64,
-        window: &mut [f32],
-    ) {
-        let early = first.min(0).unsigned_abs().min(window.len() as u64) as usize;
-        let (silence, mut window) = window.split_at_mut(early);
-        silence.fill(0.0);
-
-        let end = if looping {
-            self.region.end
-        } else {
-            self.frames()
-        };
-        let mut frame = self.fold(first.max(0) as u64, looping);
-        while frame < end && !window.is_empty() {
-            let len = (end - frame).min(window.len() as u64) as usize;
-            let (part, rest) = mem::take(&mut window).split_at_mut(len);
-            let start = channel * self.clip.frames + frame as usize;
-            match &self.clip.data {
-                ClipData::I16(samples) => kernels.widen(&samples[start..][..len], part),
-                ClipData::F32(samples) => part.copy_from_slice(&samples[start..][..len]),
-            }
-            window = rest;
-            frame = if looping { self.region.start } else { end };
+    /// The file to stream, if it is not in memory.
+    pub fn file(&self) -> Option<&StreamFile> {
+        match &self.clip()?.data {
+            ClipData::File(file) => Some(file),
+            ClipData::I16(_) | ClipData::F32(_) => None,
         }
-        window.fill(0.0);
     }
+
+    pub fn is_pushed(&self) -> bool {
+        self.clip().is_none()
+    }
+
+    /// The frames that repeat when it loops. Each bound that is given, and fits, replaces the file's own.
+    pub fn loop_region(&self, start: Option<u64>, end: Option<u64>) -> Option<Range<u64>> {
+        let clip = self.clip()?;
+        let own = clip.loop_region.clone().unwrap_or(0..clip.frames);
+        let region = start.unwrap_or(own.start)..end.unwrap_or(own.end).min(clip.frames);
+        Some(if region.is_empty() { own } else { region })
+    }
+
+    fn clip(&self) -> Option<&Clip> {
+        match &self.audio {
+            Audio::Clip(clip) => Some(clip),
+            Audio::Pushed(_) => None,
+        }
+    }
+}
+
+fn routes(layout: Layout, channels: usize, mask: u32) -> Box<[Route]> {
+    (0..channels)
+        .map(|channel| layout.route(channel, channels, mask))
+        .collect()
 }

@@ -41,14 +41,11 @@ impl Voices {
         self.slots[id.0 as usize].as_mut()
     }
 
-    /// Fades a voice out over `frames` from frame `start`, and then frees it.
-    pub fn release(&mut self, id: VoiceId, start: u64, frames: u32) {
-        if self.slots[id.0 as usize]
-            .take_if(|voice| !voice.release(start, frames))
-            .is_some()
-        {
-            self.free.push(id.0);
-        }
+    /// Fades a voice out over `frames` from frame `start`, and then frees it. Returns whether it is ever heard.
+    pub fn release(&mut self, id: VoiceId, start: u64, frames: u32) -> bool {
+        let unheard = self.slots[id.0 as usize].take_if(|voice| !voice.release(start, frames));
+        self.free.extend(unheard.as_ref().map(|_| id.0));
+        unheard.is_none()
     }
 
     /// Visits the voices in slot order, which fixes the order of the sums, and frees those that are done.

@@ -1,7 +1,10 @@
+use std::collections::HashMap;
+
 use clangor_dsp::BLOCK;
 use clangor_script::{self as script, Action, Scene, Symbol};
 
 use crate::geometry::Vec3;
+use crate::play::Place;
 use crate::{EmitterId, Engine, InstanceId, Name, Play, Status, Target, Timed};
 
 /// In a scene with no `Duration`, loops get this many seconds after the last action.
@@ -90,6 +93,8 @@ pub(super) struct Performer {
     /// Its first coordinate is the heading, in degrees.
     heading: Line,
     one_shots: Vec<InstanceId>,
+    /// The last play of each sound, by the hash of its name.
+    latest: HashMap<u32, (InstanceId, Place)>,
 }
 
 impl Performer {
@@ -103,6 +108,7 @@ impl Performer {
             },
             heading: Line::default(),
             one_shots: Vec::new(),
+            latest: HashMap::new(),
             scene,
             origin,
             sent: 0,
@@ -204,12 +210,12 @@ impl Performer {
                 let play = emitter.map_or(play, |emitter| {
                     play.on(self.actors[emitter].emitter(engine))
                 });
-                self.play(engine, at, play);
+                self.play(engine, at, None, play);
             }
             Action::PlayAt {
                 ref sound,
                 position,
-            } => self.play(engine, at, Play::new(name(sound)).at(position)),
+            } => self.play(engine, at, None, Play::new(name(sound)).at(position)),
             Action::Stop {
                 ref target,
                 seconds,
@@ -262,6 +268,33 @@ impl Performer {
                 let target = aim(engine, target);
                 timed(engine, at, seconds).set_pan(target, value);
             }
+            Action::Skip {
+                ref target,
+                seconds,
+            } => {
+                let target = aim(engine, target);
+                timed(engine, at, seconds).skip(target);
+            }
+            Action::Queue {
+                ref sound,
+                ref after,
+                seconds,
+            } => {
+                let play = Play::new(name(sound));
+                let before = self.latest.get(&name(after).key.hash);
+                let play = before.map_or(play, |&(before, place)| Play {
+                    place,
+                    ..play.after(before)
+                });
+                self.play(engine, at, seconds, play);
+            }
+            Action::SwitchTrack {
+                ref playlist,
+                ref track,
+                is_on,
+            } => {
+                timed(engine, at, None).switch_track(name(playlist), name(track), is_on);
+            }
             Action::FadeBus {
                 ref bus,
                 gain,
@@ -270,8 +303,10 @@ impl Performer {
         }
     }
 
-    fn play(&mut self, engine: &mut Engine, at: u64, play: Play) {
-        let instance = timed(engine, at, None).play(play);
+    fn play(&mut self, engine: &mut Engine, at: u64, seconds: Option<f64>, play: Play) {
+        let instance = timed(engine, at, seconds).play(play);
+        self.latest
+            .insert(play.sound.key.hash, (instance, play.place));
         if self.scene.duration.is_none() && !engine.loops(play.sound) {
             self.one_shots.push(instance);
         }
@@ -283,10 +318,7 @@ fn frame(engine: &Engine, seconds: f64) -> u64 {
 }
 
 fn name(symbol: &Symbol) -> Name<'_> {
-    Name {
-        hash: symbol.hash(),
-        text: symbol.text(),
-    }
+    Name::new(symbol.text())
 }
 
 fn timed(engine: &mut Engine, frame: u64, seconds: Option<f64>) -> Timed<'_> {

@@ -41,7 +41,7 @@ fn a_bad_number_affects_that_call_only_and_the_game_is_told() {
                 it.pitch(bad),
                 it.pan(bad),
                 it.priority(bad),
-                it.skip(time),
+                it.from_time(time),
             ] {
                 audio.play(play);
             }
@@ -101,7 +101,7 @@ fn extreme_properties_and_samples_leave_the_output_finite() {
         for (gain, pitch) in [(1e4, 0.0), (0.0, 1e4), (1e4, 1e4)] {
             rig.audio.play_at(
                 [3.0, 0.0, 0.0],
-                Play::new("it").gain(gain).pitch(pitch).skip(1e9),
+                Play::new("it").gain(gain).pitch(pitch).from_time(1e9),
             );
         }
         let is_sane = |sample: &f32| sample.abs() < 1.0 && !sample.is_subnormal();

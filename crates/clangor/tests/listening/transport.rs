@@ -175,7 +175,7 @@ fn a_seek_past_the_end_wraps_a_loop_and_finishes_a_one_shot() {
 #[test]
 fn a_play_may_skip_into_its_sample() {
     let mut rig = Rig::new(&sound("it", "slope", ""));
-    rig.audio.play(Play::new("it").skip(0.5));
+    rig.audio.play(Play::new("it").from_time(0.5));
     let left = rig.run(0.2).mix().left;
     assert_near!(left.at(0.1) / LEVEL, 0.6, 1e-6);
     assert!(left.at(0.0) < FADE_STEP);

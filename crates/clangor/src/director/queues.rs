@@ -1,0 +1,159 @@
+//! Instances that follow one another, with no gap or with a crossfade.
+//!
+//! Each keeps its own sound, gain and rate. For a gapless joint the next voice starts early, in the silence
+//! before its first frame, and at the fraction of a frame where the last one's audio ends. The two then
+//! sum to what one unbroken sample would give.
+
+use clangor_dsp::{BLOCK, Position, Resampler};
+
+use super::Director;
+use super::instance::{Onset, Stage};
+use crate::{Outcome, Reason};
+
+impl Director {
+    /// Puts a waiting instance at the end of the queue that `first` is in.
+    pub(super) fn enqueue(&mut self, index: u32, first: u32) {
+        let mut last = first;
+        while let Some(next) = self.instances[last].queue[1] {
+            (last, self.intake.spent) = (next, self.intake.spent + 1);
+        }
+        self.instances[index].onset.follows = true;
+        self.instances[index].queue[0] = Some(last);
+        self.instances[last].queue[1] = Some(index);
+        self.instances.tend(last);
+        self.instances.tend(index);
+    }
+
+    /// Starts the next in an instance's queue, if this is the block for it. A loop is left at the end of its lap.
+    pub(super) fn hand_over_if_due(&mut self, index: u32) {
+        let instance = &self.instances[index];
+        let (Some(next), Some(run), true) =
+            (instance.queue[1], &instance.run, instance.is_running())
+        else {
+            return;
+        };
+        if instance.handed_over.is_some() {
+            return;
+        }
+        let (position, step) = (instance.playhead.position, instance.playhead.step);
+        let Some(end) = run.end_of_lap(position.frames_played()) else {
+            return;
+        };
+        let frame = instance.playhead.frame.max(self.now);
+        let left = position
+            .after(step, frame - instance.playhead.frame)
+            .time_until(Position::at(end), step);
+
+        // No crossfade takes more than half of the sample that it leaves.
+        let half =
+            Position::at(0).frames_until(Position::at(run.source.frames().unwrap_or(0) / 2), step);
+        let cross = u64::from(self.instances[next].onset.fade.unwrap_or(0))
+            .min(half)
+            .min(left as u64);
+        let ringing = Position::at(0).time_until(Position::at(Resampler::reach(step)), step);
+        let onset = if cross > 0 {
+            let start = frame + left.ceil() as u64 - cross;
+            Onset {
+                frame: start,
+                fade: Some(cross as u32),
+                follows: true,
+                ..Onset::default()
+            }
+        } else if left < BLOCK as f64 + ringing {
+            Onset {
+                frame,
+                lead: left,
+                fade: None,
+                follows: true,
+                inherits_voice: instance.voice.is_some(),
+            }
+        } else {
+            return;
+        };
+        if onset.frame >= self.block_end() {
+            return;
+        }
+
+        let instance = &mut self.instances[index];
+        if let Some(run) = &mut instance.run {
+            run.cut = Some(end);
+        }
+        if let Some(voice) = instance.voice.and_then(|voice| self.voices.get(voice)) {
+            voice.cut(end);
+        }
+        self.hand_over(index, onset, Reason::Finished);
+    }
+
+    /// Goes on to the next in an instance's queue at once, with a crossfade if one is asked for or queued.
+    pub(super) fn skip(&mut self, index: u32, frame: u64, over: Option<u32>) {
+        let instance = &self.instances[index];
+        let queued = instance.queue[1].and_then(|next| self.instances[next].onset.fade);
+        let fade = over
+            .or(queued)
+            .filter(|&frames| frames > 0 && instance.is_running());
+        self.hand_over(
+            index,
+            Onset {
+                frame,
+                fade,
+                follows: true,
+                ..Onset::default()
+            },
+            Reason::Skipped,
+        );
+        if fade.is_none() {
+            self.end(index, frame, Outcome::Ended(Reason::Skipped), 0);
+        }
+    }
+
+    fn hand_over(&mut self, index: u32, onset: Onset, reason: Reason) {
+        let instance = &mut self.instances[index];
+        instance.handed_over = Some(reason);
+        if let Some(frames) = onset.fade {
+            instance.cross.head_for(0.0, onset.frame, frames);
+        }
+        if let Some(next) = instance.queue[1].take() {
+            self.make_due(next, onset);
+        }
+    }
+
+    /// Takes a waiting instance out of its queue, to start in this block.
+    pub(super) fn make_due(&mut self, index: u32, onset: Onset) {
+        let instance = &mut self.instances[index];
+        (instance.queue[0], instance.stage, instance.onset) = (None, Stage::Due, onset);
+        self.instances.tend(index);
+        self.has_new_onsets = true;
+    }
+
+    /// Mends the queue of an instance that is ending. What follows a sound that was stopped is cancelled.
+    pub(super) fn leave_queue(&mut self, index: u32, frame: u64, outcome: Outcome) {
+        let [before, after] = std::mem::take(&mut self.instances[index].queue);
+        if let Some(before) = before {
+            self.instances[before].queue[1] = after;
+            after.inspect(|&after| self.instances[after].queue[0] = Some(before));
+            after.inspect(|&after| self.instances.tend(after));
+            return;
+        }
+        match outcome.reason() {
+            Some(reason @ (Reason::Stopped | Reason::EmitterRemoved)) => {
+                let mut next = after;
+                while let Some(cancelled) = next {
+                    next = std::mem::take(&mut self.instances[cancelled].queue)[1];
+                    self.end(cancelled, frame, Outcome::Refused(reason), 0);
+                }
+            }
+            _ => {
+                after.inspect(|&after| {
+                    self.make_due(
+                        after,
+                        Onset {
+                            frame,
+                            follows: true,
+                            ..Onset::default()
+                        },
+                    )
+                });
+            }
+        }
+    }
+}

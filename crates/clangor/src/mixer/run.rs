@@ -1,0 +1,113 @@
+use std::mem;
+use std::ops::Range;
+use std::sync::Arc;
+
+use clangor_dsp::Kernels;
+
+use super::source::Audio;
+use super::{Source, Tape};
+use crate::bank::{Clip, ClipData};
+
+/// A source as voices read it: an endless run of frames, with silence before frame 0, and after the
+/// last frame either silence or the loop over and over.
+///
+/// A resident sample, a stream and pushed audio differ only in where [`fetch`](Self::fetch) finds them.
+#[derive(Clone)]
+pub(crate) struct Run {
+    pub source: Arc<Source>,
+    /// The frames that repeat, if it loops.
+    pub lap: Option<Range<u64>>,
+    /// The frame of the run on which a loop is left.
+    pub cut: Option<u64>,
+    /// Where its frames arrive, unless they are resident. A stream has one only while it needs one.
+    pub tape: Option<Arc<Tape>>,
+}
+
+impl Run {
+    pub fn new(source: Arc<Source>, lap: Option<Range<u64>>) -> Self {
+        let tape = match &source.audio {
+            Audio::Pushed(tape) => Some(tape.clone()),
+            Audio::Clip(_) => None,
+        };
+        Self {
+            source,
+            lap,
+            cut: None,
+            tape,
+        }
+    }
+
+    /// Whether the two have the same frames.
+    pub fn is_like(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.source, &other.source) && self.lap == other.lap
+    }
+
+    pub fn is_resident(&self) -> bool {
+        !self.source.is_pushed() && self.source.file().is_none()
+    }
+
+    /// The frame after its last, if it has one.
+    pub fn end(&self) -> Option<u64> {
+        if self.lap.is_some() {
+            self.cut
+        } else {
+            self.source.frames()
+        }
+    }
+
+    /// The frame of the source that is heard at `frame` of the run.
+    pub fn fold(&self, frame: u64) -> u64 {
+        match &self.lap {
+            Some(lap) if frame >= lap.end => {
+                lap.start + (frame - lap.start) % (lap.end - lap.start)
+            }
+            _ => frame,
+        }
+    }
+
+    /// The frame of the run on which the lap that holds `frame` ends, or else the source does.
+    pub fn end_of_lap(&self, frame: u64) -> Option<u64> {
+        self.end()
+            .or_else(|| Some(frame + self.lap.as_ref()?.end - self.fold(frame)))
+    }
+
+    /// Fills `window` with one channel, from frame `first` on.
+    pub(super) fn fetch(&self, kernels: Kernels, channel: usize, first: i64, window: &mut [f32]) {
+        let early = first.min(0).unsigned_abs().min(window.len() as u64) as usize;
+        let (before, window) = window.split_at_mut(early);
+        let first = first.max(0) as u64;
+        let left = self.end().map_or(u64::MAX, |end| end.saturating_sub(first));
+        let (window, after) = window.split_at_mut(left.min(window.len() as u64) as usize);
+        before.fill(0.0);
+        after.fill(0.0);
+        match (&self.tape, &self.source.audio) {
+            (Some(tape), _) => tape.fetch(channel, first, window),
+            (None, Audio::Clip(clip)) => self.copy(kernels, clip, channel, first, window),
+            (None, Audio::Pushed(_)) => window.fill(0.0),
+        }
+    }
+
+    /// Unrolls a resident clip into a window that lies within the run.
+    fn copy(
+        &self,
+        kernels: Kernels,
+        clip: &Clip,
+        channel: usize,
+        first: u64,
+        mut window: &mut [f32],
+    ) {
+        let lap = self.lap.clone().unwrap_or(0..clip.frames);
+        let mut frame = self.fold(first);
+        while !window.is_empty() {
+            let len = (lap.end - frame).min(window.len() as u64) as usize;
+            let (part, rest) = mem::take(&mut window).split_at_mut(len);
+            let start = channel * clip.frames as usize + frame as usize;
+            match &clip.data {
+                ClipData::I16(samples) => kernels.widen(&samples[start..][..len], part),
+                ClipData::F32(samples) => part.copy_from_slice(&samples[start..][..len]),
+                ClipData::File(_) => part.fill(0.0),
+            }
+            (window, frame) = (rest, lap.start);
+        }
+    }
+}
