@@ -1,6 +1,7 @@
 //! What the engine holds, measured by the allocator. The tests take turns, since they share it.
 
 use std::alloc::System;
+use std::process::Command;
 use std::sync::Mutex;
 
 use cap::Cap;
@@ -65,6 +66,57 @@ fn a_million_plays_against_a_stalled_renderer_take_bounded_memory_and_lose_no_st
         audio.count(Reason::Stopped) + audio.count(Reason::Overload),
         1_000_000
     );
+}
+
+#[test]
+fn a_stream_holds_under_a_megabyte_however_long_its_file_is_and_gives_it_back() {
+    let _turn = TURN.lock();
+    let folder = tempfile::tempdir().unwrap();
+    let formats = ["wav", "flac", "ogg", "mp3", "opus"];
+    for format in formats {
+        let noise = [
+            "-v",
+            "error",
+            "-f",
+            "lavfi",
+            "-i",
+            "anoisesrc=duration=60:amplitude=0.1",
+            "-ac",
+            "2",
+        ];
+        let file = folder.path().join(format!("{format}.{format}"));
+        assert!(
+            Command::new("ffmpeg")
+                .args(noise)
+                .arg(file)
+                .status()
+                .unwrap()
+                .success()
+        );
+    }
+    let stream = |name| {
+        format!(r#"SoundStream() {{ Name("{name}"); SegmentList() {{ Segment("{name}", 1); }} }}"#)
+    };
+    std::fs::write(folder.path().join("it.snd"), formats.map(stream).concat()).unwrap();
+    let empty = ALLOCATOR.allocated();
+    let bank = Bank::load(folder.path()).unwrap();
+    assert!(ALLOCATOR.allocated() < empty + MEGABYTE);
+
+    let (mut audio, mut renderer) = Engine::offline(bank, Settings::default()).unwrap();
+    for format in formats {
+        let idle = ALLOCATOR.allocated();
+        let it = audio.play(format);
+        for time in [0.0, 58.0, 30.0] {
+            audio.seek(it, time);
+            assert_ne!(run(&mut audio, &mut renderer, 90), 0.0);
+            let held = ALLOCATOR.allocated() - idle;
+            println!("{format} holds {} KiB", held / 1024);
+            assert!(held < MEGABYTE);
+        }
+        audio.stop(it);
+        run(&mut audio, &mut renderer, 3);
+        assert!(ALLOCATOR.allocated() < idle + MEGABYTE / 8);
+    }
 }
 
 #[test]

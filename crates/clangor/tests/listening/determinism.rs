@@ -5,23 +5,18 @@ use crate::rig::*;
 
 /// A short game that crosses every kernel: slow and fast rates, stereo, loops, fades, stealing and limiting.
 fn busy_game(settings: Settings, callback: usize) -> Vec<u32> {
-    let noise = |rate, frames, seed: usize| {
-        Signal::from_fn(rate, frames, |frame| {
-            ((frame + seed).pow(2) * 7919 % 4001) as f64 / 4001.0 - 0.5
-        })
-    };
     let text = sound(
         "buzz",
         "mono",
         "Looping(1); PitchDev(0.5); GainDev(0.3); RandomPlayPos(1); MaxDistance(30);",
-    ) + &sound("burst", "stereo", "Gain(2); PitchDev(0.1);")
+    ) + &sound("burst", "stereo", "Gain(5); PitchDev(0.1);")
         + &profile("Voices(6);");
     let bank = Bank::loader()
         .file("game.snd", text)
         .file("mono.wav", pcm_wav(&[&noise(44_100, 1001, 0)]))
         .file(
             "stereo.wav",
-            float_wav(&[&noise(22_050, 2000, 1), &noise(22_050, 2000, 900)]),
+            float_wav(&[&noise(22_050, 2000, 1), &noise(22_050, 2000, 2)]),
         );
     let mut rig = Rig::with(bank.load().unwrap(), settings.profile("test"));
     rig.callback = callback;

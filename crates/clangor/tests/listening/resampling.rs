@@ -141,9 +141,7 @@ fn files_of_any_rate_play_in_tune_at_any_mix_rate() {
 
 #[test]
 fn a_file_at_the_mix_rate_comes_out_as_it_went_in() {
-    let noise = Signal::from_fn(RATE, 4800, |frame| {
-        (frame * frame * 7919 % 32_768) as f64 / 32_768.0 - 0.5
-    });
+    let noise = noise(RATE, 4800, 0);
     assert_eq!(play(pcm_wav(&[&noise]), "", Sinc, 0.1), noise);
 }
 

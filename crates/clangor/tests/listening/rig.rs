@@ -42,6 +42,25 @@ pub fn sound(name: &str, sample: &str, properties: &str) -> String {
     )
 }
 
+/// The text of a stream with one segment.
+pub fn stream(name: &str, segment: &str, properties: &str) -> String {
+    format!(
+        "SoundStream() {{ Name(\"{name}\"); {properties} SegmentList() {{ Segment(\"{segment}\", 1); }} }}\n"
+    )
+}
+
+/// Noise from -0.25 to 0.25 that 16 bits hold exactly.
+pub fn noise(rate: u32, frames: usize, seed: usize) -> Signal {
+    Signal::from_fn(rate, frames, |frame| {
+        ((frame + 1000 * seed).pow(2) * 7919 % 16_381) as f64 / 32_768.0 - 0.25
+    })
+}
+
+/// Which of the tones `a`, `b` and `c` are in a signal.
+pub fn tones(signal: Signal) -> [bool; 3] {
+    [400.0, 700.0, 1300.0].map(|hertz| signal.level_of(hertz) > 1e-4)
+}
+
 /// The text of a profile named `test`.
 pub fn profile(properties: &str) -> String {
     format!("Profile() {{ Name(\"test\"); Inherit(\"modern\"); {properties} }}\n")
@@ -73,6 +92,8 @@ pub struct Rig {
     pub output: Vec<f32>,
     /// The frames that the renderer is asked for at a time.
     pub callback: usize,
+    /// Whether the renderer decodes streams itself, and so may allocate.
+    pub decodes: bool,
 }
 
 impl Rig {
@@ -83,7 +104,8 @@ impl Rig {
         } else {
             "modern"
         };
-        let rig = Self::with(bank(text), Settings::default().profile(profile));
+        let mut rig = Self::with(bank(text), Settings::default().profile(profile));
+        rig.decodes = text.contains("SoundStream()") || text.contains("Playlist()");
         let mut problems = rig.audio.diagnostics().iter();
         if let Some(error) = problems.find(|problem| problem.severity() == clangor::Severity::Error)
         {
@@ -100,6 +122,17 @@ impl Rig {
         Self::with(bank.load().unwrap(), settings)
     }
 
+    /// The same as `playing`, but `it` is a stream.
+    pub fn streaming(file: Vec<u8>, properties: &str, settings: Settings) -> Self {
+        let bank = Bank::loader()
+            .file("it.snd", stream("it", "it", properties))
+            .file("it.wav", file);
+        Self {
+            decodes: true,
+            ..Self::with(bank.load().unwrap(), settings)
+        }
+    }
+
     pub fn with(bank: Bank, settings: Settings) -> Self {
         let (audio, renderer) = Engine::offline(bank, settings).unwrap();
         Self {
@@ -107,6 +140,7 @@ impl Rig {
             renderer,
             output: Vec::new(),
             callback: 512,
+            decodes: false,
         }
     }
 
@@ -114,11 +148,17 @@ impl Rig {
     pub fn render(&mut self, seconds: f64) {
         let start = self.output.len();
         self.output.resize(
-            start + 2 * (seconds * f64::from(self.audio.rate())).round() as usize,
+            start
+                + self.renderer.channels()
+                    * (seconds * f64::from(self.audio.rate())).round() as usize,
             f32::NAN,
         );
-        for buffer in self.output[start..].chunks_mut(2 * self.callback) {
-            assert_no_alloc::assert_no_alloc(|| self.renderer.render(buffer));
+        for buffer in self.output[start..].chunks_mut(self.renderer.channels() * self.callback) {
+            if self.decodes {
+                self.renderer.render(buffer);
+            } else {
+                assert_no_alloc::assert_no_alloc(|| self.renderer.render(buffer));
+            }
         }
     }
 

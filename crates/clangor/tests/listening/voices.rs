@@ -1,10 +1,5 @@
 use crate::rig::*;
 
-/// Which of the tones `a`, `b` and `c` are in a signal.
-fn tones(signal: Signal) -> [bool; 3] {
-    [400.0, 700.0, 1300.0].map(|hertz| signal.level_of(hertz) > 1e-4)
-}
-
 fn contest(properties: [&str; 3], limits: &str) -> Rig {
     let sounds = ["a", "b", "c"]
         .into_iter()

@@ -1,0 +1,141 @@
+//! Any run of calls leaves the output finite, gives each play one last event, and leaks nothing.
+
+use crate::rig::*;
+
+/// Three versions of a project, in which `shot` and `hum` are written by `kind`.
+fn banks(kind: fn(&str, &str, &str) -> String, extra: &str) -> [Bank; 3] {
+    let project = |edit: &str| {
+        let hard = "Profile() { Name(\"hard\"); Law(\"asheron\"); Smoothing(0); Voices(2); Instances(5); Streams(1); }";
+        let sounds = kind("shot", "a", &format!("Pitch(16); Group(\"g\"); {edit}"))
+            + &kind("hum", "slope", "Looping(1);");
+        bank(&(sounds + &profile("Voices(3); Instances(12); Streams(4);") + hard + extra))
+    };
+    [
+        project(""),
+        project("Looping(1);"),
+        bank(&(profile("") + &kind("hum", "b", ""))),
+    ]
+}
+
+fn play_at_random(banks: &[Bank; 3], seed: u64, decodes: bool) {
+    let mut state = seed;
+    let mut draw = move |below: usize| {
+        state = state
+            .wrapping_mul(6_364_136_223_846_793_005)
+            .wrapping_add(1_442_695_040_888_963_407);
+        (state >> 33) as usize % below
+    };
+    let mut rig = Rig {
+        decodes,
+        ..Rig::with(banks[0].clone(), Settings::default().profile("test"))
+    };
+    let (mut emitters, mut plays) = (vec![rig.audio.listener()], vec![rig.audio.play("hum")]);
+    let mut feeders = Vec::new();
+    for _ in 0..600 {
+        let emitter = emitters[emitters.len() - 1 - draw(emitters.len().min(4))];
+        let recent = plays[plays.len() - 1 - draw(plays.len().min(8))];
+        let (place, name) = (
+            [draw(150) as f32, 0.0, 0.0],
+            ["shot", "hum", "radio"][draw(3)],
+        );
+        let target = [
+            recent.into(),
+            recent.into(),
+            emitter.into(),
+            name.into(),
+            Target::group("g"),
+            Target::ALL,
+        ][draw(6)];
+        let time = [0.0, rig.audio.time() + draw(900) as f64 / 48_000.0][draw(2)];
+        let call = rig.audio.at(time);
+        let call = if draw(3) == 0 {
+            call.over(draw(900) as f64 / 48_000.0)
+        } else {
+            call
+        };
+        match draw(27) {
+            0..=2 => plays.push(call.play(Play::new(name).on(emitter))),
+            3 => plays.push(call.play(Play::new(name).at(place).gain(draw(3) as f32).paused())),
+            4 | 5 => plays.push(
+                call.play(
+                    Play::new(name)
+                        .after(recent)
+                        .from_time(draw(2) as f64 / 2.0),
+                ),
+            ),
+            6 => call.stop(target),
+            7 => call.pause(target),
+            8 | 9 => call.resume(target),
+            10 => call.seek(target, draw(12) as f64 / 10.0),
+            11 => call.skip(target),
+            12 => call.switch_track("radio", ["a", "b"][draw(2)], draw(3) > 0),
+            13 => call.set_gain(target, draw(4) as f32),
+            14 => call.set_pitch(target, draw(5) as f32),
+            15 => {
+                let (play, feeder) = call.play_pushed(Play::new(name).on(emitter), 44_100, 2);
+                plays.push(play);
+                feeders.insert(0, feeder);
+                feeders.truncate(2);
+            }
+            16 => feeders
+                .iter_mut()
+                .for_each(|feeder| _ = feeder.push(&[0.1; 1500])),
+            17 => emitters.push(rig.audio.emitter(place)),
+            18 => rig.audio.remove_emitter(emitter),
+            19 => rig.audio.move_to(emitter, place),
+            20 if draw(4) == 0 => _ = rig.audio.set_bank(banks[draw(3)].clone()),
+            20 if draw(4) == 0 => _ = rig.audio.set_profile(["test", "hard", "modern"][draw(3)]),
+            _ => _ = rig.run(draw(700) as f64 / 48_000.0),
+        }
+    }
+    rig.run(0.05).audio.stop(Target::ALL);
+    let events = rig.run(0.05).events();
+    let parts = events
+        .iter()
+        .filter(|event| event.parent().is_some())
+        .map(SoundEvent::instance);
+    for play in plays.into_iter().chain(parts) {
+        let life = outcomes(&events, play);
+        let is_whole = life.split_last().is_some_and(|(last, rest)| {
+            last.is_final() && !rest.iter().any(|step| step.is_final())
+        });
+        let is_in_order = matches!(
+            life[..],
+            [Outcome::Refused(_)] | [Outcome::Started, .., Outcome::Ended(_) | Outcome::Stolen(_)]
+        );
+        assert!(is_whole && is_in_order, "seed {seed}: {life:?}");
+    }
+    assert_eq!(
+        (rig.audio.instances(), rig.audio.voices()),
+        (0, 0),
+        "seed {seed}"
+    );
+    assert!(
+        rig.output.iter().all(|sample| sample.abs() < 1.0),
+        "seed {seed}"
+    );
+    assert!(rig.output.ends_with(&[0.0; 2000]), "seed {seed}");
+}
+
+#[test]
+fn on_resident_sounds() {
+    let banks = banks(sound, "");
+    (0..60).for_each(|seed| play_at_random(&banks, seed, false));
+}
+
+#[test]
+fn on_streams_and_playlists() {
+    let radio = r#"Playlist() { Name("radio"); Looping(1); Shuffle(1); Pitch(16); CrossFade(0.01); TrackList() { Track("a"); Track("b"); } }"#;
+    for (seeds, radio) in [
+        (0..30, radio.into()),
+        (
+            30..60,
+            radio
+                .replace("0.01", "0")
+                .replace("Looping(1)", "Looping(0)"),
+        ),
+    ] {
+        let banks = banks(stream, &radio);
+        seeds.for_each(|seed| play_at_random(&banks, seed, true));
+    }
+}
