@@ -40,7 +40,10 @@ impl Plan {
             mut diagnostics,
             ..
         } = resolved;
-        let resident = definitions.sounds.iter().filter(|sound| !sound.kind.is_streamed());
+        let resident = definitions
+            .sounds
+            .iter()
+            .filter(|sound| !sound.kind.is_streamed());
         let clips: BTreeMap<_, _> = resident
             .flat_map(|sound| {
                 sound.samples.iter().filter_map(|choice| {

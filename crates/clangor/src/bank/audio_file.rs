@@ -73,8 +73,9 @@ impl StreamFile {
 
     /// A decoder at the first frame, or a message that names the file. This does I/O.
     pub fn open(&self) -> Result<FileDecoder, String> {
-        let failure =
-            |cause: &dyn fmt::Display| format!("cannot stream `{}`: {cause}", self.path().display());
+        let failure = |cause: &dyn fmt::Display| {
+            format!("cannot stream `{}`: {cause}", self.path().display())
+        };
         let decoder = self.0.file.open().map_err(|error| failure(&error))?;
         if *decoder.info() != self.0.info {
             return Err(failure(&"it has changed since it was loaded"));

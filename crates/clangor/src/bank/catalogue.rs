@@ -310,7 +310,8 @@ impl Catalogue {
         let mut warnings = Vec::new();
         for index in 0..self.files.len() {
             let name = hash(&self.files[index].name);
-            let is_idle = |&file: &usize| !is_used(file) && self.files[file].origin == Origin::Given;
+            let is_idle =
+                |&file: &usize| !is_used(file) && self.files[file].origin == Origin::Given;
             let namesakes = self.keys.get(&(Scope::ANYWHERE, Key::Name(name)));
             if names.insert(name) && !listed.contains(&name) && namesakes.iter().all(is_idle) {
                 self.choose(Scope::ANYWHERE, Key::Name(name), &mut warnings);

@@ -79,7 +79,8 @@ impl Loader {
     /// `path` says which it is, names the sample, and labels diagnostics. It is never opened.
     pub fn file(mut self, path: impl AsRef<Path>, bytes: impl Into<Vec<u8>>) -> Self {
         let bytes = bytes.into().into();
-        self.inputs.push(Input::File(path.as_ref().to_owned(), bytes));
+        self.inputs
+            .push(Input::File(path.as_ref().to_owned(), bytes));
         self
     }
 

@@ -97,7 +97,11 @@ impl Missing {
 
     /// A `Stream` is blamed only where it explains most of what is wrong with its names.
     fn by_subject(&self, catalogue: &Catalogue) -> Tally<Subject, (Subject, &Use)> {
-        let known: HashSet<_> = catalogue.scopes.iter().map(|name| Scope::named(name)).collect();
+        let known: HashSet<_> = catalogue
+            .scopes
+            .iter()
+            .map(|name| Scope::named(name))
+            .collect();
         let mut lost: HashMap<_, HashSet<_>> = HashMap::new();
         for used in &self.uses {
             let scope = Scope::of(used.stream.as_ref());

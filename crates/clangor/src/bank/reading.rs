@@ -110,7 +110,8 @@ impl Reading {
             Role::QuadList => return Err(unsupported("`.st4` stream lists")),
             Role::Audio => self.audio(found),
             Role::Index | Role::Wad => self.given_archive(found, role),
-            Role::Text(_) if Role::of_name(path) == Some(Role::Index) && self.index(&found, true) => {}
+            Role::Text(_)
+                if Role::of_name(path) == Some(Role::Index) && self.index(&found, true) => {}
             Role::Text(text) if self.seen.insert(found.place.identity()) => {
                 self.text(&found, text, &bytes);
             }
@@ -133,7 +134,10 @@ impl Reading {
                 continue;
             };
             let within = path.strip_prefix(folder).ok().and_then(Path::parent);
-            let holders = root.file_name().into_iter().chain(within.into_iter().flatten());
+            let holders = root
+                .file_name()
+                .into_iter()
+                .chain(within.into_iter().flatten());
             let found = Found {
                 path,
                 place: self.stored(path),
@@ -175,7 +179,10 @@ impl Reading {
             ("dat", index)
         };
         if !is_whole {
-            let message = format!("there is no `{}.{other}` beside this file", name(found.path));
+            let message = format!(
+                "there is no `{}.{other}` beside this file",
+                name(found.path)
+            );
             let warning = Diagnostic::file_warning(found.path, message);
             self.diagnostics
                 .push(warning.with_help("an archive is a `.dat` and a `.wad` of one name"));

@@ -66,7 +66,11 @@ impl Samples {
         check_loop_points(sounds, &clips, diagnostics);
         let errors = missing.explain(&catalogue, diagnostics);
 
-        let is_used = |file| [true, false].iter().any(|&form| loaded.contains_key(&(file, form)));
+        let is_used = |file| {
+            [true, false]
+                .iter()
+                .any(|&form| loaded.contains_key(&(file, form)))
+        };
         let unused_clashes = catalogue.unused_clashes(is_used);
         let mut unused = Vec::new();
         for (index, known) in catalogue.files.into_iter().enumerate() {
@@ -147,7 +151,10 @@ impl Loading<'_> {
         let scope = Scope::of(stream.as_ref());
         let mut by_checksum = BTreeMap::new();
         for checksum in std::mem::take(&mut self.catalogue.checksums) {
-            let Some(file) = self.catalogue.by_checksum(scope, checksum, self.diagnostics) else {
+            let Some(file) = self
+                .catalogue
+                .by_checksum(scope, checksum, self.diagnostics)
+            else {
                 continue;
             };
             match self.clip(file, *kind) {
@@ -157,7 +164,8 @@ impl Loading<'_> {
                 Err(cause) => {
                     let path = &self.catalogue.files[file].file.path;
                     let message = format!("this cannot be played: {cause}");
-                    self.diagnostics.push(Diagnostic::file_warning(path, message));
+                    self.diagnostics
+                        .push(Diagnostic::file_warning(path, message));
                 }
             }
         }
