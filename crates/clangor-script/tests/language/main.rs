@@ -6,6 +6,7 @@ mod lists;
 mod manual;
 mod names;
 mod scenes;
+mod streams;
 mod syntax;
 
 use clangor_script::{Config, Definitions, Diagnostic, Platform, Sound, resolve};

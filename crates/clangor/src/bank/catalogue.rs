@@ -145,8 +145,7 @@ impl Catalogue {
     }
 
     fn index(&mut self, file: AudioFile, name: &str) -> usize {
-        // Samples that share their bytes may still differ in their loops, and two entries that
-        // share theirs are one piece of audio.
+        // Two of a game's samples may share their bytes and still differ in their loops.
         let is_shared = file.raw.is_none();
         let identity = (file.place.identity(), file.section.clone());
         let next = self.files.len();

@@ -1,91 +1,12 @@
-//! Loads small projects from scratch folders and from memory.
+//! Folders, lists and resident samples.
 
 use std::io::Cursor;
-use std::path::PathBuf;
 
 use clangor_formats::{SampleFormat, WavWriter};
-use clangor_script::{Diagnostic, Platform, hash};
+use clangor_script::Platform;
 
-use super::{Bank, ClipData, Resolved};
-
-fn wav(rate: u32, channels: u16, format: SampleFormat, samples: &[f32]) -> Vec<u8> {
-    let mut writer = WavWriter::new(Cursor::new(Vec::new()), rate, channels, format).unwrap();
-    writer.write(samples).unwrap();
-    writer.finish().unwrap().into_inner()
-}
-
-/// A file that can be told from the others by its rate.
-fn wav_at(rate: u32) -> Vec<u8> {
-    wav(rate, 1, SampleFormat::S16, &[0.5])
-}
-
-/// A sound named `name` that plays these samples.
-fn sound(name: &str, samples: &[&str]) -> String {
-    let samples: Vec<_> = samples
-        .iter()
-        .map(|sample| format!("Sample(\"{sample}\");"))
-        .collect();
-    format!(
-        "Sound() {{ Name(\"{name}\"); SampleList() {{ {} }} }}\n",
-        samples.concat()
-    )
-}
-
-struct Folder(tempfile::TempDir);
-
-impl Folder {
-    fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
-    }
-
-    fn path(&self, relative: &str) -> PathBuf {
-        self.0.path().join(relative)
-    }
-
-    fn with(self, relative: &str, bytes: impl AsRef<[u8]>) -> Self {
-        let path = self.path(relative);
-        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
-        std::fs::write(path, bytes).unwrap();
-        self
-    }
-
-    fn bank(&self, paths: &[&str]) -> Bank {
-        let loader = paths
-            .iter()
-            .fold(Bank::loader(), |loader, path| loader.path(self.path(path)));
-        loader.load().unwrap()
-    }
-
-    fn resolve(&self) -> Resolved {
-        self.bank(&[""]).resolve()
-    }
-}
-
-fn rate(resolved: &Resolved, sample: &str) -> u32 {
-    resolved.clips[&hash(sample)].rate
-}
-
-fn sound_names(resolved: &Resolved) -> Vec<&str> {
-    resolved
-        .definitions
-        .sounds
-        .iter()
-        .map(|sound| sound.name.text())
-        .collect()
-}
-
-/// There is one diagnostic for each list of phrases, in order, and it shows them all.
-#[track_caller]
-fn assert_reports(diagnostics: &[Diagnostic], expected: &[&[&str]]) {
-    let shown: Vec<_> = diagnostics.iter().map(Diagnostic::to_string).collect();
-    assert_eq!(shown.len(), expected.len(), "{}", shown.join("\n"));
-    for (shown, phrases) in shown.iter().zip(expected) {
-        assert!(
-            phrases.iter().all(|phrase| shown.contains(phrase)),
-            "{shown}"
-        );
-    }
-}
+use super::{Folder, assert_reports, clip, rate, sound, sound_names, wav, wav_at};
+use crate::bank::{Bank, ClipData};
 
 #[test]
 fn a_folder_loads_in_sorted_order_without_hidden_files() {
@@ -132,7 +53,7 @@ fn a_file_reached_twice_is_no_duplicate_and_is_decoded_once() {
     let resolved = folder.bank(&["a.snd", "", "fx/../a.snd", "fx"]).resolve();
     assert_reports(&resolved.diagnostics, &[]);
     let [ClipData::I16(door), ClipData::I16(again)] =
-        ["door", "again"].map(|name| &resolved.clips[&hash(name)].data)
+        ["door", "again"].map(|name| &clip(&resolved, "a", name).data)
     else {
         panic!("16-bit audio stays 16-bit");
     };
@@ -232,18 +153,18 @@ fn a_missing_sample_is_one_error_that_touches_the_sounds_which_name_it() {
 #[test]
 fn audio_that_cannot_be_played_is_named_with_the_cause() {
     let resolved = Folder::new()
-        .with("a.snd", sound("a", &["empty", "song", "quad"]))
+        .with("a.snd", sound("a", &["empty", "song", "wide"]))
         .with("empty.wav", "")
-        .with("song.ogg", "OggS")
-        .with("quad.wav", wav(8000, 4, SampleFormat::S16, &[0.0; 4]))
+        .with("song.aiff", "FORM\0\0\0\0AIFF")
+        .with("wide.wav", wav(8000, 9, SampleFormat::S16, &[0.0; 9]))
         .resolve();
     assert!(resolved.clips.is_empty());
     assert_reports(
         &resolved.diagnostics,
         &[
             &["empty.wav", "is empty"],
-            &["song.ogg", "only WAV"],
-            &["quad.wav", "4 channels"],
+            &["song.aiff", "AIFF is not supported"],
+            &["wide.wav", "9 channels"],
         ],
     );
 }
@@ -253,7 +174,7 @@ fn of_two_files_with_one_name_the_first_readable_is_used_with_a_warning() {
     let resolved = Folder::new()
         .with("a.snd", sound("a", &["door", "listed"]))
         .with("a.sfx", "c/door.wav listed\nb/door.wav listed")
-        .with("b/door.mp3", "ID3")
+        .with("b/door.m4a", "")
         .with("b/door.wav", wav_at(8000))
         .with("c/door.wav", wav_at(9000))
         .resolve();
@@ -299,12 +220,65 @@ fn clips_are_planar_and_safe_to_mix() {
         .file("s", file)
         .load()
         .unwrap();
-    let clip = &bank.resolve().clips[&hash("s")];
+    let resolved = bank.resolve();
+    let clip = clip(&resolved, "a", "s");
     assert_eq!(
         (clip.channels, clip.frames, clip.loop_region.clone()),
         (2, 3, None)
     );
     assert!(clip.data == ClipData::F32([0.25, 0.0, -1024.0, -0.5, 1024.0, 1.5].into()));
+}
+
+#[test]
+fn six_channels_keep_their_order_and_their_speakers() {
+    const FRAMES: usize = 10_000;
+    let value = |frame: usize, channel: usize| (frame + 1000 * channel) as i16;
+    let interleaved = (0..6 * FRAMES).map(|at| f32::from(value(at / 6, at % 6)) / 32_768.0);
+    let sink = Cursor::new(Vec::new());
+    let mut writer = WavWriter::with_channel_mask(sink, 8000, 0x60F, SampleFormat::S16).unwrap();
+    writer.write(&interleaved.collect::<Vec<_>>()).unwrap();
+    let file = writer.finish().unwrap().into_inner();
+    let resolved = Folder::new()
+        .with("a.snd", sound("a", &["s"]))
+        .with("s.wav", file)
+        .resolve();
+    let clip = clip(&resolved, "a", "s");
+    assert_eq!((clip.channels, clip.channel_mask), (6, 0x60F));
+    let planar = (0..6 * FRAMES).map(|at| value(at % FRAMES, at / FRAMES));
+    assert!(clip.data == ClipData::I16(planar.collect()));
+}
+
+#[test]
+fn the_content_decides_the_format() {
+    let mut vag = [
+        *b"VAGp",
+        [0; 4],
+        [0; 4],
+        16_u32.to_be_bytes(),
+        11_025_u32.to_be_bytes(),
+    ]
+    .concat();
+    vag.resize(48, 0);
+    vag.extend([0x0C, 1].into_iter().chain([0x11; 14]));
+    let resolved = Folder::new()
+        .with("a.snd", sound("a", &["right", "wrong", "wav", "bare"]))
+        .with("right.vag", &vag)
+        .with("wrong.wav", &vag)
+        .with("wav.ogg", wav_at(8000))
+        .with("bare", &vag)
+        .bank(&["", "bare"])
+        .resolve();
+    assert_reports(&resolved.diagnostics, &[]);
+    let rates = ["right", "wrong", "wav", "bare"].map(|name| rate(&resolved, name));
+    assert_eq!(rates, [11_025, 11_025, 8000, 11_025]);
+}
+
+#[test]
+fn an_empty_folder_loads_with_a_warning() {
+    assert_reports(
+        &Folder::new().resolve().diagnostics,
+        &[&["no config files"]],
+    );
 }
 
 #[test]
