@@ -143,16 +143,19 @@ impl Director {
                 }
             }
             _ => {
-                after.inspect(|&after| {
-                    self.make_due(
-                        after,
-                        Onset {
-                            frame,
-                            follows: true,
-                            ..Onset::default()
-                        },
-                    )
-                });
+                // One that is refused passes its turn on as it is.
+                let instance = &self.instances[index];
+                let at_once = Onset {
+                    frame,
+                    follows: true,
+                    ..Onset::default()
+                };
+                let onset = if instance.has_started() {
+                    at_once
+                } else {
+                    instance.onset
+                };
+                after.inspect(|&after| self.make_due(after, onset));
             }
         }
     }

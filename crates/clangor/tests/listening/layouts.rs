@@ -165,9 +165,7 @@ fn matrix(mask: u32, layout: Layout, play: Play) -> Vec<Vec<f64>> {
         .flat_map(|frame| tones.iter().map(move |tone| tone[frame]))
         .collect();
     let file = std::io::Cursor::new(Vec::new());
-    let mut wav =
-        WavWriter::with_channel_mask(file, 44_100, tones.len() as u16, SampleFormat::F32, mask)
-            .unwrap();
+    let mut wav = WavWriter::with_channel_mask(file, 44_100, mask, SampleFormat::F32).unwrap();
     wav.write(&interleaved).unwrap();
     let mut rig = Rig::playing(
         wav.finish().unwrap().into_inner(),

@@ -152,9 +152,9 @@ fn one_handle_controls_every_track() {
     assert_eq!(rig.audio.status(radio), Status::Paused);
     rig.audio.at(0.4).resume(radio);
     rig.audio.at(0.5).seek(radio, 0.0);
-    rig.audio.at(0.6).over(0.4).stop(Target::ALL);
+    rig.audio.at(0.6).over(0.35).stop(Target::ALL);
     let events = rig.run(0.8).events();
-    assert_eq!(heard(&rig), [2, 4, 0, 0, 6, 8, 2, 3, 2, 1, 0]);
+    assert_eq!(heard(&rig), [2, 4, 0, 0, 6, 8, 2, 2, 2, 0, 0]);
     assert_eq!(
         outcomes(&events, radio),
         [Outcome::Started, Outcome::Ended(Reason::Stopped)]

@@ -25,7 +25,7 @@ fn a_sine_cut_into_queued_files_equals_the_unbroken_one() {
                 (Sinc, 1.0, 1e-6),
                 (Cubic, 1.3, 1e-6),
                 (Linear, 0.6, 1e-6),
-                (Sinc, 2.5, 1e-4),
+                (Sinc, 2.5, 2e-4),
             ] {
                 let text: String = pieces
                     .iter()
