@@ -80,6 +80,29 @@ impl Info {
     }
 }
 
+/// The part of a loop that lies within audio of `frames` frames, with a warning unless that is all.
+pub(crate) fn fit_loop(
+    region: Range<u64>,
+    frames: u64,
+    warnings: &mut Vec<String>,
+) -> Option<Range<u64>> {
+    let (first, last) = (region.start, region.end.saturating_sub(1));
+    let fitted = first..region.end.min(frames);
+    if fitted.is_empty() {
+        warnings.push(format!(
+            "the loop from frame {first} to {last} holds none of the {frames} frames and is ignored"
+        ));
+        return None;
+    }
+    if fitted != region {
+        warnings.push(format!(
+            "the loop ends at frame {last}, past the last frame ({}), and is clamped",
+            frames - 1
+        ));
+    }
+    Some(fitted)
+}
+
 /// `mask` with a speaker for each channel: spare speakers are dropped, and too few make it 0.
 pub(crate) fn fit_mask(mut mask: u32, channels: u16) -> u32 {
     const SPEAKERS: u32 = 0x3_FFFF;
@@ -140,6 +163,29 @@ impl Samples {
             Self::F32(samples) => samples.try_reserve_exact(room),
         }
         .map_err(|_| Error::TooLarge { samples: count })
+    }
+
+    /// Cuts the samples to `count`, or pads them with silence.
+    pub(crate) fn resize(&mut self, count: usize) {
+        match self {
+            Self::I16(samples) => samples.resize(count, 0),
+            Self::F32(samples) => samples.resize(count, 0.0),
+        }
+    }
+
+    pub(crate) fn remove_first(&mut self, count: usize) {
+        match self {
+            Self::I16(samples) => drop(samples.drain(..count)),
+            Self::F32(samples) => drop(samples.drain(..count)),
+        }
+    }
+
+    /// The buffer of a codec that decodes to floats.
+    pub(crate) fn floats(&mut self) -> &mut Vec<f32> {
+        match self {
+            Self::F32(samples) => samples,
+            Self::I16(_) => unreachable!("the buffer comes from `Info::empty_samples`"),
+        }
     }
 
     /// Appends part of `source`, converting it if the two are of different kinds.

@@ -52,7 +52,9 @@ impl<R: Read + Seek> Decoder<R> {
     ///
     /// As for [`new`](Self::new), or if there is no such track.
     pub fn with_track(source: R, track: usize) -> Result<Self, Error> {
-        let decoder = Self::open(source, container::open)?;
+        let decoder = Self::open(source, |input, warnings| {
+            container::open(input, track, warnings)
+        })?;
         match decoder.info.tracks {
             tracks if track >= tracks => Err(Error::NoTrack { track, tracks }),
             _ => Ok(decoder),

@@ -1,6 +1,7 @@
 //! Buffered reading from any place in a file.
 
 use std::io::{self, Read, Seek, SeekFrom};
+use std::ops::Range;
 
 /// The least that is asked of the source at a time.
 const READ_AHEAD: usize = 16 * 1024;
@@ -73,6 +74,24 @@ impl Input<'_> {
             (window.start, window.bytes) = (offset, bytes);
         }
         Ok(&window.bytes[(offset - window.start) as usize..][..count])
+    }
+
+    /// The part of `bytes` that the file has.
+    pub(crate) fn range(&mut self, bytes: &Range<u64>) -> io::Result<&[u8]> {
+        self.at(bytes.start, (bytes.end - bytes.start) as usize)
+    }
+
+    /// Where `byte` first occurs within `bytes`.
+    pub(crate) fn find(&mut self, mut bytes: Range<u64>, byte: u8) -> io::Result<Option<u64>> {
+        const STRIDE: u64 = 1024;
+        while bytes.start < bytes.end.min(self.length()) {
+            let piece = self.range(&(bytes.start..bytes.end.min(bytes.start + STRIDE)))?;
+            if let Some(at) = piece.iter().position(|other| *other == byte) {
+                return Ok(Some(bytes.start + at as u64));
+            }
+            bytes.start += STRIDE;
+        }
+        Ok(None)
     }
 
     /// The `N` bytes at `offset`, if the file has them.

@@ -5,9 +5,17 @@
 //! | Module | Job |
 //! |---|---|
 //! | `decoder` | [`Decoder`] and [`decode`]: any supported file, piece by piece or whole |
-//! | `container` | Tells kinds of file apart by their first bytes |
+//! | `container` | Tells kinds of file apart by their first bytes, and opens them |
 //! | `wav` | The WAV container: reading, and [`WavWriter`] |
-//! | `codec` | Blocks of bytes to samples: PCM, G.711 and ADPCM |
+//! | `ogg`, `flac`, `mp3`, `bink`, `vag` | The other kinds of file |
+//! | `raw` | [`RawFormat`]: audio with no header |
+//! | `codec` | Bytes to samples, where several containers or a dependency are involved |
+//! | `tags` | Loop points from Vorbis comments and ID3 |
+//! | `stream` | What every format gives the decoder |
+//! | `packets`, `seek_index` | Exact seeking for codecs that carry state |
+//! | `input`, `bits` | Buffered bytes, and bit fields |
+//! | [`thug`] | Tony Hawk's Underground's checksums and archive index |
+//! | `section` | [`Section`]: part of a file, as a file of its own |
 //! | `audio` | [`Audio`], [`Samples`] and [`Info`]: what decoding gives |
 //! | `error` | [`Error`] |
 //!
@@ -25,15 +33,22 @@
 //! ```
 
 mod audio;
+mod bink;
+mod bits;
 mod codec;
 mod container;
 mod decoder;
 mod error;
+mod flac;
 mod input;
+mod mp3;
+mod ogg;
+mod packets;
 mod raw;
 mod section;
 mod seek_index;
 mod stream;
+mod tags;
 pub mod thug;
 mod vag;
 mod wav;

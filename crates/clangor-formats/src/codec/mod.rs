@@ -7,8 +7,9 @@
 //! | `ima` | IMA ADPCM and its Xbox form |
 //! | `ms_adpcm` | Microsoft ADPCM |
 //! | `ps_adpcm` | PlayStation ADPCM |
+//! | `symphonia` | Vorbis, FLAC and MP3 |
 //!
-//! All but the last have blocks of a fixed size that decode on their own, so a [`Track`] of them
+//! All but the last two have blocks of a fixed size that decode on their own, so a [`Track`] of them
 //! can be read from anywhere. A block of PCM is one frame.
 
 mod g711;
@@ -16,6 +17,7 @@ mod ima;
 pub(crate) mod ms_adpcm;
 pub(crate) mod pcm;
 pub(crate) mod ps_adpcm;
+pub(crate) mod symphonia;
 
 use std::io;
 use std::ops::Range;

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::chunks::Chunk;
+use crate::audio::fit_loop;
 
 const LOOP_COUNT: usize = 28;
 const FIRST_LOOP: usize = 36;
@@ -51,24 +52,12 @@ pub(super) fn read(chunk: &Chunk, frames: u64, warnings: &mut Vec<String>) -> Op
         return None;
     }
     // The chunk names the last frame that plays, not the one after it.
-    let (start, end) = (u64::from(first), u64::from(last) + 1);
-    if start >= end.min(frames) {
-        warnings.push(format!(
-            "the loop from frame {first} to {last} holds none of the {frames} frames and is ignored"
-        ));
-        return None;
-    }
-    if end > frames {
-        warnings.push(format!(
-            "the loop ends at frame {last}, past the last frame ({}), and is clamped",
-            frames - 1
-        ));
-    }
+    let region = fit_loop(first.into()..u64::from(last) + 1, frames, warnings)?;
     if direction != FORWARD {
         warnings.push("the loop is not marked as a forward one, but plays forwards".to_owned());
     }
     if count > 1 {
         warnings.push(format!("only the first of {count} loops is used"));
     }
-    Some(start..end.min(frames))
+    Some(region)
 }

@@ -9,7 +9,6 @@
 //! | `damage` | Files cut and mutated at random |
 //! | `writing` | Written files, as other programs read them |
 //! | `corpus` | Real files |
-//! | `riff`, `reference` | Build files, and run other programs, for the above |
 
 mod codecs;
 mod containers;
@@ -17,6 +16,4 @@ mod corpus;
 mod damage;
 mod errors;
 mod incremental;
-mod reference;
-mod riff;
 mod writing;

@@ -1,7 +1,8 @@
 //! Runs other programs: ffmpeg, sox and Python.
 
-use std::fs;
+use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{env, fs};
 
 /// Runs a command line on `input`, which stands where it says `IN`. Returns the file `OUT` if the
 /// line has one, and otherwise standard output. Any complaint is a failure.
@@ -41,6 +42,44 @@ pub fn encode(channels: u16, options: &str) -> Vec<u8> {
     )
 }
 
+/// Stereo tones with bursts of noise, which make an encoder change its block size and bit rate.
+pub fn encode_busy(seconds: u32, options: &str) -> Vec<u8> {
+    let channel = |n: u32| {
+        format!(
+            "0.3*sin(t*{})+0.5*(random({n})-0.5)*gt(sin(t*{}),0.8)",
+            1500 + 900 * n,
+            17 + n
+        )
+    };
+    let source = format!(
+        "aevalsrc='{}|{}':s=44100:d={seconds}",
+        channel(0),
+        channel(1)
+    );
+    shell(
+        &format!("ffmpeg -v error -f lavfi -i {source} -fflags +bitexact {options} OUT"),
+        &[],
+    )
+}
+
+/// A folder of the outside test files.
+pub fn test_data(name: &str) -> PathBuf {
+    Path::new(&env::var_os("CLANGOR_TEST_DATA").expect("CLANGOR_TEST_DATA is set")).join(name)
+}
+
+/// A seeded generator, for files and positions that must be the same on every run.
+pub struct Random(pub u64);
+
+impl Random {
+    pub fn below(&mut self, limit: usize) -> usize {
+        self.0 = self
+            .0
+            .wrapping_mul(6_364_136_223_846_793_005)
+            .wrapping_add(1_442_695_040_888_963_407);
+        (self.0 >> 32) as usize % limit
+    }
+}
+
 pub fn ffmpeg(file: &[u8]) -> Vec<f32> {
     floats(&shell("ffmpeg -v error -i IN -f f32le -", file))
 }
@@ -49,7 +88,7 @@ pub fn sox(file: &[u8]) -> Vec<f32> {
     floats(&shell("sox -V1 -t wav IN -L -t f32 -", file))
 }
 
-fn floats(bytes: &[u8]) -> Vec<f32> {
+pub fn floats(bytes: &[u8]) -> Vec<f32> {
     bytes
         .as_chunks()
         .0

@@ -62,10 +62,16 @@ fn malformed_files_say_what_is_wrong_and_where() {
 #[test]
 fn other_formats_are_named() {
     for (file, name) in [
-        (encode(1, "-f ogg OUT"), "Ogg"),
-        (encode(1, "-f flac OUT"), "FLAC"),
-        (encode(1, "-f mp3 OUT"), "MP3"),
-        (encode(1, "-id3v2_version 0 -f mp3 OUT"), "MP3"),
+        (encode(1, "-c:a flac -f ogg OUT"), "FLAC in Ogg"),
+        (
+            encode(1, "-c:a libspeex -ar 16000 -f ogg OUT"),
+            "Speex in Ogg",
+        ),
+        (encode(1, "-f mp2 OUT"), "MPEG layer II audio"),
+        (encode(1, "-f adts OUT"), "AAC"),
+        (encode(1, "-f mp4 OUT"), "MP4 (AAC or ALAC)"),
+        (encode(1, "-c:a wmav2 -f asf OUT"), "Windows Media Audio"),
+        (b"KB2j and the rest".to_vec(), "Bink 2"),
         (encode(1, "-f aiff OUT"), "AIFF"),
         (encode(1, "-c:a mp3 -f wav OUT"), "MP3 (WAV codec 0x0055)"),
         (

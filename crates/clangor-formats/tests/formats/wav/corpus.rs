@@ -1,15 +1,11 @@
 //! Real files, from the folder that `CLANGOR_TEST_DATA` names.
 
-use std::path::{Path, PathBuf};
-use std::{env, fs};
+use std::fs;
+use std::path::PathBuf;
 
 use clangor_formats::decode;
 
-use crate::reference::{FFMPEG_IMA_TOLERANCE, assert_matches, ffmpeg, sox};
-
-fn folder() -> PathBuf {
-    Path::new(&env::var_os("CLANGOR_TEST_DATA").expect("CLANGOR_TEST_DATA is set")).join("wav")
-}
+use crate::reference::{FFMPEG_IMA_TOLERANCE, assert_matches, ffmpeg, sox, test_data};
 
 fn entries(folder: PathBuf) -> impl Iterator<Item = PathBuf> {
     fs::read_dir(folder)
@@ -20,7 +16,7 @@ fn entries(folder: PathBuf) -> impl Iterator<Item = PathBuf> {
 #[test]
 #[ignore = "needs CLANGOR_TEST_DATA"]
 fn real_files_match_the_references() {
-    let paths = entries(folder())
+    let paths = entries(test_data("wav"))
         .filter(|path| path.is_dir())
         .flat_map(entries);
     let paths: Vec<_> = paths
@@ -60,7 +56,7 @@ fn real_loops_are_found() {
         ("spectest/Timpani_Soft.wav", 19_918..25_620),
         ("wavefile/16bit-9khz-1c-1region-reaper.wav", 4000..8001),
     ] {
-        let audio = decode(&fs::read(folder().join(name)).unwrap()).unwrap();
+        let audio = decode(&fs::read(test_data("wav").join(name)).unwrap()).unwrap();
         assert_eq!(audio.loop_region, Some(expected), "{name}");
     }
 }

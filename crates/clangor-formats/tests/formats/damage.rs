@@ -1,0 +1,148 @@
+//! Compressed files that are cut, mutated or untruthful.
+
+use std::io::Cursor;
+
+use clangor_formats::{Decoder, decode};
+
+use crate::bik::bik;
+use crate::compressed::{FLAC, MP3, OPUS, VORBIS, seek_tolerance};
+use crate::pages::{change_granules, pages, seal};
+use crate::reference::{Random, encode, encode_busy, ffmpeg};
+use crate::riff::assert_warns;
+use crate::seeking::assert_file_seeks;
+use crate::vag;
+
+#[test]
+fn a_cut_off_file_gives_what_it_has() {
+    for options in [VORBIS, OPUS, FLAC, MP3, "-write_xing 0 -f mp3"] {
+        let file = encode_busy(4, options);
+        let whole = decode(&file).unwrap().samples.to_f32();
+        for (length, least) in [(file.len() / 2, 0.35), (file.len() - 1, 0.96)] {
+            let audio = decode(&file[..length]).unwrap();
+            assert_warns(&audio, "cut off");
+            let samples = audio.samples.to_f32();
+            assert!(whole.starts_with(&samples), "{options}");
+            assert!(
+                samples.len() as f32 > least * whole.len() as f32,
+                "{options}"
+            );
+            assert_file_seeks(options, &file[..length], seek_tolerance(options));
+        }
+    }
+}
+
+#[test]
+fn damage_in_the_middle_is_silence_of_the_right_length() {
+    for options in [VORBIS, OPUS, FLAC, MP3] {
+        let mut file = encode_busy(6, options);
+        let whole = decode(&file).unwrap().samples.to_f32();
+        let middle = file.len() / 2;
+        file[middle..middle + 1000].fill(0x55);
+        let audio = decode(&file).unwrap();
+        assert_warns(&audio, "silence");
+        let samples = audio.samples.to_f32();
+        assert_eq!(samples.len(), whole.len(), "{options}");
+        assert!(
+            samples
+                .split(|sample| *sample != 0.0)
+                .any(|run| run.len() > 2000),
+            "{options}"
+        );
+        let pairs: Vec<_> = samples.iter().zip(&whole).collect();
+        let mut ends = pairs[..80_000].iter().chain(&pairs[pairs.len() - 80_000..]);
+        assert!(
+            ends.all(|(ours, sound)| (*ours - *sound).abs() <= seek_tolerance(options)),
+            "{options}"
+        );
+        assert_file_seeks(options, &file, seek_tolerance(options));
+    }
+}
+
+#[test]
+fn a_huge_claim_sizes_no_allocation() {
+    let mut ogg = encode_busy(3, VORBIS);
+    let last = pages(&ogg).len() - 1;
+    change_granules(
+        &mut ogg,
+        |page, granule| if page == last { 1 << 40 } else { granule },
+    );
+    let mut flac = encode_busy(3, FLAC);
+    flac[22..26].fill(0xFF);
+    let mut mp3 = encode_busy(3, MP3);
+    let summary = mp3.windows(4).position(|id| id == b"Info").unwrap();
+    mp3[summary + 8] = 0x7F;
+    let mut bink = bik(b'i', 8000, &[2]);
+    bink[104..108].fill(0xFF);
+    let mut vag = vag::file(&vag::blocks(&[0; 10]));
+    vag[12..16].fill(0xFF);
+    for file in [ogg, flac, mp3, bink, vag] {
+        let used =
+            allocation_counter::measure(|| assert!(decode(&file).unwrap().frames() < 135_000));
+        assert!(used.bytes_max < 2 << 20, "{used:?}");
+    }
+}
+
+#[test]
+fn joined_files_are_not_mistaken_for_one() {
+    let ogg = [encode_busy(2, VORBIS), encode(1, &format!("{VORBIS} OUT"))].concat();
+    let audio = decode(&ogg).unwrap();
+    assert_eq!(audio.frames(), 88_200);
+    assert_warns(&audio, "only the first");
+
+    let mp3 = encode_busy(1, "-write_xing 0 -f mp3");
+    assert_eq!(
+        decode(&mp3.repeat(2)).unwrap().samples.len(),
+        2 * ffmpeg(&mp3).len()
+    );
+}
+
+#[test]
+fn a_mutated_file_is_an_error_or_valid_audio() {
+    let short = |options| {
+        encode(
+            2,
+            &format!("-t 0.2 -fflags +bitexact -metadata LOOPSTART=9 {options} OUT"),
+        )
+    };
+    let mut originals = [VORBIS, OPUS, "-metadata_header_padding 0 -f flac", MP3]
+        .map(short)
+        .to_vec();
+    originals.extend([bik(b'b', 8000, &[2, 1]), bik(b'k', 8000, &[1, 0, 1])]);
+    originals.extend([
+        vag::file(&vag::blocks(&[0, 4, 0, 3])),
+        vag::interleaved(&[7; 128], 32, 64),
+    ]);
+    let mut random = Random(1);
+    for original in originals {
+        let pages = if original.starts_with(b"OggS") {
+            pages(&original)
+        } else {
+            Vec::new()
+        };
+        for _ in 0..1500 {
+            let mut file = original.clone();
+            for _ in 0..=random.below(3) {
+                let reach = [128, file.len()][random.below(2)].min(file.len());
+                file[random.below(reach)] = [0, 0xFF, random.below(256) as u8][random.below(3)];
+            }
+            // Otherwise no change would reach the codec.
+            pages.iter().for_each(|page| seal(&mut file[page.clone()]));
+            file.truncate(1 + random.below(4 * file.len()));
+            let Ok(mut decoder) = Decoder::new(Cursor::new(&file)) else {
+                continue;
+            };
+            let info = decoder.info().clone();
+            decoder.seek(info.frames / 2);
+            decoder.read(10, &mut info.empty_samples()).unwrap();
+            let samples = decoder.read_all().unwrap().samples.to_f32();
+            assert!(
+                info.rate > 0 && samples.len() as u64 == info.frames * u64::from(info.channels)
+            );
+            assert!(samples.iter().all(|sample| sample.is_finite()));
+            assert!(
+                info.loop_region
+                    .is_none_or(|region| !region.is_empty() && region.end <= info.frames)
+            );
+        }
+    }
+}
