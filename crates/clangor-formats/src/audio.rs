@@ -173,6 +173,16 @@ impl Samples {
         }
     }
 
+    pub(crate) fn is_finite(&self) -> bool {
+        match self {
+            Self::I16(_) => true,
+            // Not stopping early lets this use vector instructions.
+            Self::F32(samples) => samples
+                .iter()
+                .fold(true, |all, sample| all & sample.is_finite()),
+        }
+    }
+
     pub(crate) fn remove_first(&mut self, count: usize) {
         match self {
             Self::I16(samples) => drop(samples.drain(..count)),

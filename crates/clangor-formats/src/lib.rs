@@ -9,7 +9,8 @@
 //! | `wav` | The WAV container: reading, and [`WavWriter`] |
 //! | `ogg`, `flac`, `mp3`, `bink`, `vag` | The other kinds of file |
 //! | `raw` | [`RawFormat`]: audio with no header |
-//! | `codec` | Bytes to samples, where several containers or a dependency are involved |
+//! | `codec` | Bytes to samples: PCM, G.711, ADPCM, FLAC and MP3 |
+//! | `vorbis` | The Vorbis codec |
 //! | `tags` | Loop points from Vorbis comments and ID3 |
 //! | `stream` | What every format gives the decoder |
 //! | `packets`, `seek_index` | Exact seeking for codecs that carry state |
@@ -51,6 +52,8 @@ mod stream;
 mod tags;
 pub mod thug;
 mod vag;
+#[cfg(feature = "vorbis")]
+mod vorbis;
 mod wav;
 
 pub use audio::{Audio, Info, Samples};

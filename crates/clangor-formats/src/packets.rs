@@ -143,7 +143,7 @@ impl<D: Demuxer> Packets<D> {
     /// Decodes as much of the packet as the codec takes at once.
     fn decode(&mut self, input: &mut Input, used: usize, out: &mut Samples) -> io::Result<()> {
         let bytes = &self.demuxer.bytes(input)?[used..];
-        let taken = contained(|| self.codec.decode(bytes, out));
+        let taken = contained(|| self.codec.decode(bytes, out)).filter(|_| out.is_finite());
         if taken.is_none() {
             self.codec.reset();
             out.clear();

@@ -7,7 +7,7 @@
 //! | `ima` | IMA ADPCM and its Xbox form |
 //! | `ms_adpcm` | Microsoft ADPCM |
 //! | `ps_adpcm` | PlayStation ADPCM |
-//! | `symphonia` | Vorbis, FLAC and MP3 |
+//! | `symphonia` | FLAC and MP3 |
 //!
 //! All but the last two have blocks of a fixed size that decode on their own, so a [`Track`] of them
 //! can be read from anywhere. A block of PCM is one frame.

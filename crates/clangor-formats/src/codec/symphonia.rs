@@ -1,6 +1,6 @@
-//! Vorbis, FLAC and MP3 packets, by way of Symphonia's decoders.
+//! FLAC and MP3 packets, by way of Symphonia's decoders.
 
-use symphonia::core::codecs::audio::well_known::{CODEC_ID_FLAC, CODEC_ID_MP3, CODEC_ID_VORBIS};
+use symphonia::core::codecs::audio::well_known::{CODEC_ID_FLAC, CODEC_ID_MP3};
 use symphonia::core::codecs::audio::{
     AudioCodecId, AudioCodecParameters, AudioDecoder, AudioDecoderOptions,
 };
@@ -18,12 +18,6 @@ pub(crate) struct Kind {
     built: bool,
 }
 
-pub(crate) const VORBIS: Kind = Kind {
-    id: CODEC_ID_VORBIS,
-    name: "Vorbis",
-    feature: "vorbis",
-    built: cfg!(feature = "vorbis"),
-};
 pub(crate) const FLAC: Kind = Kind {
     id: CODEC_ID_FLAC,
     name: "FLAC",
@@ -88,15 +82,7 @@ impl PacketCodec for Adapter {
         let audio = self.decoder.decode_ref(&packet).ok()?;
         match out {
             Samples::I16(out) => audio.copy_to_vec_interleaved(out),
-            Samples::F32(out) => {
-                audio.copy_to_vec_interleaved(out);
-                if !out
-                    .iter()
-                    .fold(true, |finite, sample| finite & sample.is_finite())
-                {
-                    return None;
-                }
-            }
+            Samples::F32(out) => audio.copy_to_vec_interleaved(out),
         }
         Some(bytes.len())
     }

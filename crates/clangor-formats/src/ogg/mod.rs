@@ -6,15 +6,17 @@
 //! | `reader` | Joins one stream's segments into packets |
 //! | `timeline` | Gives packets their times, and the stream its length |
 //! | `vorbis`, `opus` | Each codec's headers |
-//! | `vorbis_setup` | Checks Vorbis's codebooks, and finds its block sizes |
+
+// A build with neither codec still needs enough of this to say which is missing.
+#![cfg_attr(not(any(feature = "opus", feature = "vorbis")), allow(unused))]
 
 #[cfg(feature = "opus")]
 mod opus;
 mod page;
 mod reader;
 mod timeline;
+#[cfg(feature = "vorbis")]
 mod vorbis;
-mod vorbis_setup;
 
 use std::io::{self, Read};
 
@@ -27,8 +29,20 @@ use page::Page;
 use reader::{Place, Reader};
 use timeline::{Measure, Timeline};
 
-/// The speakers that both codecs mean by one to eight channels.
-const MASKS: [u32; 8] = [0x4, 0x3, 0x7, 0x33, 0x37, 0x3F, 0x70F, 0x63F];
+/// The file's channel for each place in WAV's order, and their speakers. Both codecs agree on these.
+fn speakers(channels: u8) -> (Vec<usize>, u32) {
+    match channels {
+        1 => (vec![0], 0x4),
+        2 => (vec![0, 1], 0x3),
+        3 => (vec![0, 2, 1], 0x7),
+        4 => (vec![0, 1, 2, 3], 0x33),
+        5 => (vec![0, 2, 1, 3, 4], 0x37),
+        6 => (vec![0, 2, 1, 5, 3, 4], 0x3F),
+        7 => (vec![0, 2, 1, 6, 5, 3, 4], 0x70F),
+        8 => (vec![0, 2, 1, 7, 5, 6, 3, 4], 0x63F),
+        _ => ((0..channels.into()).collect(), 0),
+    }
+}
 
 /// What a codec's headers say.
 struct Headers {
@@ -67,7 +81,15 @@ pub(crate) fn open(
     };
     let identity = header(&mut reader, input, &mut place)?;
     let tags = read_tags(reader.stream(input, &mut place), kind)?;
-    let headers = match kind {
+    let headers: Headers = match kind {
+        #[cfg(not(feature = "vorbis"))]
+        Kind::Vorbis => {
+            return Err(Error::NotBuilt {
+                what: "Vorbis",
+                feature: "vorbis",
+            });
+        }
+        #[cfg(feature = "vorbis")]
         Kind::Vorbis => vorbis::read(&identity, &header(&mut reader, input, &mut place)?, offset)?,
         #[cfg(feature = "opus")]
         Kind::Opus => opus::read(&identity, offset)?,

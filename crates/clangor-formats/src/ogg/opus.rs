@@ -3,7 +3,7 @@
 use ropus::OpusMSDecoder;
 use ropus::opus::decoder::opus_packet_get_nb_samples;
 
-use super::{Headers, MASKS};
+use super::{Headers, speakers};
 use crate::input::field;
 use crate::packets::PacketCodec;
 use crate::{Error, Samples};
@@ -11,20 +11,9 @@ use crate::{Error, Samples};
 /// Opus has this rate, whatever it was made from.
 const RATE: i32 = 48_000;
 
-/// The decoder's state converges but never matches. The usual 80 ms leaves an audible error.
+/// The decoder's state converges but never matches. Speech is slowest: after 600 ms it can still
+/// be out by -54 dB.
 const PRE_ROLL: u64 = 1500 * RATE as u64 / 1000;
-
-/// For one to eight channels, the file's channel for each place in WAV's order.
-const ORDERS: [&[usize]; 8] = [
-    &[0],
-    &[0, 1],
-    &[0, 2, 1],
-    &[0, 1, 2, 3],
-    &[0, 2, 1, 3, 4],
-    &[0, 2, 1, 5, 3, 4],
-    &[0, 2, 1, 6, 5, 3, 4],
-    &[0, 2, 1, 7, 5, 6, 3, 4],
-];
 
 pub(super) fn read(header: &[u8], offset: u64) -> Result<Headers, Error> {
     let damaged = || Error::malformed("the Opus header is damaged", offset);
@@ -50,13 +39,12 @@ pub(super) fn read(header: &[u8], offset: u64) -> Result<Headers, Error> {
             ));
         }
     };
-    let (mapping, channel_mask) = match ORDERS.get(count - 1).filter(|_| family <= 1) {
-        Some(order) => (
-            order.iter().map(|channel| mapping[*channel]).collect(),
-            MASKS[count - 1],
-        ),
-        None => (mapping.to_vec(), 0),
+    let (order, channel_mask) = if family <= 1 {
+        speakers(channels)
+    } else {
+        ((0..count).collect(), 0)
     };
+    let mapping: Vec<_> = order.into_iter().map(|channel| mapping[channel]).collect();
     let decoder = OpusMSDecoder::new(
         RATE,
         channels.into(),

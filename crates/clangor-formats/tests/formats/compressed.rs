@@ -73,6 +73,7 @@ fn vorbis_matches_ffmpeg_and_has_its_exact_length() {
         ("-q:a 10", 132_300),
         ("-ar 8000 -ac 1", 24_000),
         ("-page_duration 1", 132_300),
+        ("-b:a 48k -maxrate 48k -minrate 48k", 132_300),
     ] {
         let options = format!("{options} {VORBIS}");
         assert_eq!(
@@ -157,6 +158,16 @@ fn each_channel_is_in_its_place_from_mono_to_seven_point_one() {
                 "{layout} {options}"
             );
             let samples = audio.samples.to_f32();
+            if options == VORBIS {
+                let before_the_end = ..38_000 * channels;
+                assert_matches(
+                    layout,
+                    &samples[before_the_end],
+                    &ffmpeg(&file)[before_the_end],
+                    1e-5,
+                    0,
+                );
+            }
             for (turn, part) in samples.chunks(4800 * channels).take(channels).enumerate() {
                 let middle = &part[1600 * channels..3200 * channels];
                 let is_loud =

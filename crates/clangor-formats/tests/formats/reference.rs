@@ -109,6 +109,7 @@ pub fn assert_matches(name: &str, ours: &[f32], theirs: &[f32], tolerance: f32, 
         ours.len(),
         theirs.len()
     );
+    assert!(ours.iter().all(|sample| sample.is_finite()), "{name}");
     let errors = ours
         .iter()
         .zip(theirs)
