@@ -74,7 +74,7 @@ pub(crate) fn open(
         RawEncoding::XboxAdpcm => (Codec::Narrow(Narrow::XboxAdpcm), each(36)),
         RawEncoding::PsAdpcm { interleave } => {
             let layout = vag::Layout::packed(bytes, channels, interleave)?;
-            return vag::open_blocks(input, layout, rate, warnings);
+            return vag::open_blocks(input, layout, rate, None, warnings);
         }
     };
     let track = Track::new(codec, channels, block_bytes, bytes, 0)?;

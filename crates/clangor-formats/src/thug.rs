@@ -3,7 +3,7 @@
 //! Music is a folder of files, each named with a checksum. Other streams lie end to end in
 //! `pcm.wad`, and `pcm.dat` is their index. Decode one through a [`Section`](crate::Section).
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, btree_map};
 use std::ops::Range;
 
 use crate::Error;
@@ -95,22 +95,19 @@ impl Index {
                 warn(&format!(
                     "begins at byte {offset} of a `.wad` of {wad_length}, and is left out"
                 ));
-            } else if entries.contains_key(&checksum) {
-                warn("is listed again; the first is used");
-            } else {
+            } else if let btree_map::Entry::Vacant(slot) = entries.entry(checksum) {
                 if length < stated {
                     warn(&format!(
                         "is cut off: the `.wad` has {length} of its {stated} bytes"
                     ));
                 }
-                entries.insert(
+                slot.insert(Entry {
                     checksum,
-                    Entry {
-                        checksum,
-                        offset,
-                        length,
-                    },
-                );
+                    offset,
+                    length,
+                });
+            } else {
+                warn("is listed again; the first is used");
             }
         }
         let entries = entries.into_values().collect();

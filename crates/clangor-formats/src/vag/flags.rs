@@ -12,12 +12,13 @@ const LOOP_START: u8 = 4;
 /// A block that repeats itself, to park the voice after a sound.
 const PARK: u8 = END | REPEAT | LOOP_START;
 
-/// How many blocks play, and the one that follows the last if they loop.
+/// How many blocks play, and the one that follows the last if they loop. `None` if no block is
+/// marked as the end.
 pub(super) fn read(
     input: &mut Input,
     layout: &Layout,
     warnings: &mut Vec<String>,
-) -> io::Result<(u64, Option<u64>)> {
+) -> io::Result<Option<(u64, Option<u64>)>> {
     let (mut next, mut loop_start, mut ending, mut unplayed) = (0, 0, None, 0);
     let mut streamed = false;
     while next < layout.blocks {
@@ -48,5 +49,5 @@ pub(super) fn read(
             "{unplayed} blocks of sound follow the end flag, and are left out"
         ));
     }
-    Ok(ending.unwrap_or((layout.blocks, None)))
+    Ok(ending)
 }

@@ -50,22 +50,24 @@ pub(crate) fn open(
         Layout::padded(bytes, channels, interleave, channel_bytes)?
     };
     // Some writers count the header in the length.
-    if stated > present && stated != present + HEADER as u64 {
-        warnings.push(format!(
-            "the file is cut off: it has {present} of its {stated} bytes of audio"
-        ));
-    }
-    open_blocks(input, layout, rate, warnings)
+    let is_short = stated > present && stated != present + HEADER as u64;
+    let shortfall = is_short
+        .then(|| format!("the file is cut off: it has {present} of its {stated} bytes of audio"));
+    open_blocks(input, layout, rate, shortfall, warnings)
 }
 
-/// Reads the flags of the blocks in `layout`.
+/// Reads the flags of the blocks in `layout`. It warns of the `shortfall` only if none marks the
+/// end, since headers often claim a block too many.
 pub(crate) fn open_blocks(
     input: &mut Input,
     layout: Layout,
     rate: u32,
+    shortfall: Option<String>,
     warnings: &mut Vec<String>,
 ) -> Result<Opened, Error> {
-    let (blocks, repeat_from) = flags::read(input, &layout, warnings)?;
+    let ending = flags::read(input, &layout, warnings)?;
+    warnings.extend(shortfall.filter(|_| ending.is_none()));
+    let (blocks, repeat_from) = ending.unwrap_or((layout.blocks, None));
     let frames = blocks * BLOCK_FRAMES as u64;
     let mut info = Info::new(rate, layout.channels, frames, true);
     info.loop_region = repeat_from.map(|block| block * BLOCK_FRAMES as u64..frames);

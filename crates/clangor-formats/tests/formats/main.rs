@@ -3,10 +3,7 @@
 //! | Module | Job |
 //! |---|---|
 //! | `wav`, `bink`, `vag`, `raw`, `thug` | Each of those |
-//! | `compressed` | Vorbis, Opus, FLAC and MP3, against ffmpeg |
-//! | `loops` | Loop tags, and copies that keep them |
-//! | `damage` | Compressed files that are cut, mutated or untruthful |
-//! | `streaming` | Memory, the cost of opening, and sources that fail |
+//! | `every_codec` | The tests that need all four optional codecs |
 //! | `missing` | Builds that leave a codec out |
 //! | `riff`, `bik`, `pages` | Build and alter files, for the above |
 //! | `reference`, `seeking` | Run other programs, and check seeks |
@@ -30,21 +27,7 @@ mod bink;
     feature = "opus",
     feature = "vorbis"
 ))]
-mod compressed;
-#[cfg(all(
-    feature = "flac",
-    feature = "mp3",
-    feature = "opus",
-    feature = "vorbis"
-))]
-mod damage;
-#[cfg(all(
-    feature = "flac",
-    feature = "mp3",
-    feature = "opus",
-    feature = "vorbis"
-))]
-mod loops;
+mod every_codec;
 #[cfg(not(any(
     feature = "flac",
     feature = "mp3",
@@ -57,13 +40,6 @@ mod raw;
 mod reference;
 mod riff;
 mod seeking;
-#[cfg(all(
-    feature = "flac",
-    feature = "mp3",
-    feature = "opus",
-    feature = "vorbis"
-))]
-mod streaming;
 mod thug;
 mod vag;
 mod wav;

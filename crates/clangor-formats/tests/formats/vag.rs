@@ -84,6 +84,8 @@ fn flags_give_the_end_and_the_loop() {
         &decode(&file(&blocks(&[1, 0, 0]))).unwrap(),
         "2 blocks of sound follow",
     );
+    let overstated = decode(&file(&blocks(&[0, 5, 0]))[..80]).unwrap();
+    assert_eq!((overstated.frames(), overstated.warnings.len()), (56, 0));
     let cut = decode(&file(&blocks(&[0; 5]))[..100]).unwrap();
     assert_eq!(cut.frames(), 84);
     assert_warns(&cut, "cut off");

@@ -4,8 +4,8 @@ use std::io::Cursor;
 
 use clangor_formats::{Decoder, decode};
 
+use super::compressed::{FLAC, MP3, OPUS, VORBIS, seek_tolerance};
 use crate::bik::bik;
-use crate::compressed::{FLAC, MP3, OPUS, VORBIS, seek_tolerance};
 use crate::pages::{change_granules, pages, seal};
 use crate::reference::{Random, encode, encode_busy, ffmpeg};
 use crate::riff::assert_warns;

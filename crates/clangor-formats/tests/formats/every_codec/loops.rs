@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use clangor_formats::{Audio, Decoder, SampleFormat, WavWriter, decode};
 
-use crate::compressed::{FLAC, MP3, OPUS, VORBIS};
+use super::compressed::{FLAC, MP3, OPUS, VORBIS};
 use crate::reference::{encode, encode_busy, ffmpeg};
 use crate::riff::assert_warns;
 

@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use clangor_formats::{Decoder, Error, decode};
 
+use super::compressed::{FLAC, MP3, OPUS, VORBIS};
 use crate::bik::bik;
-use crate::compressed::{FLAC, MP3, OPUS, VORBIS};
 use crate::reference::encode_busy;
 use crate::seeking::assert_file_seeks;
 use crate::vag;
