@@ -1,0 +1,45 @@
+//! Tests of every format.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `wav`, `bink`, `vag`, `raw`, `thug` | Each of those |
+//! | `every_codec` | The tests that need all four optional codecs |
+//! | `missing` | Builds that leave a codec out |
+//! | `riff`, `bik`, `pages` | Build and alter files, for the above |
+//! | `reference`, `seeking` | Run other programs, and check seeks |
+
+// Some of the builders serve only the tests that need every codec.
+#![cfg_attr(
+    not(all(
+        feature = "flac",
+        feature = "mp3",
+        feature = "opus",
+        feature = "vorbis"
+    )),
+    allow(dead_code)
+)]
+
+mod bik;
+mod bink;
+#[cfg(all(
+    feature = "flac",
+    feature = "mp3",
+    feature = "opus",
+    feature = "vorbis"
+))]
+mod every_codec;
+#[cfg(not(any(
+    feature = "flac",
+    feature = "mp3",
+    feature = "opus",
+    feature = "vorbis"
+)))]
+mod missing;
+mod pages;
+mod raw;
+mod reference;
+mod riff;
+mod seeking;
+mod thug;
+mod vag;
+mod wav;
