@@ -2,7 +2,7 @@
 
 use fearless_simd::{dispatch, prelude::*};
 
-use crate::simd::{load, store};
+use crate::simd::{MAX_LANES, load, store};
 use crate::{BLOCK, Block, Kernels};
 
 /// How far a ramp has gone at each frame. The last frame is on the target.
@@ -17,13 +17,23 @@ static PROGRESS: Block = {
 };
 
 impl Kernels {
-    /// Converts 16-bit samples to floats in -1..1, as far as the shorter slice goes.
+    /// Fills `out` with the first of `samples`, as floats in -1..1.
+    #[inline]
     pub fn widen(self, samples: &[i16], out: &mut [f32]) {
-        dispatch!(self.level, _ => {
-            for (out, &sample) in out.iter_mut().zip(samples) {
-                *out = f32::from(sample) * (1.0 / 32768.0);
+        let samples = &samples[..out.len()];
+        dispatch!(self.level, _ => widen(samples, out));
+    }
+
+    /// Asks for values to be brought into the cache, since they will be read before long.
+    #[inline]
+    pub fn prefetch<T>(self, values: &[T]) {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(sse2) = self.level.as_sse2() {
+            for line in values.chunks(CACHE_LINE / size_of::<T>()) {
+                prefetch(sse2, line.as_ptr().cast());
             }
-        });
+        }
+        let _ = values;
     }
 
     /// Adds `input` to each of `outputs`, with a gain that moves in a straight line from that
@@ -45,8 +55,39 @@ impl Kernels {
         dispatch!(self.level, simd => add_ramped(simd, input, outputs));
     }
 
+    #[inline]
     fn add_to_two(self, input: &Block, outputs: [Ramped; 2]) {
         dispatch!(self.level, simd => add_ramped(simd, input, outputs));
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+const CACHE_LINE: usize = 64;
+
+#[cfg(target_arch = "x86_64")]
+fearless_simd::kernel!(
+    #[inline(always)]
+    fn prefetch(sse2: Sse2, address: *const i8) {
+        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T1>(address);
+    }
+);
+
+#[inline(always)]
+fn widen(samples: &[i16], out: &mut [f32]) {
+    let one = |(out, &sample): (&mut f32, &i16)| *out = f32::from(sample) * (1.0 / 32768.0);
+    let chunk = |(out, samples): (&mut [f32; MAX_LANES], &[i16; MAX_LANES])| {
+        out.iter_mut().zip(samples).for_each(one)
+    };
+    out.as_chunks_mut()
+        .0
+        .iter_mut()
+        .zip(samples.as_chunks().0)
+        .for_each(chunk);
+    // The last chunk overlaps the one before it, which is quicker than finishing one at a time.
+    match out.last_chunk_mut().zip(samples.last_chunk()) {
+        Some(last) => chunk(last),
+        None => out.iter_mut().zip(samples).for_each(one),
     }
 }
 

@@ -51,16 +51,12 @@ fn sweep<S: Simd, C: Curve<ROWS>, const ROWS: usize, const SPAN: usize>(
     let rows = rows.map(|row| &row[..len]);
     let mut playheads = Playheads::new(simd, phase, step);
     let mut vectors = out.chunks_exact_mut(lanes);
-    // Each vector's values are picked a turn early, so that its curve need not wait for them.
-    let mut next = playheads.next::<C, ROWS, SPAN>(&rows);
     for out in &mut vectors {
-        let (values, fraction) = next;
-        next = playheads.next::<C, ROWS, SPAN>(&rows);
-        C::at::<S>(values, fraction).store_slice(out);
+        playheads.next::<C, ROWS, SPAN>(&rows).store_slice(out);
     }
     let rest = vectors.into_remainder();
     if !rest.is_empty() {
-        rest.copy_from_slice(&C::at::<S>(next.0, next.1).as_slice()[..rest.len()]);
+        rest.copy_from_slice(&playheads.next::<C, ROWS, SPAN>(&rows).as_slice()[..rest.len()]);
     }
 }
 
@@ -77,7 +73,6 @@ struct Playheads<S: Simd> {
     /// The whole frames and the fraction by which each lane leads the first.
     lead_frames: S::i32s,
     lead_fractions: S::i32s,
-    is_first: S::mask32s,
 }
 
 impl<S: Simd> Playheads<S> {
@@ -95,28 +90,24 @@ impl<S: Simd> Playheads<S> {
             fractions: lead_fractions + phase as i32,
             lead_frames: high >> 16,
             lead_fractions,
-            is_first: lane.simd_eq(0),
         }
     }
 
-    /// Each lane's value from each row, and its fraction.
+    /// The next vector of output.
     #[inline(always)]
     fn next<C: Curve<ROWS>, const ROWS: usize, const SPAN: usize>(
         &mut self,
         rows: &[&[f32]; ROWS],
-    ) -> ([S::f32s; ROWS], S::f32s) {
+    ) -> S::f32s {
         let first = (self.phase >> FRACTION_BITS) as u32 as usize;
         let has_carried = self.fractions.simd_lt(self.lead_fractions);
         let fraction = S::f32s::float_from(self.fractions);
         let mut values = [fraction; ROWS];
         if SPAN >= JUST_SLOWER {
-            let (first, is_later) = match SPAN {
-                JUST_SLOWER => (
-                    first.wrapping_sub(1) as u32 as usize,
-                    has_carried | self.is_first,
-                ),
-                _ => (first, has_carried),
-            };
+            // When slower, a lane that has not carried has fallen an entry behind. Taking 1 from the
+            // leads wraps the first lane's round, so that it never has.
+            let is_behind = self.fractions.simd_gt(self.lead_fractions - 1);
+            let first = (first as u32).wrapping_sub(u32::from(SPAN == JUST_SLOWER)) as usize;
             let width = S::f32s::LEN + 1;
             let taps = &rows[0][first..first + width + ROWS];
             for (index, (value, row)) in values.iter_mut().zip(rows).enumerate() {
@@ -125,7 +116,11 @@ impl<S: Simd> Playheads<S> {
                 } else {
                     &row[first..first + width]
                 };
-                *value = is_later.select(load(self.simd, &near[1..]), load(self.simd, near));
+                let (earlier, later) = (load(self.simd, near), load(self.simd, &near[1..]));
+                *value = match SPAN {
+                    JUST_SLOWER => is_behind.select(earlier, later),
+                    _ => has_carried.select(later, earlier),
+                };
             }
         } else {
             // A true mask is -1.
@@ -136,6 +131,6 @@ impl<S: Simd> Playheads<S> {
         }
         self.phase += self.stride;
         self.fractions += self.stride as i32;
-        (values, fraction)
+        C::at::<S>(values, fraction)
     }
 }

@@ -53,23 +53,18 @@ fn quarter_sine(turn: f32) -> f32 {
 /// Gains of constant power for a sound in `direction`, a vector of at most unit length.
 fn place(listener: &Listener, direction: Vec3) -> Gains {
     let side = direction.dot(listener.facing.right);
-    let mut gains = Gains::default();
-    match listener.layout.ring() {
-        _ if listener.layout == Layout::Mono => gains[..2].fill(1.0),
-        [] => gains[..2].copy_from_slice(&pan(side)),
-        ring => surround(
-            ring,
-            side,
-            direction.dot(listener.facing.forward),
-            &mut gains,
-        ),
-    }
-    gains
+    let [left, right] = match listener.layout.ring() {
+        _ if listener.layout == Layout::Mono => [1.0; 2],
+        [] => pan(side),
+        ring => return surround(ring, side, direction.dot(listener.facing.forward)),
+    };
+    [left, right, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0]
 }
 
 /// Shares a sound between the two speakers on each side of its bearing. As it leaves their plane, or
 /// comes inside the head, it spreads evenly over all of them.
-fn surround(ring: &[(f32, usize)], side: f32, ahead: f32, gains: &mut Gains) {
+fn surround(ring: &[(f32, usize)], side: f32, ahead: f32) -> Gains {
+    let mut gains = Gains::default();
     let bearing = libm::atan2f(side, ahead).to_degrees();
     let next = ring
         .iter()
@@ -94,6 +89,7 @@ fn surround(ring: &[(f32, usize)], side: f32, ahead: f32, gains: &mut Gains) {
     for ((_, channel), gain) in pair.into_iter().zip(pan(2.0 * across - 1.0)) {
         gains[channel] = (spread + in_plane * gain * gain).sqrt();
     }
+    gains
 }
 
 /// Left and right gains of a 2D sound. The nearer side stays at 1.

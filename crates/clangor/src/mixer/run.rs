@@ -103,11 +103,23 @@ impl Run {
             let (part, rest) = mem::take(&mut window).split_at_mut(len);
             let start = channel * clip.frames as usize + frame as usize;
             match &clip.data {
-                ClipData::I16(samples) => kernels.widen(&samples[start..][..len], part),
-                ClipData::F32(samples) => part.copy_from_slice(&samples[start..][..len]),
+                ClipData::I16(samples) => {
+                    kernels.widen(with_prefetch(kernels, samples, start, len), part)
+                }
+                ClipData::F32(samples) => {
+                    part.copy_from_slice(with_prefetch(kernels, samples, start, len))
+                }
                 ClipData::File(_) => part.fill(0.0),
             }
             (window, frame) = (rest, lap.start);
         }
     }
+}
+
+/// A stretch of samples. As many again are fetched into the cache, to be there for the next block:
+/// hundreds of voices are more runs through memory than the processor follows by itself.
+fn with_prefetch<T>(kernels: Kernels, samples: &[T], start: usize, len: usize) -> &[T] {
+    let (now, later) = samples[start..].split_at(len);
+    kernels.prefetch(&later[..len.min(later.len())]);
+    now
 }

@@ -134,7 +134,12 @@ impl Voice {
 
         for (channel, route) in self.run.source.routes.iter().enumerate() {
             let (from, to) = (from.gains(route), to.gains(route));
-            if from == Gains::default() && to == Gains::default() {
+            if from
+                .iter()
+                .chain(&to)
+                .fold(0, |bits, gain| bits | gain.abs().to_bits())
+                == 0
+            {
                 continue;
             }
             let (before, playing) = desk.dry.split_at_mut(delay);
