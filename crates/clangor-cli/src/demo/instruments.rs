@@ -1,4 +1,4 @@
-//! Recipes for the tuned samples. Each is a D, and the configs make the other notes with `Pitch`.
+//! Recipes for the tuned samples. Each single note is a D, and the configs make others with `Pitch`.
 
 use super::synth::{Filter, Random, Track, air, mode, rise, sine, swell};
 
@@ -35,6 +35,26 @@ pub fn bell() -> Track {
         (10.7, 0.03, 0.35),
     ];
     air(strike(5.0, D3, &MODES, 0.005), 0.2, 3.5).fade(0.001, 1.5)
+}
+
+/// Two phrases for a music box, heard across water. The first lasts half a bar and has all but
+/// died away by then. They keep to the five notes that suit the tune's first chord.
+pub fn music_box() -> [Track; 2] {
+    const STEP: f64 = 0.2;
+    const TOOTH: [Mode; 3] = [(1.0, 1.0, 1.3), (2.0, 0.08, 0.6), (6.27, 0.03, 0.1)];
+    /// Each one's length, and its notes in semitones above D5.
+    const PHRASES: [(f64, [f64; 4]); 2] = [
+        (1.2, [12.0, 16.0, 19.0, 16.0]),
+        (2.4, [14.0, 12.0, 9.0, 7.0]),
+    ];
+    PHRASES.map(|(length, notes)| {
+        let mut track = Track::silence(length);
+        for (step, semitones) in notes.into_iter().enumerate() {
+            let note = strike(length, D5 * libm::exp2(semitones / 12.0), &TOOTH, 0.002);
+            track.add(step as f64 * STEP, 1.0, &note);
+        }
+        air(track, 0.3, 1.2).fade(0.001, 0.25)
+    })
 }
 
 fn strike(length: f64, note: f64, modes: &[Mode], contact: f64) -> Track {

@@ -37,6 +37,8 @@ pub fn files() -> Vec<(String, Vec<u8>)> {
         wav("water", &scenery::water()),
         wav("wings", &[scenery::wings()]),
     ]);
+    let tracks = (1..).zip(instruments::music_box());
+    files.extend(tracks.map(|(number, track)| wav(&format!("music_box_{number}"), &[track])));
     files.extend((1..=4).map(|take| wav(&format!("step_{take}"), &[scenery::step(take)])));
     files
 }
