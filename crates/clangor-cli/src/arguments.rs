@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clangor::{Interpolation, Platform, Settings, Simd};
+use clangor::{Interpolation, Layout, Platform, Settings, Simd};
 use clangor_formats::SampleFormat;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, value_parser};
@@ -19,6 +19,14 @@ const FORMATS: &[(&str, SampleFormat)] = &[
     ("f32", SampleFormat::F32),
     ("s24", SampleFormat::S24),
     ("s16", SampleFormat::S16),
+];
+const LAYOUTS: &[(&str, Layout)] = &[
+    ("mono", Layout::Mono),
+    ("stereo", Layout::Stereo),
+    ("quad", Layout::Quad),
+    ("5.0", Layout::Surround50),
+    ("5.1", Layout::Surround51),
+    ("7.1", Layout::Surround71),
 ];
 const INTERPOLATIONS: &[(&str, Interpolation)] = &[
     ("sinc", Interpolation::Sinc),
@@ -52,6 +60,10 @@ pub enum Command {
     Render(Render),
     /// Plays a sound or a scene through the speakers
     Play(Play),
+    /// Decodes an audio file to WAV, at its own rate and with its own channels and loop
+    Convert(Convert),
+    /// Writes each sound in an archive, or each track of a Bink file, as a WAV file
+    Extract(Extract),
 }
 
 #[derive(Args)]
@@ -106,6 +118,41 @@ pub struct Play {
 }
 
 #[derive(Args)]
+pub struct Convert {
+    /// A WAV, Ogg Vorbis, Opus, FLAC, MP3, Bink or VAG file
+    pub file: PathBuf,
+    /// The WAV file to write, or - for standard output
+    #[arg(short, long, value_name = "FILE")]
+    pub output: PathBuf,
+    /// Which of a Bink file's tracks, counted from 0 [default: 0]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub track: Option<usize>,
+    #[command(flatten)]
+    pub decoding: Decoding,
+}
+
+#[derive(Args)]
+pub struct Extract {
+    /// Either half of an archive such as pcm.dat and pcm.wad, or a Bink file
+    pub file: PathBuf,
+    /// The folder to write to, which is made if need be
+    #[arg(short, long, value_name = "DIR")]
+    pub output: PathBuf,
+    /// A list of names, one on a line, to use in place of their checksums
+    #[arg(long, value_name = "FILE")]
+    pub names: Option<PathBuf>,
+    #[command(flatten)]
+    pub decoding: Decoding,
+}
+
+#[derive(Args)]
+pub struct Decoding {
+    /// How samples are stored [default: s16 if that loses nothing, or else f32]
+    #[arg(long, value_parser = one_of(FORMATS))]
+    pub format: Option<SampleFormat>,
+}
+
+#[derive(Args)]
 pub struct Source {
     /// Folders and config files, which load in this order
     #[arg(value_name = "PATH", required = true)]
@@ -127,7 +174,7 @@ pub struct Rules {
 #[derive(Args)]
 #[group(required = true, multiple = false)]
 pub struct Subject {
-    /// A sound, to be played at the listener
+    /// A sound, stream or playlist, to be played at the listener; stream:NAME chooses the kind
     #[arg(long, value_name = "NAME")]
     pub sound: Option<String>,
     /// A scene
@@ -162,8 +209,8 @@ pub struct Mixing {
     #[arg(value_parser = value_parser!(u32).range(8_000..=384_000))]
     pub rate: u32,
     /// The speakers to mix for
-    #[arg(long, default_value = "stereo", value_parser = ["stereo"])]
-    layout: String,
+    #[arg(long, default_value = "stereo", value_parser = one_of(LAYOUTS))]
+    pub layout: Layout,
     /// How samples are resampled [default: the profile's]
     #[arg(long, value_name = "KIND", value_parser = one_of(INTERPOLATIONS))]
     interpolation: Option<Interpolation>,
@@ -181,6 +228,7 @@ impl Mixing {
         let mut settings = Settings::default()
             .profile(profile)
             .rate(self.rate)
+            .layout(self.layout)
             .simd(self.simd);
         if let Some(seed) = self.seed {
             settings = settings.seed(seed);

@@ -1,20 +1,19 @@
 //! The scene that was asked for, and the errors that touch it.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use clangor::{Bank, Diagnostic, Settings, Severity, tools};
-use clangor_script::{Action, Definitions, Scene, Sound, hash};
+use clangor_script::{Action, Definitions, Scene, Sound, SoundKind, hash, split_kind};
 
 use crate::arguments::{Mixing, Subject};
 use crate::console;
 use crate::failure::{Failure, Result};
 use crate::project::{Project, find, identity};
 
-/// What a game can trigger besides sounds: each kind's word, and its plural.
-const UNPLAYED_KINDS: [(&str, &str); 4] = [
+/// What a game can trigger that cannot be played: each kind's word, and its plural.
+const UNPLAYED_KINDS: [(&str, &str); 3] = [
     ("parameterized", "parameterized sounds"),
     ("layered", "layered sounds"),
-    ("stream", "streams"),
     ("music", "music"),
 ];
 
@@ -23,7 +22,7 @@ pub struct Cast {
     pub bank: Bank,
     pub settings: Settings,
     pub scene: Scene,
-    /// The sound, if one was asked for and not a scene.
+    /// The sound, stream or playlist, if one was asked for and not a scene.
     pub soloist: Option<Sound>,
 }
 
@@ -46,7 +45,7 @@ impl Cast {
         console::diagnostics(&errors);
         project.mention_problems(&errors);
         if let Some(tally) = console::tally(errors.iter()) {
-            let kind = if soloist.is_some() { "sound" } else { "scene" };
+            let kind = soloist.map_or("scene", |sound| sound.kind.word());
             let name = &scene.name;
             return Err(Failure::new(format!(
                 "{kind} `{name}` cannot be played because of {tally}"
@@ -74,29 +73,38 @@ fn look_up<'a>(
         return Ok((tools::audition(sound), Some(sound)));
     }
     let name = subject.scene.as_deref().unwrap_or_default();
-    let scene = find("scene", name, &definitions.scenes, |scene| &scene.name)
-        .map_err(|failure| point_to_option(failure, definitions, "sound", name))?;
+    let scene =
+        find("scene", name, &definitions.scenes, |scene| &scene.name).map_err(|failure| {
+            let kinds = SoundKind::ALL.map(SoundKind::word);
+            point_to_option(failure, definitions, &kinds, "sound", name)
+        })?;
     Ok((scene.clone(), None))
 }
 
-/// `asked` is a name, or a kind and a name as in `sound:door`.
+/// `asked` is a name, or a kind and a name as in `stream:wind`.
 fn find_sound<'a>(definitions: &'a Definitions, asked: &str) -> Result<&'a Sound> {
-    let is_kind = |word| word == "sound" || UNPLAYED_KINDS.iter().any(|(kind, _)| *kind == word);
-    let (prefix, name) = match asked.split_once(':') {
-        Some((prefix, name)) if is_kind(prefix) => (Some(prefix), name),
-        _ => (None, asked),
-    };
-    let unplayed = |(kind, plural): (&str, &str)| {
-        let is_meant = prefix.map_or_else(|| defines(definitions, kind, name), |word| word == kind);
+    let (kind, name) = split_kind(asked);
+    let is_candidate = |sound: &&Sound| kind.is_none_or(|kind| kind == sound.kind);
+    let mut sounds: Vec<_> = definitions.sounds.iter().filter(is_candidate).collect();
+    sounds.sort_by_key(|sound| sound.kind);
+    let word = kind.unwrap_or(SoundKind::Sound).word();
+    let found = find(word, name, &sounds, |sound| &sound.name);
+    found.copied().map_err(|failure| {
+        unplayed(definitions, asked)
+            .unwrap_or_else(|| point_to_option(failure, definitions, &["scene"], "scene", name))
+    })
+}
+
+/// The failure for a name or a prefix that means one of the [`UNPLAYED_KINDS`].
+fn unplayed(definitions: &Definitions, asked: &str) -> Option<Failure> {
+    UNPLAYED_KINDS.into_iter().find_map(|(kind, plural)| {
+        let name = match asked.split_once(':') {
+            Some((prefix, name)) if prefix.eq_ignore_ascii_case(kind) => name,
+            _ => defines(definitions, kind, asked).then_some(asked)?,
+        };
         let message = format!("`{kind}:{name}` cannot be played: this version has no {plural}");
-        is_meant.then(|| Failure::new(message))
-    };
-    let is_sound = prefix.is_none() && defines(definitions, "sound", name);
-    match UNPLAYED_KINDS.into_iter().find_map(unplayed) {
-        Some(failure) if !is_sound => Err(failure),
-        _ => find("sound", name, &definitions.sounds, |sound| &sound.name)
-            .map_err(|failure| point_to_option(failure, definitions, "scene", name)),
-    }
+        Some(Failure::new(message))
+    })
 }
 
 fn defines(definitions: &Definitions, kind: &str, name: &str) -> bool {
@@ -105,11 +113,17 @@ fn defines(definitions: &Definitions, kind: &str, name: &str) -> bool {
     objects.any(|object| object.kind() == kind && object.name().hash() == name)
 }
 
-fn point_to_option(failure: Failure, definitions: &Definitions, kind: &str, name: &str) -> Failure {
-    if defines(definitions, kind, name) {
-        failure.with_help(format!("that is a {kind}: use `--{kind} {name}`"))
-    } else {
-        failure
+/// Adds that `option` is the one to use, if something of one of these kinds has the name.
+fn point_to_option(
+    failure: Failure,
+    definitions: &Definitions,
+    kinds: &[&str],
+    option: &str,
+    name: &str,
+) -> Failure {
+    match kinds.iter().find(|kind| defines(definitions, kind, name)) {
+        Some(kind) => failure.with_help(format!("that is a {kind}: use `--{option} {name}`")),
+        None => failure,
     }
 }
 
@@ -118,20 +132,30 @@ fn route<'a>(definitions: &'a Definitions, sound: &Sound) -> impl Iterator<Item 
     std::iter::successors(Some(sound.bus), |&bus| definitions.buses[bus].parent)
 }
 
-/// The errors of the sounds that a scene plays before it ends, and of their buses.
+/// The errors of the sounds that a scene plays or queues before it ends, and of their buses.
 fn errors_in_sounds(definitions: &Definitions, scene: &Scene) -> Vec<Diagnostic> {
     let end = scene.duration.unwrap_or(f64::INFINITY);
     let cues = scene.cues.iter().filter(|cue| cue.time < end);
-    let played: HashSet<_> = cues
-        .filter_map(|cue| match &cue.action {
-            Action::Play { sound, .. } | Action::PlayAt { sound, .. } => Some(sound.hash()),
-            _ => None,
-        })
+    let sounds = definitions.sounds.iter();
+    let by_name: HashMap<_, _> = sounds
+        .map(|sound| ((sound.kind, sound.name.hash()), sound))
         .collect();
+    let mut seen = HashSet::new();
     let (mut errors, mut buses) = (Vec::new(), BTreeSet::new());
-    for sound in &definitions.sounds {
-        if played.contains(&sound.name.hash()) {
-            errors.extend(definitions.errors_touching("sound", sound.name.text()));
+    for cue in cues {
+        let (Action::Play { sound, .. }
+        | Action::PlayAt { sound, .. }
+        | Action::Queue { sound, .. }) = &cue.action
+        else {
+            continue;
+        };
+        let (asked, name) = split_kind(sound.text());
+        let kinds = SoundKind::ALL.into_iter();
+        let mut kinds = kinds.filter(|kind| asked.is_none_or(|asked| asked == *kind));
+        if let Some(sound) = kinds.find_map(|kind| by_name.get(&(kind, hash(name))))
+            && seen.insert((sound.kind, sound.name.hash()))
+        {
+            errors.extend(definitions.errors_touching(sound.kind.word(), sound.name.text()));
             buses.extend(route(definitions, sound));
         }
     }
@@ -158,11 +182,19 @@ fn errors_in_profile(project: &Project) -> Vec<Diagnostic> {
 fn check_audible(definitions: &Definitions, sound: &Sound) -> Result {
     let name = &sound.name;
     if sound.samples.is_empty() {
-        return Err(Failure::new(format!("sound `{name}` has no samples"))
-            .with_help("give it a `SampleList`, or choose a sound that inherits from it"));
+        let (kind, entry) = (sound.kind.word(), sound.kind.entry_word());
+        let list = match sound.kind {
+            SoundKind::Sound => "SampleList",
+            SoundKind::Stream => "SegmentList",
+            SoundKind::Playlist => "TrackList",
+        };
+        let help = format!("give it a `{list}`, or choose a {kind} that inherits from it");
+        return Err(Failure::new(format!("{kind} `{name}` has no {entry}s")).with_help(help));
     }
     let mut buses = route(definitions, sound).map(|bus| &definitions.buses[bus]);
-    if sound.gain + sound.gain_dev == 0.0 {
+    if sound.samples.iter().all(|track| !track.is_on) {
+        console::warning(format_args!("`{name}` is silent: every track is off"));
+    } else if sound.gain + sound.gain_dev == 0.0 {
         console::warning(format_args!("`{name}` is silent: its `Gain` is 0"));
     } else if let Some(bus) = buses.find(|bus| bus.gain == 0.0) {
         let bus = &bus.name;

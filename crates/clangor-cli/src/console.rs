@@ -4,6 +4,7 @@
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, ErrorKind, Write};
+use std::path::Path;
 
 use clangor::{Diagnostic, Severity};
 use clap::builder::styling::AnsiColor;
@@ -32,12 +33,21 @@ pub fn say(line: impl Display) {
     let _ = anstream::stderr().write_all(format!("{line}\n").as_bytes());
 }
 
+pub fn wrote(seconds: f64, path: &Path) {
+    let path = path.display();
+    say(format_args!("Wrote {seconds:.2} seconds to `{path}`."));
+}
+
 pub fn error(message: impl Display) {
     labelled("error", AnsiColor::BrightRed, message);
 }
 
 pub fn warning(message: impl Display) {
     labelled("warning", AnsiColor::Yellow, message);
+}
+
+pub fn file_warning(path: &Path, message: impl Display) {
+    warning(format_args!("`{}`: {message}", path.display()));
 }
 
 pub fn note(message: impl Display) {
@@ -77,26 +87,35 @@ pub fn tally<'a>(diagnostics: impl Iterator<Item = &'a Diagnostic> + Clone) -> O
         .reduce(|errors, warnings| format!("{errors} and {warnings}"))
 }
 
-/// How far through a scene a command is. It shows from the first whole second, and clears itself.
+/// How far through its work a command is. It shows from the first whole unit, and clears itself.
 pub struct Progress(ProgressBar);
 
 impl Progress {
+    /// Counts seconds of audio.
     pub fn new(verb: &'static str, duration: Option<f64>) -> Self {
         let template = match duration {
             Some(_) => "{msg} {bar:30} {pos} of {len} s",
             None => "{msg} {pos} s",
         };
+        Self::styled(verb, template, duration.unwrap_or(0.0).ceil() as u64)
+    }
+
+    pub fn in_percent(verb: &'static str) -> Self {
+        Self::styled(verb, "{msg} {bar:30} {pos}%", 100)
+    }
+
+    fn styled(verb: &'static str, template: &str, length: u64) -> Self {
         let style = ProgressStyle::with_template(template).expect("the template is well formed");
-        let bar = ProgressBar::new(duration.unwrap_or(0.0).ceil() as u64)
+        let bar = ProgressBar::new(length)
             .with_style(style)
             .with_message(verb)
             .with_finish(ProgressFinish::AndClear);
         Self(bar)
     }
 
-    pub fn reach(&self, seconds: f64) {
-        if seconds as u64 != self.0.position() {
-            self.0.set_position(seconds as u64);
+    pub fn reach(&self, units: f64) {
+        if units as u64 != self.0.position() {
+            self.0.set_position(units as u64);
         }
     }
 

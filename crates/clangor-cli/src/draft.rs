@@ -10,7 +10,7 @@ use crate::failure::{Failure, Result};
 use crate::{console, litter};
 
 /// The path that stands for standard output.
-const STANDARD_OUTPUT: &str = "-";
+pub const STANDARD_OUTPUT: &str = "-";
 const MOST_LINKS: usize = 40;
 
 /// An output in the making. Dropping it leaves no trace, and its destination as it was.
@@ -103,18 +103,6 @@ pub fn collide(a: &Path, b: &Path) -> bool {
     };
     let is_device = fs::metadata(a).is_ok_and(|found| !found.is_file());
     !is_device && place(a).is_some() && place(a) == place(b)
-}
-
-/// Fails if an output would replace a file that was given as an input.
-pub fn spare_inputs<'a>(
-    inputs: &[PathBuf],
-    outputs: impl IntoIterator<Item = &'a PathBuf>,
-) -> Result {
-    let is_input = |output: &&PathBuf| inputs.iter().any(|input| collide(input, output));
-    outputs.into_iter().find(is_input).map_or(Ok(()), |output| {
-        let message = format!("`{}` is both an input and an output", output.display());
-        Err(Failure::wrong_call(message))
-    })
 }
 
 fn open(path: &Path) -> io::Result<(File, Destination)> {

@@ -1,5 +1,6 @@
 //! Why a command failed, and the exit status that follows.
 
+use std::fmt::Display;
 use std::io;
 use std::path::Path;
 use std::process::ExitCode;
@@ -39,6 +40,10 @@ impl Failure {
             status: WRONG_CALL,
             ..Self::new(message)
         }
+    }
+
+    pub fn reading(path: &Path, cause: impl Display) -> Self {
+        Self::new(format!("cannot read `{}`: {cause}", path.display()))
     }
 
     pub fn writing(path: &Path, cause: &io::Error) -> Self {

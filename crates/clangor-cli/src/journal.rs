@@ -1,5 +1,6 @@
 //! Follows the events of a performance: keeps the trace, and says what a listener would ask about.
 
+use std::fmt::Display;
 use std::io::Write;
 use std::path::Path;
 
@@ -30,10 +31,21 @@ impl<'a> Journal<'a> {
         })
     }
 
+    /// Fails if a stream has, since the performance is then not the one that was asked for.
     pub fn record(&mut self, event: Event) -> Result {
         let warning = match event {
             Event::Sound(event) => {
+                if event.outcome().reason() == Some(Reason::StreamFailed) {
+                    let sound = event.sound();
+                    let message = format!("`{sound}` could not be streamed to its end");
+                    return Err(Failure::new(message));
+                }
                 match event.outcome() {
+                    Outcome::Virtual(Reason::Buffering) => {}
+                    Outcome::Virtual(Reason::Underrun) => self.warn(format_args!(
+                        "`{}` broke off, because its file was not read in time",
+                        event.sound()
+                    )),
                     Outcome::Refused(why) | Outcome::Virtual(why) => self.silence = Some(why),
                     Outcome::Audible => self.silence = None,
                     _ => {}
@@ -48,11 +60,15 @@ impl<'a> Journal<'a> {
                 format!("the sound device was lost: {reason}")
             }
             Event::Device(DeviceEvent::Opened { name, .. }) => format!("now playing on `{name}`"),
-            Event::Ignored(what) => what,
+            Event::Ignored(what) | Event::StreamProblem(what) => what,
             _ => return Ok(()),
         };
-        self.progress.aside(|| console::warning(warning));
+        self.warn(warning);
         Ok(())
+    }
+
+    fn warn(&self, message: impl Display) {
+        self.progress.aside(|| console::warning(message));
     }
 
     /// Says why a sound that was asked for was not heard, and hands over the trace.

@@ -1,4 +1,4 @@
-//! The `clangor` program: checks, lists, renders and plays projects.
+//! The `clangor` program: checks, lists, renders and plays projects, and decodes audio files.
 //!
 //! | Module | Job |
 //! |---|---|
@@ -7,6 +7,10 @@
 //! | `project` | A loaded project, and its names looked up |
 //! | `cast` | The scene that was asked for, and the errors that touch it |
 //! | `journal`, `trace` | What happened in a performance, for people and as JSON Lines |
+//! | `transcode` | Decodes audio into a WAV file |
+//! | `containers` | Files that hold several sounds, one module for each kind |
+//! | `known_names`, `naming` | Names recovered from checksums, and made safe for files |
+//! | `inputs` | The files that were read, which no output may replace |
 //! | `draft`, `litter` | Output files that appear whole or not at all |
 //! | `console`, `failure` | Standard output and error, and the exit status |
 //! | `demo` | The built-in project, and the synthesis of its samples |
@@ -15,20 +19,25 @@ mod arguments;
 mod cast;
 mod commands;
 mod console;
+mod containers;
 mod demo;
 mod draft;
 mod failure;
+mod inputs;
 mod journal;
+mod known_names;
 mod litter;
+mod naming;
 mod project;
 mod trace;
+mod transcode;
 
 use std::process::ExitCode;
 
 use clap::Parser;
 
 use arguments::Command;
-use commands::{check, init, list, play, render};
+use commands::{check, convert, extract, init, list, play, render};
 
 fn main() -> ExitCode {
     let result = match Command::parse() {
@@ -38,6 +47,8 @@ fn main() -> ExitCode {
         Command::List(arguments) => list::run(&arguments),
         Command::Render(arguments) => render::run(&arguments),
         Command::Play(arguments) => play::run(&arguments),
+        Command::Convert(arguments) => convert::run(&arguments),
+        Command::Extract(arguments) => extract::run(&arguments),
     };
     result.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::hash::Hash;
+use std::path::PathBuf;
 
 use clangor::{Bank, Diagnostic, Loader, tools};
 use clangor_script::{Definitions, Profile, Symbol, hash, nearest};
@@ -9,6 +10,7 @@ use clangor_script::{Definitions, Profile, Symbol, hash, nearest};
 use crate::arguments::{Rules, Source};
 use crate::console;
 use crate::failure::{Failure, Result};
+use crate::inputs::Inputs;
 
 /// When a name is unknown and nothing is like it, up to this many others are offered.
 const MOST_NAMES_OFFERED: usize = 8;
@@ -22,8 +24,20 @@ pub struct Project {
 
 impl Project {
     pub fn read(source: &Source) -> Result<Self> {
-        let loader = source.paths.iter().fold(Bank::loader(), Loader::path);
-        Self::load(loader, &source.rules)
+        Self::read_sparing(source, [])
+    }
+
+    /// Also fails if one of `outputs` is a file that the project loads.
+    pub fn read_sparing<'a>(
+        source: &Source,
+        outputs: impl IntoIterator<Item = &'a PathBuf>,
+    ) -> Result<Self> {
+        let inputs = Inputs::default();
+        let loader = Bank::loader().file_system(inputs.clone());
+        let loader = source.paths.iter().fold(loader, Loader::path);
+        let project = Self::load(loader, &source.rules)?;
+        inputs.spare(outputs)?;
+        Ok(project)
     }
 
     pub fn load(loader: Loader, rules: &Rules) -> Result<Self> {

@@ -1,7 +1,9 @@
 //! The commands, each in the module of its name.
 
 pub mod check;
+pub mod convert;
 pub mod demo;
+pub mod extract;
 pub mod init;
 pub mod list;
 pub mod play;

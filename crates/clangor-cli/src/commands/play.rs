@@ -5,15 +5,14 @@ use clangor::tools::Show;
 use crate::arguments::{Mixing, Play, Speakers};
 use crate::cast::Cast;
 use crate::console;
-use crate::draft::{Draft, spare_inputs};
+use crate::draft::Draft;
 use crate::failure::{Failure, Result};
 use crate::journal::Journal;
 use crate::project::Project;
 
 pub fn run(arguments: &Play) -> Result {
     let mixing = &arguments.mixing;
-    spare_inputs(&arguments.source.paths, &mixing.trace)?;
-    let project = Project::read(&arguments.source)?;
+    let project = Project::read_sparing(&arguments.source, &mixing.trace)?;
     let cast = Cast::choose(&project, &arguments.subject, mixing)?;
     let show = open(&cast, &arguments.speakers)?;
     match absence(&show, &arguments.speakers) {

@@ -8,15 +8,14 @@ use clangor_formats::{SampleFormat, WavWriter};
 use crate::arguments::{Mixing, Render};
 use crate::cast::Cast;
 use crate::console;
-use crate::draft::{Draft, collide, spare_inputs};
+use crate::draft::{Draft, collide};
 use crate::failure::{Failure, Result};
 use crate::journal::Journal;
 use crate::project::Project;
 
 pub fn run(arguments: &Render) -> Result {
     let Render { output, mixing, .. } = arguments;
-    spare_inputs(&arguments.source.paths, mixing.trace.iter().chain([output]))?;
-    let project = Project::read(&arguments.source)?;
+    let project = Project::read_sparing(&arguments.source, mixing.trace.iter().chain([output]))?;
     let cast = Cast::choose(&project, &arguments.subject, mixing)?;
     to_file(&cast, mixing, arguments.encoding.format, output)
 }
@@ -31,7 +30,11 @@ pub fn to_file(cast: &Cast, mixing: &Mixing, format: SampleFormat, path: &Path) 
     let channels = take.channels();
     let failed = |cause| Failure::writing(path, &cause);
     let draft = Draft::create(path)?;
-    let mut wav = WavWriter::new(draft, mixing.rate, channels as u16, format).map_err(failed)?;
+    let wav = match channels {
+        1 | 2 => WavWriter::new(draft, mixing.rate, channels as u16, format),
+        _ => WavWriter::with_channel_mask(draft, mixing.rate, mixing.layout.channel_mask(), format),
+    };
+    let mut wav = wav.map_err(failed)?;
     let mut journal = Journal::open("Rendering", cast, trace)?;
 
     let mut frames = 0;
@@ -50,7 +53,6 @@ pub fn to_file(cast: &Cast, mixing: &Mixing, format: SampleFormat, path: &Path) 
     }
     let audio = wav.finish().map_err(failed)?;
     Draft::publish(journal.close().into_iter().chain([audio]))?;
-    let (path, seconds) = (path.display(), seconds(frames));
-    console::say(format_args!("Wrote {seconds:.2} seconds to `{path}`."));
+    console::wrote(seconds(frames), path);
     Ok(())
 }

@@ -11,7 +11,7 @@ mod performer;
 mod show;
 mod take;
 
-use clangor_script::{Action, Cue, Definitions, Scene, Sound};
+use clangor_script::{Config, Definitions, Platform, Scene, Sound, resolve};
 
 pub use self::show::Show;
 pub use self::take::Take;
@@ -30,16 +30,15 @@ pub fn check_unused_audio(bank: &Bank) -> Vec<Diagnostic> {
     bank.check_unused_audio()
 }
 
-/// A scene that plays one sound at the listener.
+/// A scene that plays one sound, stream or playlist at the listener, whatever else has its name.
 pub fn audition(sound: &Sound) -> Scene {
-    let action = Action::Play {
-        sound: sound.name.clone(),
-        emitter: None,
-    };
+    // A name with a prefix can only come from text. That this text alone lacks the sound is no matter.
+    let (kind, name) = (sound.kind.word(), &sound.name);
+    let text = format!(r#"Scene() {{ Name("audition"); At(0) {{ Play("{kind}:{name}"); }} }}"#);
+    let config = Config::read("<audition>", text.as_bytes(), Platform::Pc, &mut Vec::new());
+    let mut scenes = resolve([&config], &mut Vec::new()).scenes;
     Scene {
-        name: sound.name.clone(),
-        duration: None,
-        emitters: Vec::new(),
-        cues: vec![Cue { time: 0.0, action }],
+        name: name.clone(),
+        ..scenes.pop().expect("the text defines a scene")
     }
 }

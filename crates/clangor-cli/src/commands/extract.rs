@@ -1,0 +1,101 @@
+//! `clangor extract`: each sound in a container, to a WAV file of its own.
+
+use std::fs;
+
+use clangor_formats::SampleFormat;
+
+use crate::arguments::Extract;
+use crate::console::{self, Progress, counted};
+use crate::containers::{self, Entry};
+use crate::failure::{Failure, Result};
+use crate::inputs::Inputs;
+use crate::known_names::KnownNames;
+use crate::naming::Namer;
+use crate::transcode;
+
+pub fn run(arguments: &Extract) -> Result {
+    let Extract { file, output, .. } = arguments;
+    let inputs = Inputs::default();
+    let entries = containers::open(file, &inputs)?;
+    let known = arguments.names.as_deref();
+    let known = known.map(|list| KnownNames::read(list, &inputs));
+    let known = known.transpose()?.unwrap_or_default();
+    fs::create_dir_all(output).map_err(|cause| Failure::writing(output, &cause))?;
+
+    let mut extraction = Extraction {
+        namer: Namer::new(output, inputs),
+        format: arguments.decoding.format,
+        progress: Progress::in_percent("Extracting"),
+        entries: entries.len(),
+        written: 0,
+        failures: 0,
+    };
+    let mut recognised = 0;
+    for (index, entry) in entries.into_iter().enumerate() {
+        let outcome = entry.and_then(|entry| {
+            let name = entry.checksum.and_then(|checksum| known.find(checksum));
+            recognised += usize::from(name.is_some());
+            extraction.write_entry(index, &entry, name.unwrap_or(&entry.name))
+        });
+        extraction.report(outcome);
+    }
+    drop(extraction.progress);
+
+    if let Some(list) = &arguments.names {
+        let (list, sounds) = (list.display(), counted(extraction.entries, "sound"));
+        console::note(format_args!("`{list}` names {recognised} of {sounds}"));
+    }
+    let (files, folder) = (counted(extraction.written, "file"), output.display());
+    console::say(format_args!("Wrote {files} to `{folder}`."));
+    match extraction.failures {
+        0 => Ok(()),
+        failures => Err(Failure::new(format!(
+            "`{}` was not fully extracted, because of {}",
+            file.display(),
+            counted(failures, "error")
+        ))),
+    }
+}
+
+struct Extraction<'a> {
+    namer: Namer<'a>,
+    format: Option<SampleFormat>,
+    progress: Progress,
+    entries: usize,
+    written: usize,
+    failures: usize,
+}
+
+impl Extraction<'_> {
+    /// Writes a file for each of an entry's tracks, whatever becomes of the others.
+    fn write_entry(&mut self, index: usize, entry: &Entry, name: &str) -> Result {
+        let first = entry.decoder(0)?;
+        let tracks = first.info().tracks;
+        let others = (1..tracks).map(|track| entry.decoder(track));
+        for (track, decoder) in [Ok(first)].into_iter().chain(others).enumerate() {
+            let path = match tracks {
+                1 => self.namer.claim(name, ""),
+                _ => self.namer.claim(name, &format!("_track{track}")),
+            };
+            let reach = |share| {
+                let done = index as f64 + (track as f64 + share) / tracks as f64;
+                self.progress.reach(100.0 * done / self.entries as f64);
+            };
+            let outcome = decoder.and_then(|decoder| {
+                let source = &entry.source;
+                transcode::to_wav(decoder, source, &path, self.format, &self.progress, reach)
+            });
+            self.namer.protect(&path);
+            self.written += usize::from(outcome.is_ok());
+            self.report(outcome);
+        }
+        Ok(())
+    }
+
+    fn report(&mut self, outcome: Result) {
+        if let Err(failure) = outcome {
+            self.failures += 1;
+            self.progress.aside(|| failure.report());
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! Files that hold several sounds. Each kind is a module with one function, and a line in [`open`].
+//!
+//! | Module | Reads |
+//! |---|---|
+//! | `thug` | Tony Hawk's Underground's `pcm.dat` and `pcm.wad` |
+//! | `audio` | One audio file, which may have several tracks |
+
+mod audio;
+mod thug;
+
+use std::fs::File;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use clangor_formats::{Decoder, Section};
+
+use crate::failure::{Failure, Result};
+use crate::inputs::Inputs;
+
+/// A container's sounds in its own order, with a failure in place of any that it has lost.
+pub type Entries = Vec<Result<Entry>>;
+
+/// One sound in a container.
+pub struct Entry {
+    /// What the container calls it. It may hold any character.
+    pub name: String,
+    /// The checksum of its real name, if that is all that the container has.
+    pub checksum: Option<u32>,
+    /// What messages call it.
+    pub source: PathBuf,
+    file: PathBuf,
+    bytes: Range<u64>,
+}
+
+impl Entry {
+    pub fn decoder(&self, track: usize) -> Result<Decoder<Section<File>>> {
+        let open = || {
+            let section = Section::new(File::open(&self.file)?, self.bytes.clone())?;
+            Decoder::with_track(section, track)
+        };
+        open().map_err(|cause| Failure::reading(&self.source, cause))
+    }
+}
+
+/// Lists a container, and adds every file that is part of it to `inputs`.
+pub fn open(path: &Path, inputs: &Inputs) -> Result<Entries> {
+    inputs.read(path)?;
+    let not_yet = |kind| {
+        let cause = format!("{kind} are not yet supported");
+        Err(Failure::reading(path, cause)
+            .with_help("`extract` reads `pcm.dat` with `pcm.wad`, and the tracks of a Bink file"))
+    };
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    match extension.to_str() {
+        Some("dat" | "wad") => thug::entries(path, inputs),
+        Some("bnk" | "lvl" | "str") => not_yet("Battlefront's munged files"),
+        Some("sf2" | "sbk") => not_yet("SoundFonts"),
+        _ => audio::entries(path),
+    }
+}
