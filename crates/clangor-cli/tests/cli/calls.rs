@@ -7,7 +7,7 @@ fn a_wrong_call_is_status_2_and_writes_nothing() {
         "--rate 7999",
         "--rate fast",
         "--format s8",
-        "--layout 5.1",
+        "--layout 6.1",
         "--platform amiga",
         "--seconds 0",
         "--seconds -1",
@@ -55,7 +55,7 @@ fn a_prefix_chooses_the_kind_and_an_unplayed_kind_says_so() {
     assert_eq!(desk.render("--sound sound:BEEP")[0].len(), 4800);
     for (name, phrase) in [
         ("layered:beep", "this version has no layered sounds"),
-        ("theme", "this version has no streams"),
+        ("theme", "stream `theme` has no segments"),
         ("sound:theme", "no sound named `theme`"),
     ] {
         let said = desk.run(&format!("render p --sound {name} -o x.wav"), 1);

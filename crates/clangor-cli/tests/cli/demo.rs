@@ -1,7 +1,6 @@
 use std::fs;
-use std::process::Command;
 
-use crate::desk::{Desk, Said};
+use crate::desk::Desk;
 
 #[test]
 fn init_writes_a_clean_project_that_renders_as_the_demo_does() {
@@ -32,10 +31,13 @@ fn the_demo_is_comfortably_loud_and_begins_and_ends_gently() {
         assert!(side.during(0.0..0.1).peak() < 0.01);
         assert!(side.during(31.9..32.0).peak() < 0.001);
     }
-    assert!(desk.trace("t").iter().all(|line| line["event"] != "refuse"));
+    let trace = desk.trace("t");
+    assert!(trace.iter().all(|line| line["event"] != "refuse"));
+    let last_track = trace.iter().find(|line| line["sample"] == "music_box_2");
+    assert_eq!(last_track.unwrap()["time"], 1.8);
 
     let words = "-nostats -i demo.wav -af ebur128=framelog=verbose -f null -";
-    let report = Said::by(desk.prepare(Command::new("ffmpeg"), words), 0).err;
+    let report = desk.tool("ffmpeg", words).err;
     let mut words = report.split_whitespace().skip_while(|word| *word != "I:");
     let lufs: f64 = words.nth(1).unwrap().parse().unwrap();
     assert!((lufs + 18.0).abs() < 1.0, "{lufs} LUFS");

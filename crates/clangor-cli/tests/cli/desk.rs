@@ -63,11 +63,36 @@ impl Desk {
 
     /// The names of everything beside the project, hidden or not.
     pub fn outputs(&self) -> Vec<String> {
-        let entries = fs::read_dir(self.0.path()).unwrap();
+        let mut names = self.names_in(".");
+        names.retain(|name| name != "p");
+        names
+    }
+
+    pub fn names_in(&self, folder: &str) -> Vec<String> {
+        let entries = fs::read_dir(self.path(folder)).unwrap();
         let names = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap());
-        let mut names: Vec<_> = names.filter(|name| name != "p").collect();
+        let mut names: Vec<_> = names.collect();
         names.sort();
         names
+    }
+
+    /// Runs another program here, which must succeed.
+    #[track_caller]
+    pub fn tool(&self, program: &str, words: &str) -> Said {
+        Said::by(self.prepare(Command::new(program), words), 0)
+    }
+
+    /// What ffprobe says of a file's audio, with commas between the facts.
+    pub fn probe(&self, name: &str, facts: &str) -> String {
+        let words = format!("-select_streams a:0 -show_entries stream={facts} -of csv=p=0 {name}");
+        self.tool("ffprobe", &words).text().trim().to_owned()
+    }
+
+    /// The interleaved samples that ffmpeg decodes from a file, whose name options may follow.
+    pub fn reference(&self, words: &str) -> Vec<f32> {
+        let bytes = self.tool("ffmpeg", &format!("-i {words} -f f32le -")).out;
+        let (words, _) = bytes.as_chunks();
+        words.iter().copied().map(f32::from_le_bytes).collect()
     }
 
     /// Sets a command to work here, with these words as arguments.

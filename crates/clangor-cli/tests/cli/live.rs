@@ -2,10 +2,20 @@ use clangor_testkit::Signal;
 use clangor_testkit::pulse::{Recorder, SINK, Server};
 
 use crate::desk::{Desk, PROGRAM, Said};
+use crate::layouts::{RINGS, assert_only_turn, tour};
 
 #[track_caller]
 fn run(desk: &Desk, server: &Server, words: &str, status: i32) -> Said {
     Said::by(desk.prepare(server.command(PROGRAM), words), status)
+}
+
+/// A busy machine can starve the device. The program says so, and that run proves nothing.
+fn record_whole(desk: &Desk, server: &Server, words: &str, sink: &str, channels: u16) -> Recorder {
+    let whole = (0..8).find_map(|_| {
+        let recorder = server.record(sink, 48_000, channels);
+        (!run(desk, server, words, 0).err.contains("ran out")).then_some(recorder)
+    });
+    whole.expect("one run with no underrun")
 }
 
 fn sides(recorder: &Recorder, frames: usize) -> Vec<Signal> {
@@ -25,15 +35,29 @@ fn play_sends_the_server_what_render_writes() {
     let server = Server::running(48_000);
     server.add_sink("other", 48_000, 2);
     for (sink, option) in [(SINK, ""), ("other", "--device other")] {
-        // A busy machine can starve the device. The program says so, and that run proves nothing.
-        let heard = (0..8).find_map(|_| {
-            let recorder = server.record(sink, 48_000, 2);
-            let words = format!("play p --scene pass --seed 7 --trace live {option}");
-            let is_whole = !run(&desk, &server, &words, 0).err.contains("ran out");
-            is_whole.then(|| sides(&recorder, rendered[0].len()))
-        });
-        assert!(heard.expect("one run with no underrun") == rendered);
+        let words = format!("play p --scene pass --seed 7 --trace live {option}");
+        let recorder = record_whole(&desk, &server, &words, sink, 2);
+        assert!(sides(&recorder, rendered[0].len()) == rendered);
         assert_eq!(desk.trace("live"), desk.trace("offline"));
+    }
+}
+
+#[test]
+fn surround_channels_reach_the_speakers_of_their_names() {
+    const SINK_ORDER: [&str; 8] = ["FL", "FR", "FC", "LFE", "BL", "BR", "SL", "SR"];
+    let server = Server::running(48_000);
+    for ((layout, _, speakers), channels) in RINGS[2..].iter().zip([6, 8]) {
+        let (desk, sink) = (tour(speakers), format!("room{channels}"));
+        server.add_sink(&sink, 48_000, channels);
+        let words = format!("play p --scene tour --layout {layout} --device {sink}");
+        let heard = record_whole(&desk, &server, &words, &sink, channels).sound(48_000);
+        for (channel, name) in Signal::split(48_000, channels.into(), &heard)
+            .iter()
+            .zip(SINK_ORDER)
+        {
+            let turn = speakers.iter().position(|(speaker, _)| *speaker == name);
+            assert_only_turn(channel, turn, &format!("{name} of {layout}"));
+        }
     }
 }
 

@@ -3,19 +3,27 @@
 //! | Module | Covers |
 //! |---|---|
 //! | `desk` | The fixture: a scratch folder with a small project in it |
+//! | `bink` | Another fixture: a Bink file with three tracks |
 //! | `calls` | Wrong calls, unknown names and closed pipes |
 //! | `survey` | `check` and `list` |
 //! | `render` | What is in a rendered file and its trace |
+//! | `layouts` | Which channel is which speaker |
+//! | `streams` | Streams and playlists |
+//! | `convert`, `extract` | Those commands |
 //! | `errors` | Which problems stop a render, and why a sound is silent |
 //! | `output` | Files that appear whole or not at all |
 //! | `demo` | `demo -o` and `init` |
 //! | `live` | `play` and `demo`, with and without a sound server |
 //! | `real_game` | A scene made of the sounds of Chromium B.S.U. |
 
+mod bink;
 mod calls;
+mod convert;
 mod demo;
 mod desk;
 mod errors;
+mod extract;
+mod layouts;
 #[cfg(target_os = "linux")]
 mod live;
 #[cfg(unix)]
@@ -23,4 +31,5 @@ mod output;
 #[cfg(target_os = "linux")]
 mod real_game;
 mod render;
+mod streams;
 mod survey;

@@ -30,9 +30,13 @@ fn after(setup: &str, desk: &Desk, words: &str) -> Command {
 #[test]
 fn running_out_of_room_leaves_everything_as_it_was() {
     let desk = used_desk();
-    let words = "render p --sound hum -o out.wav --trace t";
-    Said::by(after("ulimit -f 64", &desk, words), 1).mentions(&["cannot write `out.wav`"]);
-    assert_untouched(&desk);
+    for words in [
+        "render p --sound hum -o out.wav --trace t",
+        "convert p/tone.wav -o out.wav",
+    ] {
+        Said::by(after("ulimit -f 8", &desk, words), 1).mentions(&["cannot write `out.wav`"]);
+        assert_untouched(&desk);
+    }
 }
 
 #[test]
@@ -76,7 +80,7 @@ fn a_new_file_follows_the_umask_and_a_replaced_one_keeps_its_permissions() {
 fn a_fifo_gets_the_whole_file_and_stays_a_fifo() {
     let desk = Desk::new();
     desk.render("--scene late");
-    Said::by(desk.prepare(Command::new("mkfifo"), "pipe"), 0);
+    desk.tool("mkfifo", "pipe");
     let path = desk.path("pipe");
     let reader = std::thread::spawn(move || fs::read(path).unwrap());
     desk.run("render p --scene late -o pipe", 0);
@@ -102,4 +106,61 @@ fn an_input_or_a_folder_is_not_replaced() {
     assert_eq!(desk.read("p/sounds.snd"), before);
     let said = desk.run("render p --sound beep -o p", 1);
     said.mentions(&["is a folder"]);
+}
+
+#[test]
+fn no_file_that_the_project_loads_is_replaced() {
+    let desk = Desk::with(
+        r#"SoundStream() { Name("air"); SegmentList() { Segment("wind"); } }
+        Sound() { Name("far"); SampleList() { Sample("outside"); } }"#,
+    );
+    desk.write("p/list.sfx", "../outside.wav");
+    for copy in ["p/wind.wav", "outside.wav"] {
+        desk.write(copy, desk.read("p/tone.wav"));
+    }
+    symlink("p/tone.wav", desk.path("link.wav")).unwrap();
+    for file in [
+        "p/tone.wav",
+        "p/wind.wav",
+        "outside.wav",
+        "link.wav",
+        "p/../p/more.snd",
+        "p/list.sfx",
+    ] {
+        let before = desk.read(file);
+        for words in [
+            "render p --sound beep -o",
+            "render p --sound beep -o x --trace",
+            "play p --sound beep --trace",
+        ] {
+            let mut command = desk.command(&format!("{words} {file}"));
+            command.env(
+                "PULSE_SERVER",
+                format!("unix:{}", desk.path("none").display()),
+            );
+            Said::by(command, 2).mentions(&[file, "both an input and an output"]);
+            assert_eq!(desk.read(file), before);
+        }
+    }
+}
+
+#[test]
+fn an_earlier_render_inside_the_project_is_replaced() {
+    let desk = Desk::new();
+    desk.run("render p --sound beep -o p/take.wav", 0);
+    desk.run("render p --scene late -o p/take.wav", 0);
+    assert_eq!(desk.audio("p/take.wav")[0].len(), 48_000);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn convert_needs_less_memory_than_its_file() {
+    let desk = Desk::new();
+    desk.tool("ffmpeg", "-f lavfi -i sine=d=400 long.wav");
+    assert!(desk.path("long.wav").metadata().unwrap().len() > 32 << 20);
+    Said::by(
+        after("ulimit -d 16384", &desk, "convert long.wav -o out.wav"),
+        0,
+    );
+    assert_eq!(desk.probe("out.wav", "duration"), "400.000000");
 }

@@ -34,7 +34,9 @@ pub fn check_unused_audio(bank: &Bank) -> Vec<Diagnostic> {
 pub fn audition(sound: &Sound) -> Scene {
     // A name with a prefix can only come from text. That this text alone lacks the sound is no matter.
     let (kind, name) = (sound.kind.word(), &sound.name);
-    let text = format!(r#"Scene() {{ Name("audition"); At(0) {{ Play("{kind}:{name}"); }} }}"#);
+    let has_quote = name.text().contains(['"', '“', '”']);
+    let quote = if has_quote { '\'' } else { '"' };
+    let text = format!("Scene() {{ Name(solo); At(0) {{ Play({quote}{kind}:{name}{quote}); }} }}");
     let config = Config::read("<audition>", text.as_bytes(), Platform::Pc, &mut Vec::new());
     let mut scenes = resolve([&config], &mut Vec::new()).scenes;
     Scene {
