@@ -18,6 +18,9 @@
 //! a 1 kHz or a 10 kHz sine taken from 44.1 to 48 kHz. The alias is all that comes out of a 15 kHz sine
 //! at pitch 2, against the level of the 1 kHz sine.
 //!
+//! **Decoding** is of a whole file from memory to floats, beside `ffmpeg -benchmark`, whose own figure
+//! for processor time leaves out its start-up and the opening of the file. Rounds take turns likewise.
+//!
 //! **Where the engines differ.**
 //!
 //! | | Clangor | OpenAL Soft | Kira |
@@ -39,10 +42,12 @@
 //! | `engines` | The engines, a file for each |
 //! | `race` | The rounds, and their medians |
 //! | `census`, `quality`, `spectrum` | Listening to the output |
+//! | `decoding` | Decoders beside ffmpeg's |
 //! | `report` | The table and the verdict |
 
 mod census;
 mod contestant;
+mod decoding;
 mod engines;
 mod quality;
 mod race;
@@ -52,6 +57,7 @@ mod spectrum;
 mod workloads;
 
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::Parser;
@@ -71,15 +77,25 @@ struct Options {
     /// Include Clangor's portable path, which is slow
     #[arg(long)]
     portable: bool,
+    /// Time only decoding: of generated Bink files, and of any audio files given here
+    #[arg(long, value_name = "FILE", num_args = 0..)]
+    decode: Option<Vec<PathBuf>>,
 }
 
 fn main() -> Result<()> {
     let options = Options::parse();
+    if let Some(files) = &options.decode {
+        print!("{}", decoding::compare(files, options.rounds)?);
+        return Ok(());
+    }
     let contestants = engines::all(options.portable)?;
     let contestants = choose(contestants, &options.filters, |each| each.name())?;
     let workloads = choose(workloads::all(), &options.work, |each| each.name.into())?;
     let standings = race::run(contestants, &workloads, options.rounds)?;
     print!("{}", report::write(&standings, &workloads, options.rounds));
+    if options.filters.is_empty() && options.work.is_empty() {
+        print!("\n{}", decoding::compare(&[], options.rounds)?);
+    }
     Ok(())
 }
 

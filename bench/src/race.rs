@@ -23,10 +23,14 @@ pub struct Standing {
 impl Standing {
     /// The median cost of a workload.
     pub fn cost(&self, workload: usize) -> f64 {
-        let mut costs = self.costs[workload].clone();
-        costs.sort_by(f64::total_cmp);
-        costs[(costs.len() - 1) / 2].midpoint(costs[costs.len() / 2])
+        median(self.costs[workload].clone())
     }
+}
+
+/// The middle value.
+pub fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[(values.len() - 1) / 2].midpoint(values[values.len() / 2])
 }
 
 /// Measures everything. It fails if any voice is missing from any contestant's output.
@@ -84,7 +88,8 @@ fn time(contestant: &Contestant, scene: &Scene) -> Result<f64> {
     Ok(spent / (scene.voices.len() * scene.blocks.len() * BLOCK) as f64)
 }
 
-fn thread_nanoseconds() -> f64 {
+/// The processor time that this thread has had.
+pub fn thread_nanoseconds() -> f64 {
     let time = clock_gettime(ClockId::ThreadCPUTime);
     time.tv_sec as f64 * 1e9 + time.tv_nsec as f64
 }

@@ -75,19 +75,18 @@ fearless_simd::kernel!(
 
 #[inline(always)]
 fn widen(samples: &[i16], out: &mut [f32]) {
-    let one = |(out, &sample): (&mut f32, &i16)| *out = f32::from(sample) * (1.0 / 32768.0);
-    let chunk = |(out, samples): (&mut [f32; MAX_LANES], &[i16; MAX_LANES])| {
-        out.iter_mut().zip(samples).for_each(one)
+    let one = |sample: i16| f32::from(sample) * (1.0 / 32768.0);
+    // Each chunk is read whole before any is written, or the compiler would not use vectors.
+    let chunk = |out: &mut [f32; MAX_LANES], samples: [i16; MAX_LANES]| {
+        *out = std::array::from_fn(|lane| one(samples[lane]));
     };
-    out.as_chunks_mut()
-        .0
-        .iter_mut()
-        .zip(samples.as_chunks().0)
-        .for_each(chunk);
+    for (out, samples) in out.as_chunks_mut().0.iter_mut().zip(samples.as_chunks().0) {
+        chunk(out, *samples);
+    }
     // The last chunk overlaps the one before it, which is quicker than finishing one at a time.
     match out.last_chunk_mut().zip(samples.last_chunk()) {
-        Some(last) => chunk(last),
-        None => out.iter_mut().zip(samples).for_each(one),
+        Some((out, samples)) => chunk(out, *samples),
+        None => (out.iter_mut().zip(samples)).for_each(|(out, &sample)| *out = one(sample)),
     }
 }
 

@@ -2,17 +2,22 @@
 //!
 //! | Module | Job |
 //! |---|---|
+//! | `bink` | Bink files of random but legal sound |
+//! | `random` | A seeded generator |
 //! | `pulse` | A private PulseAudio server, and a recorder of what it plays (Linux only) |
 //! | `signal` | Tones, and measurements of level, pitch, steps and distortion |
 //! | `wav` | WAV files, written without the product's own writer |
 //! | `wait` | [`wait_until`] and [`wait_for`], which tests use in place of fixed sleeps |
 
+pub mod bink;
 #[cfg(target_os = "linux")]
 pub mod pulse;
+mod random;
 mod signal;
 mod wait;
 mod wav;
 
+pub use random::Random;
 pub use signal::{Signal, decibels};
 pub use wait::{wait_for, wait_until};
 pub use wav::{float_wav, pcm_wav, with_loop};

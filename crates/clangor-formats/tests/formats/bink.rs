@@ -4,8 +4,8 @@ use std::fs;
 use std::io::Cursor;
 
 use clangor_formats::{Decoder, decode};
+use clangor_testkit::bink::{TRIMMED, bik};
 
-use crate::bik::{TRIMMED, bik};
 use crate::reference::{assert_matches, floats, shell, test_data};
 use crate::riff::assert_warns;
 use crate::seeking::assert_seeks;

@@ -19,7 +19,6 @@
     allow(dead_code)
 )]
 
-mod bik;
 mod bink;
 #[cfg(all(
     feature = "flac",

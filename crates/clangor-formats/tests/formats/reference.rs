@@ -67,19 +67,6 @@ pub fn test_data(name: &str) -> PathBuf {
     Path::new(&env::var_os("CLANGOR_TEST_DATA").expect("CLANGOR_TEST_DATA is set")).join(name)
 }
 
-/// A seeded generator, for files and positions that must be the same on every run.
-pub struct Random(pub u64);
-
-impl Random {
-    pub fn below(&mut self, limit: usize) -> usize {
-        self.0 = self
-            .0
-            .wrapping_mul(6_364_136_223_846_793_005)
-            .wrapping_add(1_442_695_040_888_963_407);
-        (self.0 >> 32) as usize % limit
-    }
-}
-
 pub fn ffmpeg(file: &[u8]) -> Vec<f32> {
     floats(&shell("ffmpeg -v error -i IN -f f32le -", file))
 }

@@ -3,8 +3,7 @@
 use std::io::{Cursor, Read, Seek};
 
 use clangor_formats::{Decoder, Samples};
-
-use crate::reference::Random;
+use clangor_testkit::Random;
 
 #[track_caller]
 pub fn assert_file_seeks(name: &str, file: &[u8], tolerance: f32) {

@@ -4,8 +4,7 @@ use std::io::{Cursor, Read, Seek, SeekFrom};
 
 use clangor_formats::thug::{Index, checksum, parse_checksum, track_key};
 use clangor_formats::{Decoder, Section, decode};
-
-use crate::bik::bik;
+use clangor_testkit::bink::bik;
 
 fn dat(count: u32, records: &[[u32; 3]]) -> Vec<u8> {
     [count]

@@ -3,8 +3,9 @@
 use std::io::Cursor;
 
 use clangor_formats::{Decoder, RawEncoding, RawFormat, Samples, decode};
+use clangor_testkit::Random;
 
-use crate::reference::{Random, assert_matches, ffmpeg};
+use crate::reference::{assert_matches, ffmpeg};
 use crate::riff::assert_warns;
 use crate::seeking::assert_file_seeks;
 

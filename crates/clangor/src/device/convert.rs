@@ -120,7 +120,8 @@ impl RateChange {
     fn new(from: Shape, rate: u32) -> Self {
         let step = Step::from_ratio(f64::from(from.rate) / f64::from(rate));
         let reach = Resampler::reach(step);
-        let longest_window = Position::at(1).after(step, BLOCK as u64).frame() + 2 * reach + 1;
+        let longest_window =
+            Position::at(1).after(step, BLOCK as u64).frames_played() + 2 * reach + 1;
         Self {
             resampler: Resampler::new(Kernels::best()),
             step,
@@ -138,7 +139,9 @@ impl RateChange {
             resampler, history, ..
         } = self;
         let (channels, start, steps) = (self.channels, self.position, [self.step; 2]);
-        let oldest = start.frame().saturating_sub(Resampler::reach(self.step));
+        let oldest = start
+            .frames_played()
+            .saturating_sub(Resampler::reach(self.step));
         history.drain(..(oldest - self.oldest) as usize * channels);
         self.oldest = oldest;
 

@@ -3,11 +3,12 @@
 use std::io::Cursor;
 
 use clangor_formats::{Decoder, decode};
+use clangor_testkit::Random;
+use clangor_testkit::bink::bik;
 
 use super::compressed::{FLAC, MP3, OPUS, VORBIS, seek_tolerance};
-use crate::bik::bik;
 use crate::pages::{change_granules, pages, seal};
-use crate::reference::{Random, encode, encode_busy, ffmpeg};
+use crate::reference::{encode, encode_busy, ffmpeg};
 use crate::riff::assert_warns;
 use crate::seeking::assert_file_seeks;
 use crate::vag;

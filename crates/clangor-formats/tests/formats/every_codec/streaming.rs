@@ -4,9 +4,9 @@ use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use clangor_formats::{Decoder, Error, decode};
+use clangor_testkit::bink::bik;
 
 use super::compressed::{FLAC, MP3, OPUS, VORBIS};
-use crate::bik::bik;
 use crate::reference::encode_busy;
 use crate::seeking::assert_file_seeks;
 use crate::vag;

@@ -1,6 +1,6 @@
 //! Builds Bink files of random but legal sound, since ffmpeg cannot encode any.
 
-use crate::reference::Random;
+use crate::Random;
 
 /// Mono and stereo with the RDFT, and then with the DCT.
 const TRACK_FLAGS: [u32; 4] = [0, 0x2000, 0x1000, 0x3000];
