@@ -34,7 +34,11 @@ fn a_sound_starts_and_ends_on_the_exact_frame() {
                 (Outcome::Ended(Reason::Finished), seconds(start + 48_000))
             ]
         );
-        assert!(events.iter().all(|event| event.sound() == "it" && event.sample().unwrap() == "flat"));
+        assert!(
+            events
+                .iter()
+                .all(|event| event.sound() == "it" && event.sample().unwrap() == "flat")
+        );
         assert!(!rig.audio.is_playing(it));
     }
 }
