@@ -10,16 +10,21 @@
 //! | `phase` | Playheads and rates in fixed point |
 //! | `resample` | Sinc, cubic and linear interpolation at any rate |
 //! | `mix` | Sample conversion, and accumulation with ramped gains |
+//! | `transpose` | Rows into lanes and back, for recursive filters |
+//! | `filter` | Low-pass, high-pass and shelf, for sixteen channels at a time |
 //! | `limiter` | The look-ahead limiter on the output |
 
 mod block;
+mod filter;
 mod limiter;
 mod mix;
 mod phase;
 mod resample;
 mod simd;
+mod transpose;
 
 pub use block::{BLOCK, Block};
+pub use filter::{FilterBank, FilterState, Tone};
 pub use limiter::Limiter;
 pub use phase::{Position, Step};
 pub use resample::{Interpolation, Resampler};

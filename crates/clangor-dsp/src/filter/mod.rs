@@ -1,0 +1,244 @@
+//! The filters of voices and buses, sixteen channels at a time. Lanes hold rows of the bank.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `tone` | The settings |
+//! | `stage` | The state-variable filter, and the glide of its cutoff |
+//! | `response` | The low-pass, high-pass and shelf that are made from it |
+
+mod response;
+mod stage;
+#[cfg(test)]
+mod tests;
+mod tone;
+#[cfg(test)]
+mod twin;
+
+use fearless_simd::{dispatch, prelude::*};
+
+use crate::simd::{MAX_LANES, load};
+use crate::transpose::{TILE, read_tile, write_tile};
+use crate::{BLOCK, Block, Kernels};
+use response::{Pass, Shelf};
+use stage::{Memory, Stage};
+pub use tone::Tone;
+
+/// A state under this has nothing audible left to ring out.
+const QUIET: f32 = 1e-6;
+
+/// What the filters remember of one channel from block to block.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct FilterState([[f32; 3]; 3]);
+
+impl FilterState {
+    /// Whether nothing above about -120 dB is left to ring out.
+    #[inline]
+    pub fn is_quiet(&self) -> bool {
+        (self.0.as_flattened().iter()).all(|value| value.abs() < QUIET)
+    }
+}
+
+/// Each of a tone's fields, for every row.
+type Tones = [[f32; MAX_LANES]; 7];
+
+/// Filters up to [`FilterBank::ROWS`] channels together. A row's output does not depend on its
+/// place or on its neighbours, and a stage that it does not use passes it bit for bit.
+///
+/// ```
+/// use clangor_dsp::{FilterBank, FilterState, Kernels, Tone};
+///
+/// let muffled = Tone { low_pass: 0.05, ..Tone::FLAT };
+/// let mut bank = FilterBank::new(Kernels::best());
+/// bank.add(&muffled, &muffled, &FilterState::default()).fill(1.0);
+/// bank.run();
+/// let (direct, _send, state) = bank.output(0);
+/// assert!(direct[0] < 0.1 && direct[255] > 0.99 && !state.is_quiet());
+/// bank.clear();
+/// ```
+pub struct FilterBank {
+    kernels: Kernels,
+    len: usize,
+    rows: Box<Rows>,
+}
+
+#[repr(C)]
+struct Rows {
+    /// The input, and then the direct signal.
+    direct: [Block; MAX_LANES],
+    send: [Block; MAX_LANES],
+    /// At the start of the block, and at the end.
+    tones: [Tones; 2],
+    memories: [Memory; 3],
+    /// Whether each row has a block in `send`.
+    is_split: [bool; MAX_LANES],
+}
+
+impl FilterBank {
+    /// The most channels that are filtered together, on every path.
+    pub const ROWS: usize = MAX_LANES;
+
+    /// An empty bank.
+    pub fn new(kernels: Kernels) -> Self {
+        Self {
+            kernels,
+            len: 0,
+            rows: Box::new(Rows {
+                direct: [Block::SILENT; MAX_LANES],
+                send: [Block::SILENT; MAX_LANES],
+                tones: Default::default(),
+                memories: Default::default(),
+                is_split: Default::default(),
+            }),
+        }
+    }
+
+    /// The rows that are taken.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Whether no row is taken.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// Takes the next row, and returns it for the caller to fill. Its tone glides from `from` to
+    /// `to` across the block. The bank must not be full.
+    #[inline]
+    pub fn add(&mut self, from: &Tone, to: &Tone, state: &FilterState) -> &mut Block {
+        let row = self.len;
+        self.rows.set(row, [from, to], state);
+        self.len += 1;
+        &mut self.rows.direct[row]
+    }
+
+    /// Filters the rows that are taken.
+    pub fn run(&mut self) {
+        let (rows, len) = (&mut *self.rows, self.len);
+        dispatch!(self.kernels.level, simd => rows.run(simd, len));
+    }
+
+    /// After [`run`](Self::run): a row's direct signal, its send signal and its new state.
+    #[inline]
+    pub fn output(&self, row: usize) -> (&Block, &Block, FilterState) {
+        let rows = &*self.rows;
+        let sends = if rows.is_split[row] {
+            &rows.send
+        } else {
+            &rows.direct
+        };
+        let state = (rows.memories.each_ref()).map(|stage| stage.each_ref().map(|all| all[row]));
+        (&rows.direct[row], &sends[row], FilterState(state))
+    }
+
+    /// Frees every row.
+    #[inline]
+    pub fn clear(&mut self) {
+        self.len = 0;
+    }
+}
+
+impl Rows {
+    #[inline(always)]
+    fn set(&mut self, row: usize, tones: [&Tone; 2], state: &FilterState) {
+        for (fields, tone) in self.tones.iter_mut().zip(tones) {
+            for (field, value) in fields.iter_mut().zip(tone.fields()) {
+                field[row] = value;
+            }
+        }
+        let memories = self.memories.as_flattened_mut();
+        for (memory, value) in memories.iter_mut().zip(state.0.as_flattened()) {
+            memory[row] = *value;
+        }
+    }
+
+    #[inline(always)]
+    fn run<S: Simd>(&mut self, simd: S, len: usize) {
+        let lanes = S::f32s::LEN;
+        for spare in len..len.next_multiple_of(lanes) {
+            self.set(spare, [&Tone::FLAT; 2], &FilterState::default());
+        }
+        for group in 0..len.div_ceil(lanes) {
+            self.run_group(simd, group * lanes);
+        }
+    }
+
+    /// Filters one vector of rows.
+    #[inline(always)]
+    fn run_group<S: Simd>(&mut self, simd: S, first: usize) {
+        let from = ToneLanes::load(simd, &self.tones[0], first);
+        let to = ToneLanes::load(simd, &self.tones[1], first);
+        let memories = &mut self.memories;
+
+        let on = [from.low_pass.simd_lt(0.5), to.low_pass.simd_lt(0.5)];
+        let (cutoffs, response) = (
+            [from.low_pass, to.low_pass],
+            Pass::<S, false>::new(simd, on),
+        );
+        let mut low_pass = Stage::new(simd, on, cutoffs, response, (&memories[0], first));
+
+        let on = [from.high_pass.simd_gt(0.0), to.high_pass.simd_gt(0.0)];
+        let (cutoffs, response) = (
+            [from.high_pass, to.high_pass],
+            Pass::<S, true>::new(simd, on),
+        );
+        let mut high_pass = Stage::new(simd, on, cutoffs, response, (&memories[1], first));
+
+        let on = [from.has_shelf(), to.has_shelf()];
+        let response = Shelf::new(simd, on, [[from.direct, to.direct], [from.send, to.send]]);
+        let cutoffs = [from.crossover, to.crossover];
+        let mut shelf = Stage::new(simd, on, cutoffs, response, (&memories[2], first));
+
+        let is_split = shelf.response.is_split;
+        if low_pass.is_used() || high_pass.is_used() || shelf.is_used() {
+            for start in (0..BLOCK).step_by(TILE) {
+                let mut tile = read_tile(simd, &self.direct[first..], start);
+                low_pass.run(simd, &mut tile, start);
+                high_pass.run(simd, &mut tile, start);
+                shelf.run(simd, &mut tile, start);
+                write_tile(simd, tile, &mut self.direct[first..], start);
+                if is_split {
+                    write_tile(simd, shelf.response.sent, &mut self.send[first..], start);
+                }
+            }
+        }
+        low_pass.save(simd, &mut memories[0], first);
+        high_pass.save(simd, &mut memories[1], first);
+        shelf.save(simd, &mut memories[2], first);
+        self.is_split[first..first + S::f32s::LEN].fill(is_split);
+    }
+}
+
+/// A [`Tone`] in each lane.
+struct ToneLanes<S: Simd> {
+    low_pass: S::f32s,
+    high_pass: S::f32s,
+    crossover: S::f32s,
+    direct: [S::f32s; 2],
+    send: [S::f32s; 2],
+}
+
+impl<S: Simd> ToneLanes<S> {
+    #[inline(always)]
+    fn load(simd: S, tones: &Tones, first: usize) -> Self {
+        let mut fields = [S::f32s::splat(simd, 0.0); 7];
+        for (field, rows) in fields.iter_mut().zip(tones) {
+            *field = load(simd, &rows[first..]);
+        }
+        Self {
+            low_pass: fields[0],
+            high_pass: fields[1],
+            crossover: fields[2],
+            direct: [fields[3], fields[4]],
+            send: [fields[5], fields[6]],
+        }
+    }
+
+    #[inline(always)]
+    fn has_shelf(&self) -> S::mask32s {
+        let ([a, b], [c, d]) = (self.direct, self.send);
+        a.simd_ne(1.0) | b.simd_ne(1.0) | c.simd_ne(1.0) | d.simd_ne(1.0)
+    }
+}

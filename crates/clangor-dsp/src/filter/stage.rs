@@ -1,0 +1,195 @@
+//! One state-variable filter with Butterworth poles. Lanes hold rows.
+//!
+//! It is the analogue circuit, integrated by the trapezoid rule and solved for the next state. The
+//! state is the band-pass and low-pass outputs themselves, and the last input. So it keeps its
+//! meaning when the cutoff moves, and stays as small as the signal even next to Nyquist, where the
+//! usual integrator states grow to hundreds of times that and burst out in a sweep.
+
+use fearless_simd::prelude::*;
+
+use crate::BLOCK;
+use crate::simd::{MAX_LANES, load, store};
+use crate::transpose::{TILE, Tile};
+
+/// The reciprocal of Q.
+pub const DAMPING: f32 = std::f32::consts::SQRT_2;
+/// The range of cutoffs, as fractions of the rate. At 0 and 0.5 the filter would never settle.
+pub const CUTOFFS: [f32; 2] = [1e-5, 0.4999];
+/// A state under this is cleared.
+pub const TINY: f32 = 1e-12;
+/// The band-pass state is cleared alone under this, since it dies away while a constant passes.
+pub const TINY_BAND: f32 = 1e-20;
+/// `sin(πx) / x` as a polynomial in `x²`, highest power first. It is good to 1e-7 up to a half.
+pub const SINE: [f32; 6] = [
+    -0.007_370_431,
+    0.082_145_89,
+    -0.599_264_5,
+    2.550_164,
+    -5.167_713,
+    std::f32::consts::PI,
+];
+
+/// The last input, band-pass output and low-pass output of every row.
+pub type Memory = [[f32; MAX_LANES]; 3];
+
+/// What a stage makes of each frame.
+pub trait Response<S: Simd> {
+    /// Whether it is the same all through the block.
+    fn is_steady(&self) -> bool;
+
+    /// The output at `frame` of the block, from the input and the band-pass and low-pass outputs.
+    fn output<const GLIDES: bool>(&mut self, frame: usize, taps: [S::f32s; 3]) -> S::f32s;
+}
+
+/// A filter on its way through one block.
+pub struct Stage<S: Simd, R> {
+    pub response: R,
+    /// The rows that use it at the start of the block, and at the end.
+    on: [S::mask32s; 2],
+    is_used: bool,
+    glides: bool,
+    cutoff: S::f32s,
+    /// The factor by which the cutoff moves in each tile.
+    stride: S::f32s,
+    last_cutoff: S::f32s,
+    coefficients: [S::f32s; 3],
+    state: [S::f32s; 3],
+}
+
+impl<S: Simd, R: Response<S>> Stage<S, R> {
+    /// The stage for the rows from `first`, given its cutoffs at both ends of the block.
+    #[inline(always)]
+    pub fn new(
+        simd: S,
+        on: [S::mask32s; 2],
+        [from, to]: [S::f32s; 2],
+        response: R,
+        (memory, first): (&Memory, usize),
+    ) -> Self {
+        let zero = S::f32s::splat(simd, 0.0);
+        let used = on[0] | on[1];
+        let mut stage = Self {
+            response,
+            on,
+            is_used: used.any_true(),
+            glides: false,
+            cutoff: zero,
+            stride: zero,
+            last_cutoff: zero,
+            coefficients: [zero; 3],
+            state: [zero; 3],
+        };
+        if stage.is_used {
+            // A stage that is switched on or off fades, at the one cutoff that it has.
+            let (from, to) = (within(from, CUTOFFS), within(to, CUTOFFS));
+            let (from, to) = (on[0].select(from, to), on[1].select(to, from));
+            stage.glides = (used & from.simd_ne(to)).any_true() || !stage.response.is_steady();
+            (stage.cutoff, stage.last_cutoff) = (from, to);
+            stage.coefficients = coefficients::<S>(from);
+            if stage.glides {
+                stage.stride = to / from;
+                for _ in 0..(BLOCK / TILE).ilog2() {
+                    stage.stride = stage.stride.sqrt();
+                }
+            }
+            for (state, memory) in stage.state.iter_mut().zip(memory) {
+                *state = load(simd, &memory[first..]);
+            }
+        }
+        stage
+    }
+
+    /// Whether any row uses it.
+    #[inline(always)]
+    pub fn is_used(&self) -> bool {
+        self.is_used
+    }
+
+    /// Filters the tile that begins at `start`. Rows that do not use the stage are left alone.
+    #[inline(always)]
+    pub fn run(&mut self, simd: S, tile: &mut Tile<S>, start: usize) {
+        if self.glides {
+            self.filter::<true>(simd, tile, start);
+        } else if self.is_used {
+            self.filter::<false>(simd, tile, start);
+        }
+    }
+
+    /// The cutoff glides in equal ratios from tile to tile, and the coefficients in straight lines
+    /// between. No step can add energy to the state, and nor can a blend of two, so any sweep is
+    /// stable. A steady row gets the same bits whether or not its neighbours glide.
+    #[inline(always)]
+    fn filter<const GLIDES: bool>(&mut self, simd: S, tile: &mut Tile<S>, start: usize) {
+        let zero = S::f32s::splat(simd, 0.0);
+        let [mut keep, mut turn, mut follow] = self.coefficients;
+        let mut slopes = [zero; 3];
+        if GLIDES {
+            self.cutoff = if start + TILE == BLOCK {
+                self.last_cutoff
+            } else {
+                self.cutoff * self.stride
+            };
+            let next = coefficients::<S>(self.cutoff);
+            for (index, slope) in slopes.iter_mut().enumerate() {
+                *slope = (next[index] - self.coefficients[index]) * (1.0 / TILE as f32);
+            }
+            self.coefficients = next;
+        }
+        let used = self.on[0] | self.on[1];
+        let [mut last, mut band, mut low] = self.state;
+        for (offset, sample) in tile.iter_mut().enumerate() {
+            if GLIDES {
+                (keep, turn, follow) = (keep + slopes[0], turn + slopes[1], follow + slopes[2]);
+            }
+            let input = *sample;
+            let error = (input + last) * 0.5 - low;
+            low = follow.mul_add_precise(error, turn.mul_add_precise(band, low));
+            band = turn.mul_add_precise(error, keep * band);
+            last = input;
+            let taps = [input, band, low];
+            *sample = used.select(self.response.output::<GLIDES>(start + offset, taps), input);
+        }
+        let tiny = (band.abs() + low.abs()).simd_lt(TINY);
+        let band = (tiny | band.abs().simd_lt(TINY_BAND)).select(zero, band);
+        self.state = [last, band, tiny.select(zero, low)];
+    }
+
+    /// Keeps the state of the rows that still use the stage, unless bad input has spoilt it.
+    #[inline(always)]
+    pub fn save(&self, simd: S, memory: &mut Memory, first: usize) {
+        let [last, band, low] = self.state;
+        let size = last.abs() + band.abs() + low.abs();
+        let kept = self.on[1] & size.simd_ge(TINY) & size.is_finite();
+        for (state, memory) in self.state.iter().zip(memory) {
+            let state = kept.select(*state, S::f32s::splat(simd, 0.0));
+            store::<S>(state, &mut memory[first..]);
+        }
+    }
+}
+
+/// Clamps, and takes NaN for the least.
+#[inline(always)]
+pub fn within<S: Simd, V: SimdFloat<S, Element = f32>>(value: V, [least, most]: [f32; 2]) -> V {
+    value.max_precise(least).min(most)
+}
+
+/// How much of the band-pass state is kept, how much each state turns into the other, and how
+/// closely the low-pass follows the input. The usual tangent is split, since it has no bound.
+#[inline(always)]
+fn coefficients<S: Simd>(cutoff: S::f32s) -> [S::f32s; 3] {
+    let (sin, cos) = (sine::<S>(cutoff), sine::<S>(-cutoff + 0.5));
+    let scale = (sin * cos).mul_add_precise(DAMPING / 2.0, 0.5).recip();
+    let (turn, follow) = (sin * cos * scale, sin * sin * scale);
+    [-turn.mul_add_precise(DAMPING, follow) + 1.0, turn, follow]
+}
+
+/// `sin(πx)`, for `x` from 0 to a half.
+#[inline(always)]
+fn sine<S: Simd>(x: S::f32s) -> S::f32s {
+    let square = x * x;
+    let mut sum = square.mul_add_precise(SINE[0], SINE[1]);
+    for term in &SINE[2..] {
+        sum = sum.mul_add_precise(square, *term);
+    }
+    sum * x
+}

@@ -1,0 +1,112 @@
+//! The filters of one channel, one frame at a time. This defines their output.
+
+use super::response::{GAINS, progress};
+use super::stage::{CUTOFFS, DAMPING, SINE, TINY, TINY_BAND};
+use super::{FilterState, Tone};
+use crate::transpose::TILE;
+use crate::{BLOCK, Block};
+
+fn within(value: f32, [least, most]: [f32; 2]) -> f32 {
+    value.max(least).min(most)
+}
+
+fn coefficients(cutoff: f32) -> [f32; 3] {
+    let sine = |x: f32| x * (SINE.iter()).fold(0.0f32, |sum, &term| sum.mul_add(x * x, term));
+    let (sin, cos) = (sine(cutoff), sine(0.5 - cutoff));
+    let scale = 1.0 / (sin * cos).mul_add(DAMPING / 2.0, 0.5);
+    let (turn, follow) = (sin * cos * scale, sin * sin * scale);
+    [1.0 - turn.mul_add(DAMPING, follow), turn, follow]
+}
+
+/// The input, band-pass and low-pass at each frame, if the stage is in use.
+fn taps(
+    on: [bool; 2],
+    cutoffs: [f32; 2],
+    state: &mut [f32; 3],
+    input: &Block,
+) -> Option<Vec<[f32; 3]>> {
+    let [mut last, mut band, mut low] = std::mem::take(state);
+    let [from, to] = match on {
+        [false, false] => return None,
+        [true, false] => [cutoffs[0]; 2],
+        [false, true] => [cutoffs[1]; 2],
+        [true, true] => cutoffs,
+    }
+    .map(|cutoff| within(cutoff, CUTOFFS));
+    let stride = (to / from).sqrt().sqrt().sqrt().sqrt();
+    let (mut cutoff, mut taps) = (from, Vec::new());
+    for tile in input.chunks(TILE) {
+        let mut now = coefficients(cutoff);
+        let is_last = taps.len() + TILE == BLOCK;
+        cutoff = if is_last { to } else { cutoff * stride };
+        let slopes = [0, 1, 2].map(|index| (coefficients(cutoff)[index] - now[index]) / 16.0);
+        for &input in tile {
+            now = [0, 1, 2].map(|index| now[index] + slopes[index]);
+            let [keep, turn, follow] = now;
+            let error = (input + last) * 0.5 - low;
+            low = follow.mul_add(error, turn.mul_add(band, low));
+            band = turn.mul_add(error, keep * band);
+            last = input;
+            taps.push([input, band, low]);
+        }
+        if band.abs() + low.abs() < TINY {
+            (band, low) = (0.0, 0.0);
+        } else if band.abs() < TINY_BAND {
+            band = 0.0;
+        }
+    }
+    if on[1] && (TINY..f32::INFINITY).contains(&(last.abs() + band.abs() + low.abs())) {
+        *state = [last, band, low];
+    }
+    Some(taps)
+}
+
+fn pass(on: [bool; 2], taps: &[[f32; 3]], filter: fn([f32; 3]) -> f32) -> Block {
+    Block(std::array::from_fn(|frame| {
+        let (input, filtered) = (taps[frame][0], filter(taps[frame]));
+        match on {
+            [false, _] => (filtered - input).mul_add(progress(frame), input),
+            [_, false] => (filtered - input).mul_add(1.0 - progress(frame), input),
+            _ => filtered,
+        }
+    }))
+}
+
+fn shelf(gains: [[f32; 2]; 2], taps: &[[f32; 3]]) -> Block {
+    let [from, to] = gains.map(|gains| {
+        let [low, high] = gains.map(|gain| within(gain, GAINS));
+        [high, ((low * high).sqrt() - high) * DAMPING, low - high]
+    });
+    Block(std::array::from_fn(|frame| {
+        let weight = |tap: usize| (to[tap] - from[tap]).mul_add(progress(frame), from[tap]);
+        let [input, band, low] = taps[frame];
+        low.mul_add(weight(2), band.mul_add(weight(1), input * weight(0)))
+    }))
+}
+
+/// The direct signal and the send.
+pub fn filter(tones: [Tone; 2], state: &mut FilterState, input: &Block) -> [Block; 2] {
+    let [low_state, high_state, shelf_state] = &mut state.0;
+    let mut signal = input.clone();
+
+    let cutoffs = tones.map(|tone| tone.low_pass);
+    let on = cutoffs.map(|cutoff| cutoff < 0.5);
+    if let Some(taps) = taps(on, cutoffs, low_state, &signal) {
+        signal = pass(on, &taps, |[_, _, low]| low);
+    }
+
+    let cutoffs = tones.map(|tone| tone.high_pass);
+    let on = cutoffs.map(|cutoff| cutoff > 0.0);
+    if let Some(taps) = taps(on, cutoffs, high_state, &signal) {
+        signal = pass(on, &taps, |[x, band, low]| band.mul_add(-DAMPING, x - low));
+    }
+
+    let on = tones.map(|tone| [tone.direct, tone.send] != [[1.0; 2]; 2]);
+    match taps(on, tones.map(|tone| tone.crossover), shelf_state, &signal) {
+        Some(taps) => [
+            shelf(tones.map(|tone| tone.direct), &taps),
+            shelf(tones.map(|tone| tone.send), &taps),
+        ],
+        None => [signal.clone(), signal],
+    }
+}
