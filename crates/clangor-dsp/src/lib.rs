@@ -12,9 +12,11 @@
 //! | `mix` | Sample conversion, and accumulation with ramped gains |
 //! | `transpose` | Rows into lanes and back, for recursive filters |
 //! | `filter` | Low-pass, high-pass and shelf, for sixteen channels at a time |
+//! | `compressor` | The compressor on a bus |
 //! | `limiter` | The look-ahead limiter on the output |
 
 mod block;
+mod compressor;
 mod filter;
 mod limiter;
 mod mix;
@@ -24,6 +26,7 @@ mod simd;
 mod transpose;
 
 pub use block::{BLOCK, Block};
+pub use compressor::{Compression, Compressor};
 pub use filter::{FilterBank, FilterState, Tone};
 pub use limiter::Limiter;
 pub use phase::{Position, Step};
