@@ -6,7 +6,7 @@ use crate::{Diagnostic, Span, Symbol, hash, nearest};
 
 /// An argument of the right type, finite and in range.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Value {
+pub(crate) enum Fitted {
     Number(f64),
     Name(Symbol),
 }
@@ -16,7 +16,7 @@ pub(crate) fn values(
     statement: &Statement,
     property: &Property,
     diagnostics: &mut Vec<Diagnostic>,
-) -> Option<Vec<Value>> {
+) -> Option<Vec<Fitted>> {
     let parameters = property.parameters();
     let arguments = &statement.arguments;
     let required = parameters
@@ -67,7 +67,7 @@ pub(crate) fn values(
         parameters[arguments.len()..]
             .iter()
             .map_while(|parameter| match parameter.need {
-                Need::Or(value) => Some(Some(Value::Number(value))),
+                Need::Or(value) => Some(Some(Fitted::Number(value))),
                 Need::Required | Need::Optional => None,
             });
     written.into_iter().chain(defaults).collect()
@@ -93,13 +93,20 @@ struct Fitter<'a> {
 }
 
 impl Fitter<'_> {
-    fn fit(&mut self, parameter: &Parameter, argument: &Argument) -> Option<Value> {
+    fn fit(&mut self, parameter: &Parameter, argument: &Argument) -> Option<Fitted> {
         let result = match parameter.of {
-            Type::Name | Type::Reference(_) => self.name(parameter, argument).map(Value::Name),
+            Type::Name | Type::Reference(_) => self.name(parameter, argument).map(Fitted::Name),
             Type::Choice(words) => self
                 .name(parameter, argument)
                 .and_then(|name| self.choice(parameter, name, words)),
             Type::Number(..) | Type::Whole(..) | Type::Flag => self.number(parameter, argument),
+            Type::NumberOrWord => match argument {
+                Argument::Number(..) => {
+                    let of = Type::SIGNED;
+                    self.number(&Parameter { of, ..*parameter }, argument)
+                }
+                _ => self.name(parameter, argument).map(Fitted::Name),
+            },
         };
         result.map_err(|error| self.diagnostics.push(error)).ok()
     }
@@ -134,9 +141,9 @@ impl Fitter<'_> {
         parameter: &Parameter,
         name: Symbol,
         words: &[&str],
-    ) -> Result<Value, Diagnostic> {
+    ) -> Result<Fitted, Diagnostic> {
         if words.iter().any(|word| hash(word) == name.hash()) {
-            return Ok(Value::Name(name));
+            return Ok(Fitted::Name(name));
         }
         Err(Diagnostic::error(
             name.span(),
@@ -146,7 +153,7 @@ impl Fitter<'_> {
         .with_help(format!("the choices are {}", words.join(", "))))
     }
 
-    fn number(&mut self, parameter: &Parameter, argument: &Argument) -> Result<Value, Diagnostic> {
+    fn number(&mut self, parameter: &Parameter, argument: &Argument) -> Result<Fitted, Diagnostic> {
         let (written, span) = match argument {
             Argument::Number(value, span) if (*value as f32).is_finite() => (*value, span),
             Argument::Number(_, span) => {
@@ -177,7 +184,7 @@ impl Fitter<'_> {
             self.diagnostics
                 .push(Diagnostic::warning(span, message).with_label(format!("{value} is used")));
         }
-        Ok(Value::Number(value))
+        Ok(Fitted::Number(value))
     }
 }
 

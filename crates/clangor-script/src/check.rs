@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::arguments::{self, Value};
-use crate::schema::{KINDS, Kind, Property};
+use crate::arguments::{self, Fitted};
+use crate::schema::{KINDS, Kind, Property, Type};
 use crate::syntax::Statement;
-use crate::{Diagnostic, Span, Symbol, nearest};
+use crate::{Diagnostic, Span, Symbol, hash, nearest};
 
 /// One use of a property, with arguments that fit it.
 #[derive(Debug)]
@@ -13,7 +13,7 @@ pub(crate) struct Setting {
     pub property: &'static Property,
     /// The whole statement.
     pub span: Span,
-    pub values: Vec<Value>,
+    pub values: Vec<Fitted>,
     pub block: Vec<Arc<Setting>>,
 }
 
@@ -25,17 +25,46 @@ impl Setting {
     /// The argument at `index`, if it is there and is a number.
     pub fn number(&self, index: usize) -> Option<f64> {
         match self.values.get(index)? {
-            Value::Number(value) => Some(*value),
-            Value::Name(_) => None,
+            Fitted::Number(value) => Some(*value),
+            Fitted::Name(_) => None,
         }
     }
 
     /// The argument at `index`, if it is there and is a name.
     pub fn name(&self, index: usize) -> Option<&Symbol> {
         match self.values.get(index)? {
-            Value::Name(name) => Some(name),
-            Value::Number(_) => None,
+            Fitted::Name(name) => Some(name),
+            Fitted::Number(_) => None,
         }
+    }
+
+    /// The argument at `index` as an `f32`, if it is there and is a number.
+    pub fn float(&self, index: usize) -> Option<f32> {
+        self.number(index).map(|value| value as f32)
+    }
+
+    /// Three arguments from `index` on, as a place.
+    pub fn point(&self, index: usize) -> Option<[f32; 3]> {
+        Some([
+            self.float(index)?,
+            self.float(index + 1)?,
+            self.float(index + 2)?,
+        ])
+    }
+
+    /// Which of its parameter's choices the argument at `index` is, as the table spells it.
+    pub fn choice(&self, index: usize) -> Option<&'static str> {
+        let Type::Choice(words) = self.property.parameters().get(index)?.of else {
+            return None;
+        };
+        let chosen = self.name(index)?.hash();
+        words.iter().copied().find(|word| hash(word) == chosen)
+    }
+
+    /// The setting of a property that is in force within its block.
+    pub fn inner(&self, property: &str) -> Option<&Self> {
+        let found = self.block.iter().rfind(|setting| setting.is(property));
+        found.map(Arc::as_ref)
     }
 
     /// The first argument as a name. The empty name means none.

@@ -69,7 +69,9 @@ impl Config {
         self.declarations
             .iter()
             .flat_map(|declaration| &declaration.settings)
-            .any(|setting| lists.contains(&setting.property.name) && !setting.block.is_empty())
+            .any(|setting| {
+                lists.contains(&Some(setting.property.name)) && !setting.block.is_empty()
+            })
     }
 }
 

@@ -13,7 +13,7 @@
 //! | `schema` | The tables of kinds and properties |
 //! | `check`, `arguments`, `config` | Statements to settings that fit the tables |
 //! | `resolve` | Names, inheritance and the typed definitions |
-//! | `sound_kind` | Sounds, streams and playlists, and the prefixes that choose one |
+//! | `sound_kind` | The kinds that can be played, and the prefixes that choose one |
 //! | `listing` | Any object as plain data |
 //! | `sample_list` | Sample lists and stream lists |
 
@@ -39,8 +39,10 @@ pub use diagnostic::{Diagnostic, Severity};
 pub use listing::Data;
 pub use platform::{Platform, UnknownPlatform};
 pub use resolve::{
-    Action, Bus, Cue, Cycle, Definitions, Interpolation, Object, Profile, SampleChoice, SampleKey,
-    Scene, Sound, Target, resolve,
+    Action, Adjustment, Boundary, Bus, BusControl, Compression, Cone, Cue, Cycle, Definitions,
+    Ducking, Falloff, Graph, Group, Interpolation, Limit, Mapping, Marker, Object, Output, Part,
+    Profile, ReverbPreset, SampleChoice, SampleKey, Scene, Shape, Snapshot, Sound, Space, Steal,
+    Target, Tempo, Value, resolve,
 };
 pub use sample_list::{ListEntry, has_audio_extension, read_sample_list, unplayed_resampling};
 pub use schema::reference_tables;

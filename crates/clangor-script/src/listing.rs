@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::Tally;
-use crate::arguments::Value;
+use crate::arguments::Fitted;
 use crate::check::Setting;
 
 /// A property's value, in the shapes that JSON has.
@@ -41,9 +41,9 @@ pub(crate) fn properties<'a>(
 
 fn data(setting: &Setting) -> Data {
     let property = setting.property;
-    let value = |value: &Value| match value {
-        Value::Number(number) => Data::Number(*number),
-        Value::Name(name) => Data::Text(name.text().to_owned()),
+    let value = |value: &Fitted| match value {
+        Fitted::Number(number) => Data::Number(*number),
+        Fitted::Name(name) => Data::Text(name.text().to_owned()),
     };
     if let (Some(_), [only]) = (property.value_type(), &setting.values[..]) {
         return value(only);

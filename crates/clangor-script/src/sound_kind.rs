@@ -1,10 +1,16 @@
 //! The kinds of object that can be played, and the prefixes that choose between them.
 
-use crate::schema::{Kind, PLAYLIST, SOUND, STREAM};
+use crate::schema::{Kind, LAYERED, PARAMETERIZED, PLAYLIST, SOUND, STREAM, SWITCH};
 
 /// A kind of object that can be played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum SoundKind {
+    /// Plays one of its cases, by a game's value.
+    Switch,
+    /// Plays the layers of a layered sound, with graphs attached.
+    Parameterized,
+    /// Plays all of its layers.
+    Layered,
     /// Picks a sample, which is held in memory.
     Sound,
     /// Picks a segment, which is read as it plays.
@@ -15,7 +21,14 @@ pub enum SoundKind {
 
 impl SoundKind {
     /// Every kind, in the order in which they win a name that they share.
-    pub const ALL: [Self; 3] = [Self::Sound, Self::Stream, Self::Playlist];
+    pub const ALL: [Self; 6] = [
+        Self::Switch,
+        Self::Parameterized,
+        Self::Layered,
+        Self::Sound,
+        Self::Stream,
+        Self::Playlist,
+    ];
 
     /// What listings, messages and prefixes call it.
     pub const fn word(self) -> &'static str {
@@ -25,6 +38,8 @@ impl SoundKind {
     /// What messages call one entry of its list.
     pub const fn entry_word(self) -> &'static str {
         match self {
+            Self::Switch => "case",
+            Self::Parameterized | Self::Layered => "layer",
             Self::Sound => "sample",
             Self::Stream => "segment",
             Self::Playlist => "track",
@@ -33,28 +48,37 @@ impl SoundKind {
 
     /// Whether its audio is read as it plays.
     pub const fn is_streamed(self) -> bool {
-        !matches!(self, Self::Sound)
+        matches!(self, Self::Stream | Self::Playlist)
+    }
+
+    /// Whether it plays other sounds, and has no audio of its own.
+    pub const fn has_parts(self) -> bool {
+        matches!(self, Self::Switch | Self::Parameterized | Self::Layered)
     }
 
     pub(crate) const fn table(self) -> &'static Kind {
         match self {
+            Self::Switch => &SWITCH,
+            Self::Parameterized => &PARAMETERIZED,
+            Self::Layered => &LAYERED,
             Self::Sound => &SOUND,
             Self::Stream => &STREAM,
             Self::Playlist => &PLAYLIST,
         }
     }
 
-    /// The property that lists its audio.
-    pub(crate) const fn list(self) -> &'static str {
+    /// The property that lists its audio, if it has any.
+    pub(crate) const fn list(self) -> Option<&'static str> {
         match self {
-            Self::Sound => "SampleList",
-            Self::Stream => "SegmentList",
-            Self::Playlist => "TrackList",
+            Self::Switch | Self::Parameterized | Self::Layered => None,
+            Self::Sound => Some("SampleList"),
+            Self::Stream => Some("SegmentList"),
+            Self::Playlist => Some("TrackList"),
         }
     }
 }
 
-/// Takes `sound:`, `stream:` or `playlist:`, in any letter case, off the front of a name.
+/// Takes a kind's prefix, such as `sound:` or `layered:`, in any letter case, off a name.
 ///
 /// ```
 /// use clangor_script::{SoundKind, split_kind};

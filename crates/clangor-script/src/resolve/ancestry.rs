@@ -35,18 +35,27 @@ pub(super) fn parents_first(
     order
 }
 
-fn report_cycle(project: &mut Project, cycle: &[usize], property: &str) {
-    let name = |index: &usize| format!("`{}`", project.objects[*index].name);
-    let mut names: Vec<_> = cycle.iter().take(LONGEST_SHOWN).map(name).collect();
-    if cycle.len() > LONGEST_SHOWN {
+/// The names round a cycle of objects, and back to the first.
+pub(super) fn spell_cycle(
+    project: &Project,
+    cycle: impl ExactSizeIterator<Item = usize>,
+) -> String {
+    let is_long = cycle.len() > LONGEST_SHOWN;
+    let name = |index: usize| format!("`{}`", project.objects[index].name);
+    let mut names: Vec<_> = cycle.take(LONGEST_SHOWN).map(name).collect();
+    if is_long {
         names.push("...".to_owned());
     }
-    names.push(name(&cycle[0]));
+    names.extend(names.first().cloned());
+    names.join(" to ")
+}
+
+fn report_cycle(project: &mut Project, cycle: &[usize], property: &str) {
     let last = &project.objects[cycle[cycle.len() - 1]];
     let link = last.symbol(property).unwrap_or(&last.name);
     let message = format!(
         "`{property}` goes round in a circle: {}",
-        names.join(" to ")
+        spell_cycle(project, cycle.iter().copied())
     );
     let error = Diagnostic::error(link.span(), message).with_label("this link is ignored");
     project.report(cycle.iter().copied(), error);

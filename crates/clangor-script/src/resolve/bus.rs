@@ -1,16 +1,19 @@
 //! The tree of buses.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use super::ancestry::parents_first;
+use super::graph::Graphs;
 use super::project::Project;
-use crate::schema::BUS;
+use super::{Limit, Mapping, Object};
+use crate::schema::{BUS, OPEN_LOW_PASS};
 use crate::{Diagnostic, Symbol, hash};
 
 /// The index of `Root` among the buses.
 pub(super) const ROOT: usize = 0;
 
-/// One gain for the sounds and buses that feed it.
+/// One set of controls for the sounds and buses that feed it.
 #[derive(Clone, Debug)]
 pub struct Bus {
     /// Its name.
@@ -19,41 +22,179 @@ pub struct Bus {
     pub parent: Option<usize>,
     /// A factor of amplitude.
     pub gain: f32,
+    /// A ratio of playback rates.
+    pub pitch: f32,
+    /// In hertz; infinite for none.
+    pub low_pass: f32,
+    /// In hertz; 0 for none.
+    pub high_pass: f32,
+    /// Whether it starts muted.
+    pub mute: bool,
+    /// Whether it starts soloed.
+    pub solo: bool,
+    /// What it turns down while it sounds.
+    pub ducking: Option<Ducking>,
+    /// Its compressor.
+    pub compression: Option<Compression>,
+    /// How many plays there can be under it at once.
+    pub limit: Option<Limit>,
+    /// The graphs of global values that drive its gain, pitch and filters.
+    pub mappings: Arc<[Mapping]>,
 }
 
-/// The buses, and the index of each by the hash of its name.
-pub(super) fn build(project: &mut Project) -> (Vec<Bus>, HashMap<u32, usize>) {
-    let root = project
-        .find_hash(BUS.word, hash("Root"))
-        .expect("Root is built in");
-    let all = project.all(&BUS);
-    let mut parents = vec![None; project.objects.len()];
-    for &index in all.iter().filter(|&&index| index != root) {
-        let parent = project.objects[index].symbol("Parent");
-        parents[index] = parent.and_then(|name| project.find(BUS.word, name));
-    }
-    if let Some(parent) = project.objects[root].symbol("Parent") {
-        let error = Diagnostic::error(parent.span(), "`Root` cannot have a parent");
-        project.report([root], error);
+/// How one bus turns another down.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ducking {
+    /// The index of the bus that is turned down.
+    pub bus: usize,
+    /// From 0 to 1, which is silence.
+    pub attenuation: f32,
+    /// Seconds to turn it down.
+    pub lead_in: f32,
+    /// Seconds to bring it back.
+    pub lead_out: f32,
+}
+
+/// The settings of a compressor.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Compression {
+    /// The amplitude at which it begins. Above 0.
+    pub threshold: f32,
+    /// What divides the decibels above that. At least 1.
+    pub ratio: f32,
+    /// Seconds to take hold. It may be 0.
+    pub attack: f32,
+    /// Seconds to let go. It may be 0.
+    pub release: f32,
+}
+
+/// A low-pass's cutoff in hertz, which is infinite if none is given or it is open.
+pub(super) fn low_pass(hertz: Option<f64>) -> f32 {
+    let closed = hertz.filter(|hertz| *hertz < OPEN_LOW_PASS);
+    closed.map_or(f32::INFINITY, |hertz| hertz as f32)
+}
+
+/// A bus's place in the tree.
+#[derive(Clone, Copy)]
+struct Rung {
+    depth: usize,
+    parent: usize,
+    /// An ancestor at a skew-binary distance, by which any climb takes logarithmic time.
+    leap: usize,
+}
+
+/// The buses, with what it takes to find one's way among them.
+pub(super) struct Buses {
+    pub list: Vec<Bus>,
+    indices: HashMap<u32, usize>,
+    rungs: Vec<Rung>,
+}
+
+impl Buses {
+    pub fn build(project: &mut Project, graphs: &mut Graphs) -> Self {
+        let root = project
+            .find_hash(BUS.word, hash("Root"))
+            .expect("Root is built in");
+        let all = project.all(&BUS);
+        let mut parents = vec![None; project.objects.len()];
+        for &index in all.iter().filter(|&&index| index != root) {
+            parents[index] = project.named_by(index, "Parent", &BUS);
+        }
+        if let Some(parent) = project.objects[root].symbol("Parent") {
+            let error = Diagnostic::error(parent.span(), "`Root` cannot have a parent");
+            project.report([root], error);
+        }
+        let all = [root].into_iter().chain(all);
+        let order = parents_first(project, all, &mut parents, "Parent");
+
+        let name = |index: usize| project.objects[index].name.hash();
+        let mut buses = Self {
+            list: Vec::new(),
+            indices: order.iter().copied().map(name).zip(0..).collect(),
+            rungs: Vec::new(),
+        };
+        for index in order {
+            let parent = parents[index].map_or(ROOT, |parent| buses.indices[&name(parent)]);
+            buses.add(
+                &project.objects[index],
+                (index != root).then_some(parent),
+                graphs,
+            );
+        }
+        buses
     }
 
-    let mut buses = Vec::new();
-    let mut indices = HashMap::new();
-    for index in parents_first(
-        project,
-        [root].into_iter().chain(all),
-        &mut parents,
-        "Parent",
-    ) {
-        let object = &project.objects[index];
-        let parent =
-            parents[index].map_or(ROOT, |parent| indices[&project.objects[parent].name.hash()]);
-        indices.insert(object.name.hash(), buses.len());
-        buses.push(Bus {
+    pub fn find(&self, name: &Symbol) -> Option<usize> {
+        self.indices.get(&name.hash()).copied()
+    }
+
+    /// The deepest bus that is above or equal to both.
+    pub fn common(&self, mut a: usize, mut b: usize) -> usize {
+        let depth = |bus: usize| self.rungs[bus].depth;
+        while a != b {
+            if depth(a) < depth(b) {
+                (a, b) = (b, a);
+            }
+            let (deeper, other) = (self.rungs[a], self.rungs[b]);
+            (a, b) = match deeper.depth == other.depth {
+                true if deeper.leap != other.leap => (deeper.leap, other.leap),
+                true => (deeper.parent, other.parent),
+                false if depth(deeper.leap) >= other.depth => (deeper.leap, b),
+                false => (deeper.parent, b),
+            };
+        }
+        a
+    }
+
+    fn add(&mut self, object: &Object, parent: Option<usize>, graphs: &mut Graphs) {
+        self.rungs.push(self.rung_under(parent));
+        let ducked = object
+            .symbol("AttenuateBus")
+            .and_then(|name| self.find(name));
+        self.list.push(Bus {
             name: object.name.clone(),
-            parent: (index != root).then_some(parent),
+            parent,
             gain: object.number("Gain"),
+            pitch: object.number("Pitch"),
+            low_pass: low_pass(object.optional("LowPass")),
+            high_pass: object.number("HighPass"),
+            mute: object.get("Mute").is_some(),
+            solo: object.get("Solo").is_some(),
+            ducking: ducked.map(|bus| Ducking {
+                bus,
+                attenuation: object.number("Attenuation"),
+                lead_in: object.number("AttenuationLeadIn"),
+                lead_out: object.number("AttenuationLeadOut"),
+            }),
+            compression: object.get("Compressor").and_then(|setting| {
+                Some(Compression {
+                    threshold: setting.float(0)?,
+                    ratio: setting.float(1)?,
+                    attack: setting.float(2)?,
+                    release: setting.float(3)?,
+                })
+            }),
+            limit: Limit::of(object),
+            mappings: graphs.mappings(object.every("ParameterGraph")),
         });
     }
-    (buses, indices)
+
+    fn rung_under(&self, parent: Option<usize>) -> Rung {
+        let Some(parent) = parent else {
+            return Rung {
+                depth: 0,
+                parent: ROOT,
+                leap: ROOT,
+            };
+        };
+        let first = self.rungs[parent];
+        let second = self.rungs[first.leap];
+        let third = self.rungs[second.leap];
+        let leaps_match = first.depth - second.depth == second.depth - third.depth;
+        Rung {
+            depth: first.depth + 1,
+            parent,
+            leap: if leaps_match { second.leap } else { parent },
+        }
+    }
 }

@@ -1,48 +1,52 @@
-//! The sounds, tracks, groups and buses that scenes name, and those that the project lacks.
+//! The sounds, tracks, layers and groups that scenes name, and those that the project lacks.
 
 use std::collections::{HashMap, HashSet};
 
+use super::blame::reach;
+use super::group::Groups;
 use super::project::{Project, Use};
+use super::sound_names::{SoundNames, split};
 use super::{Scene, Sound, Target};
 use crate::schema::BUS;
-use crate::{SoundKind, Symbol, Tally, split_kind};
+use crate::{SoundKind, Symbol, Tally};
 
 /// Looks names up for every scene, so that one error can stand for all uses of a missing one.
 ///
 /// `scene` is always the index of the object that uses the name.
 pub(super) struct Cast<'a> {
     sounds: &'a [Sound],
-    indices: HashMap<(SoundKind, u32), usize>,
-    groups: HashSet<u32>,
+    groups: &'a Groups,
+    names: &'a mut SoundNames,
     /// The tracks of each playlist that has been asked about.
     tracks: HashMap<usize, HashSet<u32>>,
-    /// By the kind that was asked for, if one was.
-    missing_sounds: Tally<Option<SoundKind>, Use>,
+    /// The layers under each sound that has been asked about, and with `None` those of all.
+    layers: HashMap<Option<usize>, HashSet<u32>>,
     /// By the index of the playlist.
-    missing_tracks: Tally<usize, Use>,
-    missing_buses: Vec<Use>,
+    missing_tracks: Tally<usize, (usize, Use)>,
+    /// By the same keys as `layers`.
+    missing_layers: Tally<Option<usize>, (Option<usize>, Use)>,
+    missing_groups: Vec<Use>,
     missing_targets: Vec<Use>,
 }
 
 impl<'a> Cast<'a> {
-    pub fn new(sounds: &'a [Sound]) -> Self {
-        let names = sounds.iter().map(|sound| (sound.kind, sound.name.hash()));
+    pub fn new(sounds: &'a [Sound], groups: &'a Groups, names: &'a mut SoundNames) -> Self {
         Self {
             sounds,
-            indices: names.zip(0..).collect(),
-            groups: groups(sounds).map(Symbol::hash).collect(),
+            groups,
+            names,
             tracks: HashMap::new(),
-            missing_sounds: Tally::default(),
+            layers: HashMap::new(),
             missing_tracks: Tally::default(),
-            missing_buses: Vec::new(),
+            missing_layers: Tally::default(),
+            missing_groups: Vec::new(),
             missing_targets: Vec::new(),
         }
     }
 
-    /// The index of the sound, stream or playlist of this name, which may have a prefix.
+    /// The index of the sound of this name, which may have a prefix.
     pub fn sound(&mut self, name: &Symbol, scene: usize) -> Option<usize> {
-        let (kind, name) = split(name);
-        self.require(kind, name, scene)
+        self.names.require(name, &SoundKind::ALL, scene)
     }
 
     /// Whether there is such a playlist, with such a track.
@@ -51,7 +55,9 @@ impl<'a> Cast<'a> {
             (Some(SoundKind::Playlist), name) => name,
             _ => playlist.clone(),
         };
-        let Some(index) = self.require(Some(SoundKind::Playlist), name, scene) else {
+        let Some(index) = self.names.of_kind(SoundKind::Playlist, &name) else {
+            self.names
+                .note_missing(Some(SoundKind::Playlist), name, scene);
             return false;
         };
         let tracks = self.tracks.entry(index).or_insert_with(|| {
@@ -60,86 +66,115 @@ impl<'a> Cast<'a> {
         });
         let has_track = tracks.contains(&track.hash());
         if !has_track {
-            self.missing_tracks.add(index, (track.clone(), scene));
+            self.missing_tracks
+                .add(index, (index, (track.clone(), scene)));
         }
         has_track
     }
 
-    pub fn bus(&mut self, project: &Project, name: &Symbol, scene: usize) -> Option<Symbol> {
-        let found = project.find(BUS.word, name);
-        if found.is_none() {
-            self.missing_buses.push((name.clone(), scene));
-        }
-        found.map(|_| name.clone())
-    }
-
-    /// A target that is not an emitter.
-    pub fn target(&mut self, name: &Symbol, scene: usize) -> Option<Target> {
-        let (kind, bare) = split(name);
-        if self.find(kind, &bare).is_some() {
-            return Some(Target::Sound(name.clone()));
-        }
-        if self.groups.contains(&name.hash()) {
-            return Some(Target::Group(name.clone()));
-        }
-        match kind {
-            Some(_) => self.missing_sounds.add(kind, (bare, scene)),
-            None => self.missing_targets.push((bare, scene)),
-        }
-        None
-    }
-
-    /// Gives one error for each name that was not found.
-    pub fn report(self, project: &mut Project, scenes: &[Scene]) {
-        let names = |kind: Option<SoundKind>| -> Vec<_> {
-            let sounds = self.sounds.iter();
-            let of_kind = sounds.filter(|sound| kind.is_none_or(|kind| kind == sound.kind));
-            of_kind.map(|sound| sound.name.clone()).collect()
+    /// Whether `target` can have such a layer: a sound at some depth, and anything else in any sound.
+    pub fn has_layer(&mut self, target: &Target, layer: &Symbol, scene: usize) -> bool {
+        let sound = match target {
+            Target::Sound(name) => self.names.find(name),
+            _ => None,
         };
-        for kind in [None].into_iter().chain(SoundKind::ALL.map(Some)) {
-            let what = kind.unwrap_or(SoundKind::Sound).word();
-            project.report_missing(what, self.missing_sounds.get(&kind), &names(kind));
+        let layers = self
+            .layers
+            .entry(sound)
+            .or_insert_with(|| layers(self.sounds, sound).map(Symbol::hash).collect());
+        let has_layer = layers.contains(&layer.hash());
+        if !has_layer {
+            self.missing_layers
+                .add(sound, (sound, (layer.clone(), scene)));
         }
-        for (index, playlist) in self.sounds.iter().enumerate() {
-            if let uses @ [_, ..] = self.missing_tracks.get(&index) {
-                let tracks = playlist.samples.iter().map(|track| track.name.clone());
-                let what = format!("track of `{}`", playlist.name);
-                project.report_missing(&what, uses, &tracks.collect::<Vec<_>>());
-            }
-        }
-        project.report_missing("bus", &self.missing_buses, &project.names(&BUS));
-        let emitters = scenes.iter().flat_map(|scene| &scene.emitters);
-        let mut known = names(None);
-        known.extend(emitters.chain(groups(self.sounds)).cloned());
-        project.report_missing("emitter, sound or group", &self.missing_targets, &known);
+        has_layer
     }
 
-    fn find(&self, kind: Option<SoundKind>, name: &Symbol) -> Option<usize> {
-        let kinds = kind
-            .as_ref()
-            .map_or(&SoundKind::ALL[..], std::slice::from_ref);
-        kinds
-            .iter()
-            .find_map(|&kind| self.indices.get(&(kind, name.hash())).copied())
+    pub fn group(&mut self, name: &Symbol, scene: usize) -> Option<Symbol> {
+        let exists = self.groups.has(name);
+        if !exists {
+            self.missing_groups.push((name.clone(), scene));
+        }
+        exists.then(|| name.clone())
     }
 
-    fn require(&mut self, kind: Option<SoundKind>, name: Symbol, scene: usize) -> Option<usize> {
-        let found = self.find(kind, &name);
+    /// Whether a sound, group or bus has this name.
+    pub fn is_target(&self, project: &Project, name: &Symbol) -> bool {
+        self.find_target(project, name).is_some()
+    }
+
+    /// A target that is not an emitter or a layer.
+    pub fn target(&mut self, project: &Project, name: &Symbol, scene: usize) -> Option<Target> {
+        let found = self.find_target(project, name);
         if found.is_none() {
-            self.missing_sounds.add(kind, (name, scene));
+            match split(name) {
+                (None, _) => self.missing_targets.push((name.clone(), scene)),
+                (kind, bare) => self.names.note_missing(kind, bare, scene),
+            }
         }
         found
     }
-}
 
-fn groups(sounds: &[Sound]) -> impl Iterator<Item = &Symbol> {
-    sounds.iter().filter_map(|sound| sound.group.as_ref())
-}
-
-fn split(name: &Symbol) -> (Option<SoundKind>, Symbol) {
-    let length = name.text().len();
-    match split_kind(name.text()) {
-        (None, _) => (None, name.clone()),
-        (kind, rest) => (kind, name.part(length - rest.len()..length)),
+    /// Gives one error for each name that was not found, other than those of sounds.
+    pub fn report(self, project: &mut Project, scenes: &[Scene]) {
+        for missing in self.missing_tracks.groups() {
+            let playlist = &self.sounds[missing[0].0];
+            let tracks: Vec<_> = playlist
+                .samples
+                .iter()
+                .map(|track| track.name.clone())
+                .collect();
+            let what = format!("track of `{}`", playlist.name);
+            project.report_missing(&what, &uses(missing), &tracks);
+        }
+        for missing in self.missing_layers.groups() {
+            let sound = missing[0].0;
+            let known: Vec<_> = layers(self.sounds, sound).cloned().collect();
+            let what = match sound {
+                Some(sound) => format!("layer of `{}`", self.sounds[sound].name),
+                None => "layer".to_owned(),
+            };
+            project.report_missing(&what, &uses(missing), &known);
+        }
+        let groups = self.groups.names();
+        project.report_missing("group", &self.missing_groups, &groups);
+        let mut known: Vec<_> = self.sounds.iter().map(|sound| sound.name.clone()).collect();
+        known.extend(scenes.iter().flat_map(|scene| &scene.emitters).cloned());
+        known.extend(groups.into_iter().chain(project.names(&BUS)));
+        project.report_missing(
+            "emitter, sound, group or bus",
+            &self.missing_targets,
+            &known,
+        );
     }
+
+    fn find_target(&self, project: &Project, name: &Symbol) -> Option<Target> {
+        if self.names.find(name).is_some() {
+            Some(Target::Sound(name.clone()))
+        } else if self.groups.has(name) {
+            Some(Target::Group(name.clone()))
+        } else {
+            project
+                .find(BUS.word, name)
+                .map(|_| Target::Bus(name.clone()))
+        }
+    }
+}
+
+fn uses<K>(missing: &[(K, Use)]) -> Vec<Use> {
+    missing.iter().map(|(_, used)| used.clone()).collect()
+}
+
+/// The names of the layers at any depth under one sound, or with `None` of all layers.
+fn layers(sounds: &[Sound], under: Option<usize>) -> impl Iterator<Item = &Symbol> {
+    let owners = match under {
+        Some(_) => reach(under, |sound| {
+            sounds[sound].parts.iter().map(|part| part.sound)
+        }),
+        None => (0..sounds.len()).collect(),
+    };
+    let parts = owners
+        .into_iter()
+        .flat_map(|sound| sounds[sound].parts.iter());
+    parts.filter_map(|part| part.name.as_ref())
 }

@@ -1,8 +1,10 @@
 //! `Inherit`: a parent gives defaults for everything but the name, wherever the line stands.
+//!
+//! A parameterized sound takes defaults from its layered sound in the same way.
 
 use super::ancestry::parents_first;
 use super::project::Project;
-use crate::schema::PROFILE;
+use crate::schema::{LAYERED, PARAMETERIZED, PROFILE};
 use crate::{Diagnostic, hash};
 
 pub(super) fn apply(project: &mut Project) {
@@ -20,17 +22,22 @@ pub(super) fn apply(project: &mut Project) {
         let Some(parent) = parents[index].or(implied) else {
             continue;
         };
-        let inherited = project.objects[parent]
-            .settings()
-            .filter(|setting| {
-                !setting.is("Inherit") && child.written(setting.property.name).is_none()
-            })
-            .cloned()
-            .collect();
-        let child = &mut project.objects[index];
-        child.inherited = inherited;
-        child.parent = Some(parent);
+        inherit(project, index, parent, "Inherit");
     }
+    for index in project.all(&PARAMETERIZED) {
+        if let Some(layered) = project.named_by(index, "SoundLayered", &LAYERED) {
+            inherit(project, index, layered, "Layer");
+        }
+    }
+}
+
+/// Gives `child` each property of `parent` that it does not set, apart from `except`.
+fn inherit(project: &mut Project, child: usize, parent: usize, except: &str) {
+    let is_unsaid = |name| name != except && project.objects[child].written(name).is_none();
+    let uses = project.objects[parent].uses();
+    let inherited = uses.filter(|uses| is_unsaid(uses[0].property.name));
+    project.objects[child].inherited = inherited.cloned().collect();
+    project.objects[child].needs.push(parent);
 }
 
 fn named_parent(project: &mut Project, index: usize) -> Option<usize> {

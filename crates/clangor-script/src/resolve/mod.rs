@@ -6,45 +6,75 @@
 //! | `object` | One object's settings, read by property |
 //! | `ancestry`, `inherit` | Parents before children, and the values that pass between them |
 //! | `unplayed` | Warnings for what is written but has no effect |
-//! | `sound`, `bus`, `profile` | Those kinds, typed |
-//! | `scene`, `timeline`, `cast` | A scene's types, its actions in order, and its names looked up |
+//! | `sound`, `source` | What a sound holds, and building one from its own properties |
+//! | `parts`, `nesting` | Layers and cases, and keeping them free of cycles and within bounds |
+//! | `sound_names` | From a name, with or without a prefix, to a sound |
+//! | `graph`, `bus`, `group`, `snapshot`, `space`, `profile` | Those kinds, typed |
+//! | `scene`, `timeline`, `action`, `cast` | A scene's types, its order, its actions and its names |
+//! | `blame` | The errors that touch one object |
 
+mod action;
 mod ancestry;
+mod blame;
 mod bus;
 mod cast;
+mod graph;
+mod group;
 mod inherit;
+mod nesting;
 mod object;
+mod parts;
 mod profile;
 mod project;
 mod scene;
+mod snapshot;
 mod sound;
+mod sound_names;
+mod source;
+mod space;
 mod timeline;
 mod unplayed;
 
-use std::collections::{HashMap, HashSet};
-
-pub use bus::Bus;
+pub use bus::{Bus, Compression, Ducking};
+pub use graph::{Graph, Mapping, Output, Value};
+pub use group::{Group, Limit, Steal};
 pub use object::Object;
 pub use profile::{Interpolation, Profile};
-pub use scene::{Action, Cue, Scene, Target};
-pub use sound::{Cycle, SampleChoice, SampleKey, Sound};
+pub use scene::{Action, BusControl, Cue, Scene, Target};
+pub use snapshot::{Adjustment, Snapshot};
+pub use sound::{
+    Boundary, Cone, Cycle, Falloff, Marker, Part, SampleChoice, SampleKey, Sound, Tempo,
+};
+pub use space::{ReverbPreset, Shape, Space};
 
-use crate::{Config, Diagnostic, hash};
+use crate::{Config, Diagnostic};
+use blame::Blame;
+use bus::Buses;
+use cast::Cast;
+use graph::Graphs;
+use group::Groups;
 use project::Project;
+use sound_names::SoundNames;
 
 /// Everything that a project defines. Each list is in load order, without ignored duplicates.
 #[derive(Clone, Debug)]
 pub struct Definitions {
-    /// The sounds, streams and playlists, templates included.
+    /// The sounds of every kind, templates included.
     pub sounds: Vec<Sound>,
     /// `Root`, and then the other buses, each after its parent.
     pub buses: Vec<Bus>,
+    /// The groups that a `SoundGroup` defines, and then the others that sounds name.
+    pub groups: Vec<Group>,
+    /// The snapshots.
+    pub snapshots: Vec<Snapshot>,
+    /// `Default`, and then the other spaces.
+    pub spaces: Vec<Space>,
     /// The scenes.
     pub scenes: Vec<Scene>,
     /// The built-in profiles, `modern` first, and then the project's.
     pub profiles: Vec<Profile>,
     objects: Vec<Object>,
-    sample_errors: HashMap<SampleKey, Diagnostic>,
+    blame: Blame,
 }
 
 /// Looks up names across `configs`, applies inheritance and builds the definitions.
@@ -58,18 +88,25 @@ pub fn resolve<'a>(
     project.check_references();
     inherit::apply(&mut project);
     unplayed::warn(&mut project);
-    let (buses, bus_indices) = bus::build(&mut project);
-    let sounds = sound::build(&mut project, &bus_indices);
-    let scenes = timeline::build(&mut project, &sounds);
-    let profiles = profile::build(&mut project);
-    let objects = project.objects;
+    let mut graphs = Graphs::build(&mut project);
+    let buses = Buses::build(&mut project, &mut graphs);
+    let mut groups = Groups::build(&project);
+    let (mut sounds, objects) = source::build(&mut project, &buses, &mut graphs, &mut groups);
+    let mut names = SoundNames::new(&sounds, objects);
+    parts::attach(&mut project, &mut sounds, &mut names, &buses, &mut graphs);
+    let scenes = timeline::build(&mut project, Cast::new(&sounds, &groups, &mut names));
+    names.report(&mut project, &sounds);
+    graphs.report(&mut project);
     Definitions {
+        snapshots: snapshot::build(&mut project, &buses),
+        spaces: space::build(&mut project),
+        profiles: profile::build(&mut project),
         sounds,
-        buses,
+        buses: buses.list,
+        groups: groups.list,
         scenes,
-        profiles,
-        objects,
-        sample_errors: HashMap::new(),
+        blame: Blame::new(project.by_name, names.objects),
+        objects: project.objects,
     }
 }
 
@@ -77,39 +114,5 @@ impl Definitions {
     /// The project's objects of every kind, in load order, without the built-in ones.
     pub fn objects(&self) -> impl Iterator<Item = &Object> {
         self.objects.iter().filter(|object| !object.built_in)
-    }
-
-    /// The errors in one object's text, in what it inherits from and in the audio that it names.
-    ///
-    /// `kind` is a word that [`Object::kind`] gives, such as `sound` or `scene`.
-    pub fn errors_touching(&self, kind: &str, name: &str) -> Vec<Diagnostic> {
-        let name = hash(name);
-        let named = |object: &&Object| object.kind() == kind && object.name().hash() == name;
-        let object = self.objects.iter().find(named);
-        let lineage = std::iter::successors(object, |object| Some(&self.objects[object.parent?]));
-        let is_it = |sound: &&Sound| sound.kind.word() == kind && sound.name.hash() == name;
-        let samples = self
-            .sounds
-            .iter()
-            .find(is_it)
-            .into_iter()
-            .flat_map(|sound| {
-                let choices = sound.samples.iter();
-                choices.map(move |choice| SampleKey::of(sound, choice.name.hash()))
-            });
-        let sample_errors = samples.filter_map(|sample| self.sample_errors.get(&sample));
-        let errors = lineage
-            .flat_map(|object| &object.errors)
-            .chain(sample_errors);
-        let mut seen = HashSet::new();
-        errors
-            .filter(|error| seen.insert(error.identity()))
-            .cloned()
-            .collect()
-    }
-
-    /// Records why a sample, segment or track cannot be played, for [`Self::errors_touching`].
-    pub fn blame_sample(&mut self, sample: SampleKey, error: Diagnostic) {
-        self.sample_errors.insert(sample, error);
     }
 }

@@ -1,11 +1,13 @@
 //! One object's settings, read by property.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
 use crate::check::{Declaration, Setting};
 use crate::schema::{Fallback, Kind};
-use crate::{Data, Diagnostic, Span, Symbol, listing};
+use crate::{Data, Diagnostic, Span, Symbol, Tally, listing};
+
+/// The settings of one property that are in force: one, or more if it repeats. Heirs share them.
+pub(super) type Uses = Arc<[Arc<Setting>]>;
 
 /// An object of any kind, with inheritance applied.
 #[derive(Clone, Debug)]
@@ -14,36 +16,33 @@ pub struct Object {
     pub(super) name: Symbol,
     keyword: Span,
     /// What its own text says, without anything that it overrides itself.
-    pub(super) own: Vec<Arc<Setting>>,
+    pub(super) own: Vec<Uses>,
     /// What it inherits and does not override.
-    pub(super) inherited: Vec<Arc<Setting>>,
-    /// The object that it inherits from. These links form no cycle.
-    pub(super) parent: Option<usize>,
+    pub(super) inherited: Vec<Uses>,
+    /// The objects that it names or inherits from, other than the sounds that it plays.
+    pub(super) needs: Vec<usize>,
     pub(super) errors: Vec<Diagnostic>,
     pub(super) built_in: bool,
 }
 
 impl Object {
     pub(super) fn new(declaration: &Declaration, built_in: bool) -> Self {
-        let mut seen = HashSet::new();
-        let in_force = |setting: &&Arc<Setting>| {
-            setting.property.repeats || seen.insert(setting.property.hash)
+        let mut by_property = Tally::default();
+        for setting in &declaration.settings {
+            by_property.add(setting.property.hash, Arc::clone(setting));
+        }
+        let in_force = |uses: &[Arc<Setting>]| match uses {
+            [.., last] if !last.property.repeats => Uses::from([Arc::clone(last)]),
+            _ => Uses::from(uses),
         };
-        let mut own: Vec<_> = declaration
-            .settings
-            .iter()
-            .rev()
-            .filter(in_force)
-            .cloned()
-            .collect();
-        own.reverse();
+        let own = by_property.groups().map(in_force).collect();
         Self {
             kind: declaration.kind,
             name: declaration.name.clone(),
             keyword: declaration.keyword.clone(),
             own,
             inherited: Vec::new(),
-            parent: None,
+            needs: Vec::new(),
             errors: declaration.errors.clone(),
             built_in,
         }
@@ -73,17 +72,34 @@ impl Object {
         properties
     }
 
-    pub(super) fn settings(&self) -> impl Iterator<Item = &Arc<Setting>> {
+    /// What it says or inherits, property by property.
+    pub(super) fn uses(&self) -> impl Iterator<Item = &Uses> {
         self.own.iter().chain(&self.inherited)
     }
 
+    fn settings(&self) -> impl Iterator<Item = &Arc<Setting>> {
+        self.uses().flat_map(|uses| uses.iter())
+    }
+
+    /// Every setting of a property, in written order.
+    pub(super) fn every(&self, property: &str) -> &[Arc<Setting>] {
+        let found = self.uses().find(|uses| uses[0].is(property));
+        found.map_or(&[], |uses| uses)
+    }
+
     pub(super) fn get(&self, property: &str) -> Option<&Arc<Setting>> {
-        self.settings().find(|setting| setting.is(property))
+        self.every(property).first()
     }
 
     /// The setting, only if this object's own text has it.
     pub(super) fn written(&self, property: &str) -> Option<&Arc<Setting>> {
-        self.own.iter().find(|setting| setting.is(property))
+        let mut settings = self.own.iter().map(|uses| &uses[0]);
+        settings.find(|setting| setting.is(property))
+    }
+
+    /// The word chosen for a property, as the table spells it.
+    pub(super) fn choice(&self, property: &str) -> Option<&'static str> {
+        self.get(property)?.choice(0)
     }
 
     pub(super) fn symbol(&self, property: &str) -> Option<&Symbol> {
@@ -95,12 +111,7 @@ impl Object {
         if let Some(setting) = self.get(property) {
             return setting.number(0);
         }
-        match self
-            .kind
-            .properties()
-            .find(|known| known.name == property)?
-            .fallback
-        {
+        match self.kind.property(property)?.fallback {
             Fallback::Number(value) => Some(value),
             Fallback::SameAs(other) => self.optional(other),
             Fallback::Nothing | Fallback::Described(_) => None,

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use super::Object;
-use crate::check::Declaration;
-use crate::schema::{BUS, KINDS, Kind, Type};
+use crate::check::{Declaration, Setting};
+use crate::schema::{KINDS, Kind, PROFILE, Type};
 use crate::{Config, Diagnostic, Platform, Severity, Suggester, Symbol, Tally};
 
 /// The objects that every project has.
@@ -27,7 +27,7 @@ pub(super) type Use = (Symbol, usize);
 /// The state that the steps of resolving share. Objects are known by their index.
 pub(super) struct Project<'a> {
     pub objects: Vec<Object>,
-    by_name: HashMap<(&'static str, u32), usize>,
+    pub by_name: HashMap<(&'static str, u32), usize>,
     pub diagnostics: &'a mut Vec<Diagnostic>,
 }
 
@@ -50,11 +50,11 @@ impl<'a> Project<'a> {
         project
     }
 
-    /// The first object of a name wins, except that a project's `Root` replaces the built-in one.
+    /// The first object of a name wins, except that a project may redefine `Root` and `Default`.
     fn add(&mut self, declaration: &Declaration, built_in: bool) {
         let Declaration { kind, name, .. } = declaration;
         let first = self.find(kind.word, name).map(|index| &self.objects[index]);
-        if let Some(first) = first.filter(|first| !(first.built_in && kind.is(&BUS))) {
+        if let Some(first) = first.filter(|first| !first.built_in || kind.is(&PROFILE)) {
             self.diagnostics.push(duplicate(first, name));
             return;
         }
@@ -69,6 +69,11 @@ impl<'a> Project<'a> {
 
     pub fn find_hash(&self, kind: &'static str, name: u32) -> Option<usize> {
         self.by_name.get(&(kind, name)).copied()
+    }
+
+    /// The object of this kind that a property of another names.
+    pub fn named_by(&self, object: usize, property: &str, kind: &Kind) -> Option<usize> {
+        self.find(kind.word, self.objects[object].symbol(property)?)
     }
 
     /// The objects of one kind that answer to their names, in load order.
@@ -97,21 +102,23 @@ impl<'a> Project<'a> {
         self.diagnostics.push(diagnostic);
     }
 
-    /// Reports each name that the tables mark as a reference and that no object has.
+    /// Looks up each name that the tables mark as a reference, and reports those that are missing.
     pub fn check_references(&mut self) {
         let mut missing: Tally<&str, Use> = Tally::default();
-        for (index, object) in self.objects.iter().enumerate() {
-            for setting in &object.own {
-                if let Some(Type::Reference(kind)) = setting.property.value_type()
-                    && let Some(name) = setting.given_name()
-                    && self.find(kind, name).is_none()
-                {
-                    missing.add(kind, (name.clone(), index));
+        for index in 0..self.objects.len() {
+            let mut names = Vec::new();
+            for setting in self.objects[index].own.iter().flat_map(|uses| uses.iter()) {
+                references(setting, &mut names);
+            }
+            for (kind, name) in names {
+                match self.find(kind, &name) {
+                    Some(needed) => self.objects[index].needs.push(needed),
+                    None => missing.add(kind, (name, index)),
                 }
             }
         }
         for kind in KINDS {
-            self.report_missing(kind.word, missing.get(&kind.word), &self.names(kind));
+            self.report_missing(kind.noun(), missing.get(&kind.word), &self.names(kind));
         }
     }
 
@@ -142,6 +149,21 @@ impl<'a> Project<'a> {
             }
             self.report(uses.iter().map(|(_, user)| *user), error);
         }
+    }
+}
+
+/// Adds the names of other objects in a setting and its block, each with the word for its kind.
+fn references(setting: &Setting, found: &mut Vec<(&'static str, Symbol)>) {
+    let may_be_empty = setting.property.value_type().is_some();
+    for (index, parameter) in setting.property.parameters().iter().enumerate() {
+        if let (Type::Reference(kind), Some(name)) = (parameter.of, setting.name(index))
+            && !(may_be_empty && name.text().is_empty())
+        {
+            found.push((kind, name.clone()));
+        }
+    }
+    for inner in &setting.block {
+        references(inner, found);
     }
 }
 

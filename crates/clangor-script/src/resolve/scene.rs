@@ -1,5 +1,6 @@
 //! What a scene holds once its names are looked up.
 
+use super::{Boundary, Output, Value};
 use crate::Symbol;
 
 /// A timeline of what a game would do.
@@ -20,6 +21,8 @@ pub struct Scene {
 pub struct Cue {
     /// Seconds from the start of the scene.
     pub time: f64,
+    /// The music's boundary that it waits for from then. Moves, turns and removals never wait.
+    pub on: Option<Boundary>,
     /// What happens.
     pub action: Action,
 }
@@ -29,13 +32,36 @@ pub struct Cue {
 pub enum Target {
     /// Those on the emitter at this index of [`Scene::emitters`].
     Emitter(usize),
-    /// Every play of a sound, stream or playlist. The name may have a [prefix](crate::split_kind).
+    /// Every play of a sound of any kind. The name may have a [prefix](crate::split_kind).
     Sound(Symbol),
     /// Every play of the sounds in a group.
     Group(Symbol),
+    /// Every play under a bus.
+    Bus(Symbol),
+    /// The layers of this name within a target, which is not itself a layer: `"target/layer"`.
+    Layer(Box<Target>, Symbol),
 }
 
-/// One thing that a game does. Each is written in a scene under the same name.
+/// What a game can change about a bus.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum BusControl {
+    /// A factor of amplitude.
+    Gain,
+    /// A ratio of playback rates.
+    Pitch,
+    /// In hertz; infinite for none.
+    LowPass,
+    /// In hertz; 0 for none.
+    HighPass,
+    /// 0 or 1.
+    Mute,
+    /// 0 or 1.
+    Solo,
+    /// 0 or 1.
+    Pause,
+}
+
+/// One thing that a game does. Each is written in a scene under the same name, unless it says.
 ///
 /// The names of sounds and playlists are as written, with any [prefix](crate::split_kind).
 #[derive(Clone, Debug, PartialEq)]
@@ -174,12 +200,93 @@ pub enum Action {
         /// How long it takes, if the scene says.
         seconds: Option<f64>,
     },
-    /// Changes a bus's gain.
-    FadeBus {
+    /// Scales a property of every sound in a group.
+    ScaleGroup {
+        /// A group that exists.
+        group: Symbol,
+        /// The property.
+        output: Output,
+        /// What a graph would give for it.
+        factor: f32,
+        /// How long it takes, if the scene says.
+        seconds: Option<f64>,
+    },
+    /// Changes a bus: `FadeBus`, `PitchBus`, `MuteBus` and the others that end in `Bus`.
+    SetBus {
         /// A bus that exists.
         bus: Symbol,
-        /// A factor of amplitude.
-        gain: f32,
+        /// What changes.
+        control: BusControl,
+        /// Its new value.
+        value: f32,
+        /// How long it takes, if the scene says.
+        seconds: Option<f64>,
+    },
+    /// Blends a snapshot in or out.
+    Snapshot {
+        /// A snapshot that exists.
+        snapshot: Symbol,
+        /// From 0 to 1.
+        weight: f32,
+        /// How long it takes, if the scene says.
+        seconds: Option<f64>,
+    },
+    /// Sets a named value: `Set` and `SetGlobal`.
+    Set {
+        /// An index into [`Scene::emitters`], or `None` for a global value.
+        emitter: Option<usize>,
+        /// The value's name.
+        name: Symbol,
+        /// What it becomes.
+        value: Value,
+        /// How long a number takes to get there, if the scene says.
+        seconds: Option<f64>,
+    },
+    /// Takes a named value away: `Unset` and `UnsetGlobal`.
+    Unset {
+        /// An index into [`Scene::emitters`], or `None` for a global value.
+        emitter: Option<usize>,
+        /// The value's name.
+        name: Symbol,
+    },
+    /// Turns an emitter.
+    Aim {
+        /// An index into [`Scene::emitters`].
+        emitter: usize,
+        /// The bearing: clockwise from -Z, seen from above.
+        degrees: f32,
+        /// How long it takes, if the scene says.
+        seconds: Option<f64>,
+    },
+    /// Makes an emitter a further listener, or ends that.
+    Listen {
+        /// An index into [`Scene::emitters`].
+        emitter: usize,
+        /// Whether it listens.
+        is_on: bool,
+    },
+    /// Names the space that something is in: `Enter` and `Leave`.
+    Enter {
+        /// A space that exists, or `None` to let the place decide again.
+        space: Option<Symbol>,
+        /// An index into [`Scene::emitters`], or `None` for the listener.
+        emitter: Option<usize>,
+    },
+    /// Says how far a wall shuts an emitter off.
+    Occlude {
+        /// An index into [`Scene::emitters`].
+        emitter: usize,
+        /// From 0 to 1.
+        amount: f32,
+        /// How long it takes, if the scene says.
+        seconds: Option<f64>,
+    },
+    /// Says how far an obstacle stands in an emitter's direct path.
+    Obstruct {
+        /// An index into [`Scene::emitters`].
+        emitter: usize,
+        /// From 0 to 1.
+        amount: f32,
         /// How long it takes, if the scene says.
         seconds: Option<f64>,
     },

@@ -1,25 +1,22 @@
-//! Sounds, streams and playlists, with every property given a value.
+//! What a sound of any kind holds, with every property given a value.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::Object;
-use super::bus::ROOT;
-use super::project::Project;
-use crate::check::Setting;
-use crate::{Diagnostic, SoundKind, Symbol};
+use super::{Graph, Limit, Mapping, Value};
+use crate::{SoundKind, Symbol};
 
-/// A sound, stream or playlist. Its numbers are finite and within the ranges of the language's
-/// tables, and a property that its kind lacks is off, 0 or `None`.
+/// Something that can be played. Its numbers are finite and within the ranges of the language's
+/// tables, unless a field says otherwise. A property that its kind lacks has a plain sound's default.
 #[derive(Clone, Debug)]
 pub struct Sound {
-    /// Which of the three it is.
+    /// Which kind it is.
     pub kind: SoundKind,
     /// Its name.
     pub name: Symbol,
-    /// The tag that it shares with other sounds.
-    pub group: Option<Symbol>,
-    /// An index into [`Definitions::buses`](super::Definitions::buses).
+    /// An index into [`Definitions::groups`](super::Definitions::groups).
+    pub group: Option<usize>,
+    /// An index into [`Definitions::buses`](super::Definitions::buses). For a sound with parts,
+    /// the deepest bus that all of them play through.
     pub bus: usize,
     /// A ratio of playback rates.
     pub pitch: f32,
@@ -31,18 +28,8 @@ pub struct Sound {
     pub gain_dev: f32,
     /// Balance, from -1 (left) to 1 (right).
     pub pan: f32,
-    /// The shape of the rise inside `roll_in_distance`. Above -1.
-    pub roll_in: f32,
-    /// Where the rise ends.
-    pub roll_in_distance: f32,
-    /// Where the fall begins. It may be at or beyond `max_distance`.
-    pub min_distance: f32,
-    /// Where the sound is cut off. Never beyond `max_distance`.
-    pub mute_distance: f32,
-    /// Where the fall reaches silence.
-    pub max_distance: f32,
-    /// The shape of the fall. Above -1.
-    pub roll_off: f32,
+    /// How its level follows distance, unless it has a `distance_curve`.
+    pub falloff: Falloff,
     /// How far `priority`, and not loudness, ranks it.
     pub bias: f32,
     /// Its claim to a voice, from 0 to 1.
@@ -75,6 +62,134 @@ pub struct Sound {
     pub cross_fade: f32,
     /// What it picks from. Sounds that inherit one list share it. A template has none.
     pub samples: Arc<[SampleChoice]>,
+    /// The level sent to the reverb.
+    pub reverb_gain: f32,
+    /// How far outside a space it still counts as inside.
+    pub space_distance: f32,
+    /// In hertz; infinite for none.
+    pub low_pass: f32,
+    /// In hertz; 0 for none.
+    pub high_pass: f32,
+    /// How its level follows the way that its emitter points.
+    pub cone: Option<Cone>,
+    /// From distance to level, in place of `falloff`.
+    pub distance_curve: Option<Graph>,
+    /// The graphs that drive its properties.
+    pub mappings: Arc<[Mapping]>,
+    /// How many plays it can have at once.
+    pub limit: Option<Limit>,
+    /// Seconds to fade in when it starts.
+    pub fade_in: f32,
+    /// Seconds to fade out when it is stopped.
+    pub fade_out: f32,
+    /// The music's boundary that its start waits for.
+    pub start_on: Option<Boundary>,
+    /// Where its beats and bars fall.
+    pub tempo: Option<Tempo>,
+    /// Its named points, by time.
+    pub markers: Arc<[Marker]>,
+    /// Its layers, or its cases in written order and then any default. They form no cycle, nest
+    /// at most 8 deep, and number at most 1,024 with all that is under them.
+    pub parts: Arc<[Part]>,
+    /// The value that a switch reads.
+    pub selector: Option<Symbol>,
+    /// Whether it, or any part at any depth, is streamed.
+    pub has_streams: bool,
+    /// Whether it loops, or some part at any depth does with no play time.
+    pub is_endless: bool,
+}
+
+/// A layer, or a case of a switch.
+#[derive(Clone, Debug)]
+pub struct Part {
+    /// A layer's name.
+    pub name: Option<Symbol>,
+    /// A case's value, which no other case of the switch has. A layer and a default have none.
+    pub case: Option<Value>,
+    /// An index into [`Definitions::sounds`](super::Definitions::sounds).
+    pub sound: usize,
+    /// Seconds before it starts.
+    pub delay: f32,
+    /// The most that one delay is above or below `delay`.
+    pub delay_dev: f32,
+    /// Seconds from its own start until it is stopped.
+    pub time: Option<f32>,
+    /// The most that one play time is above or below `time`.
+    pub time_dev: f32,
+    /// The graphs that a parameterized sound attaches to it.
+    pub mappings: Arc<[Mapping]>,
+}
+
+/// How level follows distance.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Falloff {
+    /// The shape of the rise inside `roll_in_distance`. Above -1.
+    pub roll_in: f32,
+    /// Where the rise ends.
+    pub roll_in_distance: f32,
+    /// Where the fall begins. It may be at or beyond `max_distance`.
+    pub min_distance: f32,
+    /// Where the sound is cut off. Never beyond `max_distance`.
+    pub mute_distance: f32,
+    /// Where the fall reaches silence.
+    pub max_distance: f32,
+    /// The shape of the fall. Above -1.
+    pub roll_off: f32,
+}
+
+/// How level follows the angle from the way that an emitter points.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Cone {
+    /// The whole angle of full level, in degrees. Below 360, and no more than `outer`.
+    pub inner: f32,
+    /// The whole angle at which the two gains are reached.
+    pub outer: f32,
+    /// The level outside `outer`.
+    pub gain: f32,
+    /// The level of high frequencies there.
+    pub hf_gain: f32,
+}
+
+/// A point in music that something can wait for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Boundary {
+    /// `"beat"`
+    Beat,
+    /// `"bar"`
+    Bar,
+    /// `"marker"`
+    Marker,
+}
+
+impl Boundary {
+    pub(super) fn named(word: &str) -> Option<Self> {
+        match word {
+            "beat" => Some(Self::Beat),
+            "bar" => Some(Self::Bar),
+            "marker" => Some(Self::Marker),
+            _ => None,
+        }
+    }
+}
+
+/// Where beats and bars fall in a sound's audio.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Tempo {
+    /// At a pitch of 1. At least 1.
+    pub beats_per_minute: f64,
+    /// At least 1.
+    pub beats_per_bar: u32,
+    /// Seconds into the audio at which the first bar begins.
+    pub first_beat: f64,
+}
+
+/// A named point in a sound's audio.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Marker {
+    /// Its name.
+    pub name: Symbol,
+    /// Seconds into the audio.
+    pub time: f64,
 }
 
 /// The values of `CyclePlayback`, from 0 to 3.
@@ -125,151 +240,4 @@ impl SampleKey {
             name,
         }
     }
-}
-
-pub(super) fn build(project: &mut Project, buses: &HashMap<u32, usize>) -> Vec<Sound> {
-    let of_kind = |kind: SoundKind| {
-        let indices = project.all(kind.table()).into_iter();
-        indices.map(move |index| (index, kind))
-    };
-    let mut all: Vec<_> = SoundKind::ALL.into_iter().flat_map(of_kind).collect();
-    all.sort_unstable();
-    let mut lists: HashMap<_, Arc<[SampleChoice]>> = HashMap::new();
-    let mut sounds = Vec::new();
-    for (index, kind) in all {
-        let object = &project.objects[index];
-        project.diagnostics.extend(impossible_distances(object));
-        let list = object.get(kind.list());
-        let samples = lists.entry(list.map(Arc::as_ptr)).or_insert_with(|| {
-            let entries = list.iter().flat_map(|list| &list.block);
-            entries.filter_map(|entry| choice(entry)).collect()
-        });
-        let bus = object
-            .symbol("Bus")
-            .and_then(|name| buses.get(&name.hash()));
-        let mut sound = sound(
-            object,
-            kind,
-            bus.copied().unwrap_or(ROOT),
-            Arc::clone(samples),
-        );
-        project.diagnostics.extend(check_loop(object, &mut sound));
-        sounds.push(sound);
-    }
-    sounds
-}
-
-fn sound(object: &Object, kind: SoundKind, bus: usize, samples: Arc<[SampleChoice]>) -> Sound {
-    let max_distance = object.number("MaxDistance");
-    let or_zero = |property| object.optional(property).unwrap_or(0.0);
-    let frame = |property| object.optional(property).map(|frame| frame as u64);
-    Sound {
-        kind,
-        name: object.name.clone(),
-        group: object.symbol("Group").cloned(),
-        bus,
-        pitch: object.number("Pitch"),
-        pitch_dev: object.number("PitchDev"),
-        gain: object.number("Gain"),
-        gain_dev: object.number("GainDev"),
-        pan: object.number("Pan"),
-        roll_in: object.number("RollIn"),
-        roll_in_distance: object.number("RollInDistance"),
-        min_distance: object.number("MinDistance"),
-        mute_distance: object.number("MuteDistance").min(max_distance),
-        max_distance,
-        roll_off: object.number("RollOff"),
-        bias: object.number("Bias"),
-        priority: object.number("Priority"),
-        play_probability: object.number("PlayProbability"),
-        play_interval: object.number("PlayInterval"),
-        play_interval_dev: object.number("PlayIntervalDev"),
-        looping: object.flag("Looping"),
-        loop_start: frame("LoopStart"),
-        loop_end: frame("LoopEnd"),
-        mode_doppler: object.flag("ModeDoppler"),
-        random_play_pos: or_zero("RandomPlayPos") > 0.0,
-        mode_3d: object.optional("Mode3D").map(|flag| flag > 0.0),
-        cycle: match or_zero("CyclePlayback") as u8 {
-            0 => Cycle::Random,
-            1 => Cycle::InOrderFromRandom,
-            2 => Cycle::InOrder,
-            _ => Cycle::NoRepeat,
-        },
-        stream: object.symbol("Stream").cloned(),
-        shuffle: or_zero("Shuffle") > 0.0,
-        cross_fade: or_zero("CrossFade") as f32,
-        samples,
-    }
-}
-
-fn choice(entry: &Setting) -> Option<SampleChoice> {
-    let argument = |name, otherwise| {
-        let mut parameters = entry.property.parameters().iter();
-        let index = parameters.position(|parameter| parameter.name == name);
-        index
-            .and_then(|index| entry.number(index))
-            .unwrap_or(otherwise) as f32
-    };
-    Some(SampleChoice {
-        name: entry.name(0)?.clone(),
-        weight: argument("weight", 1.0),
-        interval: argument("interval", 0.0),
-        interval_dev: argument("intervalDev", 0.0),
-        gain: argument("gain", 1.0),
-        is_on: argument("on", 1.0) > 0.0,
-    })
-}
-
-/// Drops loop points that enclose nothing, and warns of those that will not be heard.
-fn check_loop(object: &Object, sound: &mut Sound) -> Option<Diagnostic> {
-    let written = object.written("LoopEnd").or(object.written("LoopStart"));
-    let start = sound.loop_start.unwrap_or(0);
-    if let Some(end) = sound.loop_end.filter(|end| *end <= start) {
-        (sound.loop_start, sound.loop_end) = (None, None);
-        let message = format!("`LoopEnd` ({end}) is not after `LoopStart` ({start})");
-        return Some(Diagnostic::warning(&written?.span, message).with_label("both are ignored"));
-    }
-    let has_points = sound.loop_start.or(sound.loop_end).is_some();
-    (has_points && !sound.looping && !sound.samples.is_empty()).then(|| {
-        let span = written.map_or(sound.name.span(), |setting| &setting.span);
-        let message = format!("`{}` has loop points, but does not loop", sound.name);
-        Diagnostic::warning(span, message).with_help("add `Looping(1);`")
-    })
-}
-
-/// Warns in the sound that writes one of the two distances, and not again in its heirs.
-fn impossible_distances(object: &Object) -> impl Iterator<Item = Diagnostic> {
-    let has_mute = object.get("MuteDistance").is_some();
-    let cut_off = if has_mute && object.number("MuteDistance") < object.number("MaxDistance") {
-        "MuteDistance"
-    } else {
-        "MaxDistance"
-    };
-    let rules = [
-        (
-            "RollInDistance",
-            "MinDistance",
-            "the level jumps at `RollInDistance`",
-        ),
-        (
-            "MinDistance",
-            cut_off,
-            "the sound goes from full level to silence at `MinDistance`",
-        ),
-        (
-            "MuteDistance",
-            "MaxDistance",
-            "the sound is already silent at `MaxDistance`",
-        ),
-    ];
-    rules.into_iter().filter_map(|(inner, outer, outcome)| {
-        let (near, far) = (object.number(inner), object.number(outer));
-        let written = object
-            .written(inner)
-            .or(object.written(outer))
-            .filter(|_| near > far)?;
-        let message = format!("`{inner}` ({near}) is beyond `{outer}` ({far})");
-        Some(Diagnostic::warning(&written.span, message).with_label(outcome))
-    })
 }

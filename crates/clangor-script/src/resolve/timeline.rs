@@ -1,16 +1,29 @@
-//! Turns a scene's `At` blocks into cues, looking up the names in them.
+//! Turns a scene's `At` blocks into cues, following its emitters from start to end.
 
 use std::collections::{HashMap, HashSet};
 
 use super::cast::Cast;
 use super::project::{Project, Use};
-use super::{Action, Cue, Object, Scene, Sound, Target};
+use super::{Boundary, Cue, Object, Scene, Target};
 use crate::check::Setting;
 use crate::schema::SCENE;
 use crate::{Diagnostic, Symbol};
 
-pub(super) fn build(project: &mut Project, sounds: &[Sound]) -> Vec<Scene> {
-    let mut cast = Cast::new(sounds);
+/// The actions that move, turn or remove emitters and listeners.
+const NEVER_HELD: [&str; 7] = [
+    "Listener",
+    "MoveListener",
+    "Face",
+    "Place",
+    "Move",
+    "Aim",
+    "Remove",
+];
+
+/// An action, its time and the boundary that it waits for.
+type Step<'a> = (f64, Option<Boundary>, &'a Setting);
+
+pub(super) fn build(project: &mut Project, mut cast: Cast) -> Vec<Scene> {
     let mut scenes = Vec::new();
     for index in project.all(&SCENE) {
         let mut timeline = Timeline {
@@ -58,16 +71,16 @@ struct Emitter {
 }
 
 /// Follows one scene from start to end.
-struct Timeline<'a, 'c> {
-    project: &'a Project<'a>,
-    index: usize,
-    cast: &'a mut Cast<'c>,
+pub(super) struct Timeline<'a, 'c> {
+    pub project: &'a Project<'a>,
+    pub index: usize,
+    pub cast: &'a mut Cast<'c>,
     emitters: Vec<Emitter>,
     indices: HashMap<u32, usize>,
     missing_emitters: Vec<Use>,
     /// The indices of the sounds that have been played or queued so far.
-    played: HashSet<usize>,
-    problems: Vec<Diagnostic>,
+    pub played: HashSet<usize>,
+    pub problems: Vec<Diagnostic>,
 }
 
 impl<'a> Timeline<'a, '_> {
@@ -77,13 +90,14 @@ impl<'a> Timeline<'a, '_> {
         let steps = self.steps(object, duration);
         let placings = steps
             .iter()
-            .filter(|(_, step)| step.is("Place") || step.is("Move"));
-        for name in placings.filter_map(|(_, step)| step.name(0)) {
+            .filter(|(.., step)| step.is("Place") || step.is("Move"));
+        for name in placings.filter_map(|(.., step)| step.name(0)) {
             self.emitter(name, State::NotYetPlaced);
         }
-        let cue = |&(time, step): &(f64, &Setting)| {
+        let cue = |&(time, on, step): &Step| {
             Some(Cue {
                 time,
+                on,
                 action: self.action(step)?,
             })
         };
@@ -102,103 +116,29 @@ impl<'a> Timeline<'a, '_> {
     }
 
     /// Every action with its time, in the order in which they happen.
-    fn steps(&mut self, object: &'a Object, duration: Option<f64>) -> Vec<(f64, &'a Setting)> {
+    fn steps(&mut self, object: &'a Object, duration: Option<f64>) -> Vec<Step<'a>> {
         let mut steps = Vec::new();
-        for at in object.own.iter().filter(|setting| setting.is("At")) {
+        for at in object.every("At") {
             let Some(time) = at.number(0) else { continue };
             if let Some(end) = duration.filter(|end| time > *end) {
                 let message = format!("`At({time})` comes after the scene's `Duration` ({end})");
                 self.problems.push(Diagnostic::warning(&at.span, message));
             }
-            steps.extend(at.block.iter().map(|step| (time, &**step)));
-        }
-        steps.sort_by(|(a, _), (b, _)| a.total_cmp(b));
-        steps
-    }
-
-    fn action(&mut self, step: &Setting) -> Option<Action> {
-        let number = |index| step.number(index).map(|value| value as f32);
-        let point = |x: usize| Some([number(x)?, number(x + 1)?, number(x + 2)?]);
-        let name = step.name(0);
-        Some(match step.property.name {
-            "Listener" => Action::Listener {
-                position: point(0)?,
-            },
-            "MoveListener" => Action::MoveListener {
-                to: point(0)?,
-                seconds: step.number(3)?,
-            },
-            "Face" => Action::Face {
-                degrees: number(0)?,
-                seconds: step.number(1),
-            },
-            "Place" => Action::Place {
-                emitter: self.place(name?),
-                position: point(1)?,
-            },
-            "Move" => Action::Move {
-                emitter: self.place(name?),
-                to: point(1)?,
-                seconds: step.number(4)?,
-            },
-            "Remove" => Action::Remove {
-                emitter: self.remove(name?),
-            },
-            "Play" => Action::Play {
-                sound: self.sound(name?),
-                emitter: step.name(1).map(|name| self.standing(name)),
-            },
-            "PlayAt" => Action::PlayAt {
-                sound: self.sound(name?),
-                position: point(1)?,
-            },
-            "Queue" => self.queue(name?, step.name(1)?, step.number(2))?,
-            "Skip" => Action::Skip {
-                target: self.target(name?)?,
-                seconds: step.number(1),
-            },
-            "SwitchTrack" => self.switch_track(name?, step.name(1)?, number(2)? > 0.0)?,
-            "Stop" => Action::Stop {
-                target: self.target(name?)?,
-                seconds: step.number(1),
-            },
-            "Pause" => Action::Pause {
-                target: self.target(name?)?,
-                seconds: step.number(1),
-            },
-            "Resume" => Action::Resume {
-                target: self.target(name?)?,
-                seconds: step.number(1),
-            },
-            "Seek" => Action::Seek {
-                target: self.target(name?)?,
-                position: step.number(1)?,
-            },
-            "Gain" => Action::Gain {
-                target: self.target(name?)?,
-                value: number(1)?,
-                seconds: step.number(2),
-            },
-            "Pitch" => Action::Pitch {
-                target: self.target(name?)?,
-                value: number(1)?,
-                seconds: step.number(2),
-            },
-            "Pan" => Action::Pan {
-                target: self.target(name?)?,
-                value: number(1)?,
-                seconds: step.number(2),
-            },
-            "FadeBus" => Action::FadeBus {
-                bus: self.cast.bus(self.project, name?, self.index)?,
-                gain: number(1)?,
-                seconds: step.number(2),
-            },
-            other => {
-                debug_assert!(step.property.unplayed.is_some(), "`{other}` has no action");
-                return None;
+            let on = at.choice(1).and_then(Boundary::named);
+            for step in &at.block {
+                let is_held = !NEVER_HELD.contains(&step.property.name);
+                if let Some(boundary) = at.choice(1).filter(|_| !is_held) {
+                    let message =
+                        format!("`{}` does not wait for the {boundary}", step.property.name);
+                    let warning = Diagnostic::warning(&step.span, message);
+                    self.problems
+                        .push(warning.with_help(format!("put it in an `At({time})` of its own")));
+                }
+                steps.push((time, on.filter(|_| is_held), &**step));
             }
-        })
+        }
+        steps.sort_by(|(a, ..), (b, ..)| a.total_cmp(b));
+        steps
     }
 
     /// The emitter's index. If it is new, it starts in `state`.
@@ -212,13 +152,13 @@ impl<'a> Timeline<'a, '_> {
         })
     }
 
-    fn place(&mut self, name: &Symbol) -> usize {
+    pub fn place(&mut self, name: &Symbol) -> usize {
         let index = self.emitter(name, State::Placed);
         self.emitters[index].state = State::Placed;
         index
     }
 
-    fn remove(&mut self, name: &Symbol) -> usize {
+    pub fn remove(&mut self, name: &Symbol) -> usize {
         let index = self.standing(name);
         if self.emitters[index].state == State::Placed {
             self.emitters[index].state = State::Removed;
@@ -227,7 +167,7 @@ impl<'a> Timeline<'a, '_> {
     }
 
     /// An emitter that should have a place by now.
-    fn standing(&mut self, name: &Symbol) -> usize {
+    pub fn standing(&mut self, name: &Symbol) -> usize {
         let index = self.emitter(name, State::NeverPlaced);
         let when = match self.emitters[index].state {
             State::Placed => return index,
@@ -244,44 +184,22 @@ impl<'a> Timeline<'a, '_> {
         self.place(name)
     }
 
-    /// An unknown sound keeps its action, so that the engine refuses it with a reason.
-    fn sound(&mut self, name: &Symbol) -> Symbol {
-        self.played.extend(self.cast.sound(name, self.index));
-        name.clone()
+    /// A name is taken whole if it can be, and otherwise as `target/layer`.
+    pub fn target(&mut self, name: &Symbol) -> Option<Target> {
+        let is_known =
+            self.indices.contains_key(&name.hash()) || self.cast.is_target(self.project, name);
+        let Some(slash) = name.text().rfind('/').filter(|_| !is_known) else {
+            return self.whole_target(name);
+        };
+        let target = self.whole_target(&name.part(0..slash))?;
+        let layer = name.part(slash + 1..name.text().len());
+        let has_layer = self.cast.has_layer(&target, &layer, self.index);
+        has_layer.then(|| Target::Layer(Box::new(target), layer))
     }
 
-    fn queue(&mut self, sound: &Symbol, after: &Symbol, seconds: Option<f64>) -> Option<Action> {
-        let earlier = self.cast.sound(after, self.index);
-        let has_played = earlier.is_some_and(|earlier| self.played.contains(&earlier));
-        if has_played {
-            return Some(Action::Queue {
-                sound: self.sound(sound),
-                after: after.clone(),
-                seconds,
-            });
-        }
-        self.cast.sound(sound, self.index);
-        if earlier.is_some() {
-            let message = format!("the scene has not played `{after}` by this time");
-            let error = Diagnostic::error(after.span(), message);
-            self.problems
-                .push(error.with_help("the new sound comes first, then the one that it follows"));
-        }
-        None
-    }
-
-    fn switch_track(&mut self, playlist: &Symbol, track: &Symbol, is_on: bool) -> Option<Action> {
-        let exists = self.cast.has_track(playlist, track, self.index);
-        exists.then(|| Action::SwitchTrack {
-            playlist: playlist.clone(),
-            track: track.clone(),
-            is_on,
-        })
-    }
-
-    fn target(&mut self, name: &Symbol) -> Option<Target> {
+    fn whole_target(&mut self, name: &Symbol) -> Option<Target> {
         let Some(&index) = self.indices.get(&name.hash()) else {
-            return self.cast.target(name, self.index);
+            return self.cast.target(self.project, name, self.index);
         };
         if self.emitters[index].state == State::NotYetPlaced {
             self.standing(name);

@@ -6,23 +6,30 @@
 //! | Module | Job |
 //! |---|---|
 //! | `property` | What a table entry says, and the builders that write one |
-//! | `sounds` | Sounds, streams, playlists, buses, layers and graphs |
+//! | `sounds` | Sounds, streams and playlists |
+//! | `parts` | Layered and parameterized sounds, switches and graphs |
+//! | `mixing` | Buses, groups and snapshots |
 //! | `spaces` | Reverb presets and spaces |
 //! | `game` | Music, trigger regions and foley |
 //! | `scenes` | Scenes and profiles |
 //! | `reference` | The tables as Markdown |
 
 mod game;
+mod mixing;
+mod parts;
 mod property;
 mod reference;
 mod scenes;
 mod sounds;
 mod spaces;
 
+pub(crate) use mixing::{BUS, SNAPSHOT, SOUND_GROUP};
+pub(crate) use parts::{GRAPH, LAYERED, PARAMETERIZED, SWITCH};
 pub(crate) use property::{Fallback, Need, Parameter, Property, Type};
 pub use reference::reference_tables;
 pub(crate) use scenes::{PROFILE, SCENE};
-pub(crate) use sounds::{BUS, PLAYLIST, SOUND, STREAM};
+pub(crate) use sounds::{OUTPUTS, PLAYLIST, SOUND, STREAM};
+pub(crate) use spaces::{REVERB, SPACE};
 
 use crate::hash;
 
@@ -33,6 +40,8 @@ const HUGE: f64 = 1e9;
 const LOUDEST: f64 = 1000.0;
 const LOWEST_PITCH: f64 = 1.0 / 256.0;
 const HIGHEST_PITCH: f64 = 16.0;
+/// A low-pass at this many hertz or more is no filter.
+pub(crate) const OPEN_LOW_PASS: f64 = 20_000.0;
 
 const NAME: Property = Property::name("Name", "What the game and other objects call it");
 
@@ -40,14 +49,17 @@ pub(crate) static KINDS: &[&Kind] = &[
     &SOUND,
     &STREAM,
     &PLAYLIST,
+    &LAYERED,
+    &PARAMETERIZED,
+    &SWITCH,
+    &GRAPH,
     &BUS,
+    &SOUND_GROUP,
+    &SNAPSHOT,
+    &REVERB,
+    &SPACE,
     &SCENE,
     &PROFILE,
-    &sounds::LAYERED,
-    &sounds::GRAPH,
-    &sounds::PARAMETERIZED,
-    &spaces::REVERB,
-    &spaces::SPACE,
     &game::MUSIC,
     &game::GROUP,
     &game::REGION,
@@ -77,6 +89,20 @@ impl Kind {
 
     pub fn properties(&self) -> impl Iterator<Item = &'static Property> + Clone + use<> {
         self.parts.iter().copied().flatten()
+    }
+
+    /// What messages call one, where the word alone would not do.
+    pub fn noun(&self) -> &'static str {
+        match self.word {
+            "layered" => "layered sound",
+            "parameterized" => "parameterized sound",
+            "reverb" => "reverb preset",
+            word => word,
+        }
+    }
+
+    pub fn property(&self, name: &str) -> Option<&'static Property> {
+        self.properties().find(|property| property.name == name)
     }
 
     pub fn is(&self, other: &Self) -> bool {

@@ -13,6 +13,8 @@ pub(crate) enum Type {
     Number(f64, f64),
     Whole(f64, f64),
     Flag,
+    /// A game's value, which may be either.
+    NumberOrWord,
 }
 
 impl Type {
@@ -94,8 +96,6 @@ pub(crate) struct Property {
     pub repeats: bool,
     /// The properties of its block, if it has one.
     pub block: &'static [Property],
-    /// Why it has no effect, if it is checked and listed but not played.
-    pub unplayed: Option<&'static str>,
 }
 
 impl Property {
@@ -113,7 +113,6 @@ impl Property {
             fallback: Fallback::Nothing,
             repeats: false,
             block: &[],
-            unplayed: None,
         }
     }
 
@@ -159,13 +158,6 @@ impl Property {
         Self { block, ..self }
     }
 
-    pub const fn unplayed(self, why: &'static str) -> Self {
-        Self {
-            unplayed: Some(why),
-            ..self
-        }
-    }
-
     pub fn parameters(&self) -> &[Parameter] {
         match &self.parameters {
             Parameters::One(parameter) => std::slice::from_ref(parameter),
@@ -189,7 +181,9 @@ impl Property {
     pub fn signature(&self) -> String {
         let spell = |parameter: &Parameter| {
             let name = match (parameter.of, self.value_type()) {
-                (Type::Number(..) | Type::Whole(..) | Type::Flag, _) => parameter.name.to_owned(),
+                (Type::Number(..) | Type::Whole(..) | Type::Flag | Type::NumberOrWord, _) => {
+                    parameter.name.to_owned()
+                }
                 (_, Some(_)) => "\"name\"".to_owned(),
                 (_, None) => format!("\"{}\"", parameter.name),
             };

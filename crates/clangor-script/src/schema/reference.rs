@@ -52,8 +52,7 @@ fn table(properties: &[&Property]) -> String {
             Fallback::Described(words) => words.to_owned(),
         };
         let meaning = property.meaning;
-        let no_effect = no_effect(property.unplayed);
-        text += &format!("| `{written}` | {values} | {default} | {meaning}.{no_effect} |\n");
+        text += &format!("| `{written}` | {values} | {default} | {meaning}. |\n");
     }
     for property in properties.iter().filter(|property| property.has_block()) {
         text += &format!("\nInside `{}`:", property.name);
@@ -76,7 +75,8 @@ fn list(property: &Property, describe: fn(&Parameter) -> Option<String>) -> Stri
 
 /// A call's signature shows which arguments are names, and coordinates need no range.
 fn range(parameter: &Parameter) -> Option<String> {
-    let plain = parameter.of == Type::Name || parameter.of == Type::SIGNED;
+    let plain =
+        matches!(parameter.of, Type::Name | Type::Reference(_)) || parameter.of == Type::SIGNED;
     (!plain).then(|| values(parameter.of))
 }
 
@@ -90,6 +90,7 @@ fn default(parameter: &Parameter) -> Option<String> {
 fn values(of: Type) -> String {
     match of {
         Type::Name => "a name".to_owned(),
+        Type::Reference("layered") => "a layered sound's name".to_owned(),
         Type::Reference(kind) => format!("a {kind}'s name"),
         Type::Choice(words) => format!("`\"{}\"`", words.join("\"`, `\"")),
         Type::Number(..) if of == Type::SIGNED => "a number".to_owned(),
@@ -97,5 +98,6 @@ fn values(of: Type) -> String {
         Type::Number(least, most) => format!("{least} to {most}"),
         Type::Whole(least, most) => format!("whole, {least} to {most}"),
         Type::Flag => "0 or 1".to_owned(),
+        Type::NumberOrWord => "a number, or a word in quotes".to_owned(),
     }
 }

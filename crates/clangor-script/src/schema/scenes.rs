@@ -2,8 +2,9 @@
 
 use super::Fallback::Described;
 use super::Type::{Choice, Flag, Number, Reference, Whole};
-use super::sounds::{GAIN, PAN, PITCH};
+use super::sounds::{GAIN, HIGH_CUTOFF, LOW_CUTOFF, OUTPUTS, PAN, PITCH};
 use super::{HUGE, Kind, NAME, Parameter, Property as P, Type};
+use crate::Output;
 
 const X: Parameter = Parameter::new("x", Type::SIGNED);
 const Y: Parameter = Parameter::new("y", Type::SIGNED);
@@ -13,6 +14,14 @@ const FADE: Parameter = SECONDS.optional();
 const EMITTER: Parameter = Parameter::name("emitter");
 const SOUND: Parameter = Parameter::name("sound");
 const TARGET: Parameter = Parameter::name("target");
+const BUS: Parameter = Parameter::new("bus", Reference("bus"));
+const DEGREES: Parameter = Parameter::new("degrees", Type::SIGNED);
+const VALUE_NAME: Parameter = Parameter::name("name");
+const VALUE: Parameter = Parameter::new("value", Type::NumberOrWord);
+const AMOUNT: Parameter = Parameter::new("amount", Type::FRACTION);
+const ON: Parameter = Parameter::new("on", Flag).or(1.0);
+const OUTPUT: Parameter = Parameter::new("output", Choice(OUTPUTS.split_at(Output::ALL.len()).0));
+const BOUNDARY: Parameter = Parameter::new("boundary", Choice(&["beat", "bar", "marker"]));
 
 const fn action(name: &'static str, parameters: &'static [Parameter], meaning: &'static str) -> P {
     P::call(name, parameters, meaning).repeated()
@@ -22,9 +31,11 @@ const fn action(name: &'static str, parameters: &'static [Parameter], meaning: &
 const ACTIONS: &[P] = &[
     action("Listener", &[X, Y, Z], "Puts the listener at a place"),
     action("MoveListener", &[X, Y, Z, SECONDS], "Moves the listener there in a straight line"),
-    action("Face", &[Parameter::new("degrees", Type::SIGNED), FADE], "Turns the listener to a bearing: clockwise from -Z, seen from above"),
+    action("Face", &[DEGREES, FADE], "Turns the listener to a bearing: clockwise from -Z, seen from above"),
     action("Place", &[EMITTER, X, Y, Z], "Puts an emitter at a place, making it if need be"),
     action("Move", &[EMITTER, X, Y, Z, SECONDS], "Moves an emitter there in a straight line; a new one starts at the origin"),
+    action("Aim", &[EMITTER, DEGREES, FADE], "Turns an emitter to a bearing, as `Face` does the listener"),
+    action("Listen", &[EMITTER, ON], "Makes an emitter a further listener, or ends that"),
     action("Remove", &[EMITTER], "Takes an emitter away"),
     action("Play", &[SOUND, EMITTER.optional()], "Plays a sound on an emitter, or at the listener"),
     action("PlayAt", &[SOUND, X, Y, Z], "Plays a sound at a fixed place"),
@@ -38,8 +49,24 @@ const ACTIONS: &[P] = &[
     action("Gain", &[TARGET, Parameter::new("gain", GAIN), FADE], "Changes the target's gain"),
     action("Pitch", &[TARGET, Parameter::new("pitch", PITCH), FADE], "Changes the target's pitch"),
     action("Pan", &[TARGET, Parameter::new("pan", PAN), FADE], "Changes the target's pan"),
-    action("FadeBus", &[Parameter::name("bus"), Parameter::new("gain", GAIN), FADE], "Changes a bus's gain"),
-    action("Set", &[EMITTER, Parameter::name("name"), Parameter::new("value", Type::SIGNED)], "Sets a named value on an emitter").unplayed("no sound reads that value"),
+    action("ScaleGroup", &[Parameter::name("group"), OUTPUT, Parameter::new("factor", Type::SIGNED), FADE], "Scales a property of every sound in a group, as a graph with this result would"),
+    action("FadeBus", &[BUS, Parameter::new("gain", GAIN), FADE], "Changes a bus's gain"),
+    action("PitchBus", &[BUS, Parameter::new("pitch", PITCH), FADE], "Changes a bus's pitch"),
+    action("LowPassBus", &[BUS, Parameter::new("hertz", LOW_CUTOFF), FADE], "Changes a bus's low-pass; 20000 or more opens it"),
+    action("HighPassBus", &[BUS, Parameter::new("hertz", HIGH_CUTOFF), FADE], "Changes a bus's high-pass; 0 opens it"),
+    action("MuteBus", &[BUS, ON], "Mutes a bus, or ends that"),
+    action("SoloBus", &[BUS, ON], "Solos a bus, or ends that"),
+    action("PauseBus", &[BUS], "Pauses everything under a bus"),
+    action("ResumeBus", &[BUS], "Resumes a bus"),
+    action("Snapshot", &[Parameter::new("snapshot", Reference("snapshot")), Parameter::new("weight", Type::FRACTION).or(1.0), FADE], "Blends a snapshot to a weight; 0 ends it"),
+    action("Set", &[EMITTER, VALUE_NAME, VALUE, FADE], "Sets a named value on an emitter; a number can glide there"),
+    action("SetGlobal", &[VALUE_NAME, VALUE, FADE], "Sets a global value"),
+    action("Unset", &[EMITTER, VALUE_NAME], "Takes a value off an emitter"),
+    action("UnsetGlobal", &[VALUE_NAME], "Takes a global value away"),
+    action("Enter", &[Parameter::new("space", Reference("space")), EMITTER.optional()], "Puts an emitter, or the listener, in a space wherever it stands"),
+    action("Leave", &[EMITTER.optional()], "Lets the place of an emitter, or of the listener, decide its space again"),
+    action("Occlude", &[EMITTER, AMOUNT, FADE], "Says how far a wall shuts an emitter off"),
+    action("Obstruct", &[EMITTER, AMOUNT, FADE], "Says how far an obstacle stands in an emitter's direct path"),
 ];
 
 #[rustfmt::skip]
@@ -50,7 +77,7 @@ pub(crate) static SCENE: Kind = Kind {
     parts: &[&[
         NAME,
         P::of("Duration", Type::SECONDS, "Its length in seconds").otherwise(Described("until its sounds end")),
-        P::call("At", &[Parameter::new("time", Type::SECONDS)], "What happens this many seconds in").repeated().holding(ACTIONS),
+        P::call("At", &[Parameter::new("time", Type::SECONDS), BOUNDARY.optional()], "What happens this many seconds in, or at the music's next such boundary from then").repeated().holding(ACTIONS),
     ]],
     unplayed: None,
 };

@@ -1,25 +1,70 @@
-//! The tables for sounds, streams, playlists, buses, layers and graphs.
+//! The tables for sounds, streams and playlists.
 
 use super::Fallback::{Described, SameAs};
 use super::Type::{Choice, Flag, Number, Reference, Whole};
 use super::{
-    HIGHEST_PITCH, HUGE, Kind, LOUDEST, LOWEST_PITCH, NAME, Parameter, Property as P, Type,
+    HIGHEST_PITCH, HUGE, Kind, LOUDEST, LOWEST_PITCH, NAME, OPEN_LOW_PASS, Parameter,
+    Property as P, Type,
 };
-
-const NO_DUCKING: &str = "this version has no ducking";
-const NO_GRAPHS: &str = "this version has no parameter graphs";
-pub(super) const NO_REVERB: &str = "this version has no reverb";
-pub(super) const NO_SPACES: &str = "this version has no spaces";
 
 pub(super) const GAIN: Type = Number(0.0, LOUDEST);
 pub(super) const PITCH: Type = Number(LOWEST_PITCH, HIGHEST_PITCH);
 pub(super) const PAN: Type = Number(-1.0, 1.0);
 const ROLL: Type = Number(-0.999_999, HUGE);
+const ANGLE: Type = Number(0.0, 360.0);
+pub(super) const LOW_CUTOFF: Type = Number(10.0, HUGE);
+pub(super) const HIGH_CUTOFF: Type = Number(0.0, OPEN_LOW_PASS);
+
+#[rustfmt::skip]
+pub(super) const LOW_PASS: P = P::of("LowPass", LOW_CUTOFF, "Takes away what is above this many hertz; 20000 or more takes nothing").otherwise(Described("none"));
+#[rustfmt::skip]
+pub(super) const HIGH_PASS: P = P::number("HighPass", HIGH_CUTOFF, 0.0, "Takes away what is below this many hertz");
+#[rustfmt::skip]
+pub(super) const MAX_INSTANCES: P = P::of("MaxInstances", Whole(1.0, 4096.0), "How many plays it can have at once").otherwise(Described("no limit"));
+#[rustfmt::skip]
+pub(super) const STEAL: P = P::of("Steal", Choice(&["none", "oldest", "quietest", "farthest"]), "Which play gives way at that limit; with `\"none\"` the new one is refused").otherwise(Described("`\"none\"`"));
+
+/// The names of the variants of [`Output`](crate::Output) in order, and then one that has none.
+pub(crate) const OUTPUTS: &[&str] = &[
+    "Gain",
+    "Pitch",
+    "Pan",
+    "MinDistance",
+    "MuteDistance",
+    "MaxDistance",
+    "RollOff",
+    "ReverbGain",
+    "RollIn",
+    "RollInDistance",
+    "LowPass",
+    "HighPass",
+    "Trigger",
+];
+
+pub(super) const INPUT: Parameter = Parameter::name("input");
+pub(super) const GRAPH_NAME: Parameter = Parameter::new("graph", Reference("graph"));
+const MAPPING: &[Parameter] = &[INPUT, GRAPH_NAME, Parameter::new("output", Choice(OUTPUTS))];
+
+#[rustfmt::skip]
+pub(super) const PARAMETER_GRAPH: P = P::call("ParameterGraph", MAPPING, "Scales a property by a graph of a game's value; a graph for a filter gives hertz").repeated();
+
+/// What everything that can be played has.
+#[rustfmt::skip]
+pub(super) const PLAYABLE: &[P] = &[
+    P::name("Group", "A tag by which several sounds are controlled at once"),
+    MAX_INSTANCES,
+    STEAL,
+    P::number("FadeInTime", Type::SECONDS, 0.0, "Seconds to fade in when it starts"),
+    P::number("FadeOutTime", Type::SECONDS, 0.0, "Seconds to fade out when it is stopped"),
+    P::of("StartOn", Choice(&["now", "beat", "bar", "marker"]), "Holds its start for the music's next such boundary").otherwise(Described("`\"now\"`")),
+    P::number("PlayProbability", Type::FRACTION, 1.0, "The chance that a trigger plays"),
+    P::number("PlayInterval", Type::SECONDS, 0.0, "Seconds before it can be triggered again"),
+    P::number("PlayIntervalDev", Type::SECONDS, 0.0, "Each wait is up to this much longer or shorter"),
+];
 
 /// What sounds, streams and playlists have in common.
 #[rustfmt::skip]
 const SOURCE: &[P] = &[
-    P::name("Group", "A tag by which several sounds are controlled at once"),
     P::of("Bus", Reference("bus"), "The bus that it plays through").otherwise(Described("`Root`")),
     P::number("Gain", GAIN, 1.0, "Level, as a factor of amplitude"),
     P::number("GainDev", GAIN, 0.0, "Each play adds up to this much to `Gain`, or takes it away"),
@@ -37,11 +82,16 @@ const SOURCE: &[P] = &[
     P::number("RollIn", ROLL, 0.0, "Shape of that rise: 0 is a straight line, and more rises later"),
     P::number("Priority", Type::FRACTION, 1.0, "Its claim to a voice when there are too few"),
     P::number("Bias", Type::FRACTION, 0.5, "What ranks it: 0 is loudness alone, 1 is `Priority` alone"),
-    P::number("PlayProbability", Type::FRACTION, 1.0, "The chance that a trigger plays"),
-    P::number("PlayInterval", Type::SECONDS, 0.0, "Seconds before it can be triggered again"),
-    P::number("PlayIntervalDev", Type::SECONDS, 0.0, "Each wait is up to this much longer or shorter"),
-    P::number("ReverbGain", Type::FRACTION, 0.0, "Level sent to the reverb").unplayed(NO_REVERB),
-    P::number("SpaceDistance", Type::SIZE, 0.0, "How far outside a space it still counts as inside").unplayed(NO_SPACES),
+    P::number("ReverbGain", Type::FRACTION, 0.0, "Level sent to the reverb"),
+    P::number("SpaceDistance", Type::SIZE, 0.0, "How far outside a space it still counts as inside"),
+    LOW_PASS,
+    HIGH_PASS,
+    P::number("ConeInnerAngle", ANGLE, 360.0, "Full level within a cone of this whole angle, in degrees, round the way its emitter points"),
+    P::number("ConeOuterAngle", ANGLE, 360.0, "The whole angle at which the outer gains are reached"),
+    P::number("ConeOuterGain", Type::FRACTION, 0.0, "Level outside the outer cone"),
+    P::number("ConeOuterHFGain", Type::FRACTION, 1.0, "Level of high frequencies outside the outer cone"),
+    P::of("DistanceCurve", Reference("graph"), "A graph from distance to level, in place of the properties from `MinDistance` to `RollIn`"),
+    PARAMETER_GRAPH,
 ];
 
 /// What sounds and streams have, since each play of theirs is of one file.
@@ -51,6 +101,10 @@ const ONE_FILE: &[P] = &[
     P::number("CyclePlayback", Whole(0.0, 3.0), 0.0, "0 picks by weight; 1 goes in order from a random start; 2 in order from the first; 3 by weight, never twice running"),
     P::of("LoopStart", Whole(0.0, HUGE), "The first frame of the part that repeats").otherwise(Described("the file's own, or 0")),
     P::of("LoopEnd", Whole(0.0, HUGE), "The frame after the last of that part").otherwise(Described("the file's own, or its end")),
+    P::of("Tempo", Number(1.0, 1000.0), "Beats a minute, at a pitch of 1"),
+    P::number("BeatsPerBar", Whole(1.0, 64.0), 4.0, "Beats in a bar"),
+    P::number("FirstBeat", Type::SECONDS, 0.0, "Seconds into the audio at which the first bar begins"),
+    P::call("Marker", &[Parameter::name("name"), Parameter::new("seconds", Type::SECONDS)], "A named point this many seconds into the audio").repeated(),
 ];
 
 const CHOICE: &[Parameter] = &[
@@ -67,6 +121,7 @@ pub(crate) static SOUND: Kind = Kind {
     meaning: "Something that a game can play: a choice of samples, and how they are heard.",
     parts: &[
         &[NAME, P::of("Inherit", Reference("sound"), "The sound that gives its defaults")],
+        PLAYABLE,
         SOURCE,
         ONE_FILE,
         &[P::call("SampleList", &[], "The samples, of which each play picks one").holding(&[
@@ -83,6 +138,7 @@ pub(crate) static STREAM: Kind = Kind {
     meaning: "A sound whose audio is read as it plays.",
     parts: &[
         &[NAME, P::of("Inherit", Reference("stream"), "The stream that gives its defaults")],
+        PLAYABLE,
         SOURCE,
         ONE_FILE,
         &[
@@ -108,6 +164,7 @@ pub(crate) static PLAYLIST: Kind = Kind {
     meaning: "Streamed tracks, one after another. `Looping` repeats the whole list.",
     parts: &[
         &[NAME, P::of("Inherit", Reference("playlist"), "The playlist that gives its defaults")],
+        PLAYABLE,
         SOURCE,
         &[
             P::name("Stream", "The stream list, archive or subfolder in which its tracks are looked for first"),
@@ -119,94 +176,4 @@ pub(crate) static PLAYLIST: Kind = Kind {
         ],
     ],
     unplayed: None,
-};
-
-#[rustfmt::skip]
-pub(crate) static BUS: Kind = Kind {
-    word: "bus",
-    keywords: &["Bus"],
-    meaning: "One gain for many sounds. Buses form a tree under `Root`, which always exists; define it to set its gain.",
-    parts: &[&[
-        NAME,
-        P::number("Gain", GAIN, 1.0, "Level of everything under it"),
-        P::of("Parent", Reference("bus"), "The bus that it feeds").otherwise(Described("`Root`")),
-        P::of("AttenuateBus", Reference("bus"), "A bus to turn down while this one sounds").unplayed(NO_DUCKING),
-        P::number("Attenuation", Type::FRACTION, 0.0, "How far to turn it down; 1 is silence").unplayed(NO_DUCKING),
-        P::number("AttenuationLeadIn", Type::SECONDS, 0.0, "Seconds to turn it down").unplayed(NO_DUCKING),
-        P::number("AttenuationLeadOut", Type::SECONDS, 0.0, "Seconds to bring it back").unplayed(NO_DUCKING),
-        P::switch("Mute", "Silences this bus").unplayed("this version cannot mute a bus"),
-        P::switch("Solo", "Silences the other buses").unplayed("this version cannot solo a bus"),
-    ]],
-    unplayed: None,
-};
-
-const LAYER: &[Parameter] = &[
-    Parameter::name("name"),
-    Parameter::name("sound"),
-    Parameter::new("delay", Type::SECONDS).or(0.0),
-    Parameter::new("delayDev", Type::SECONDS).or(0.0),
-    Parameter::new("time", Type::SECONDS).optional(),
-    Parameter::new("timeDev", Type::SECONDS).optional(),
-];
-
-#[rustfmt::skip]
-pub(super) static LAYERED: Kind = Kind {
-    word: "layered",
-    keywords: &["SoundLayered"],
-    meaning: "Several sounds that start from one trigger.",
-    parts: &[&[
-        NAME,
-        P::call("Layer", LAYER, "A sound, the seconds before it starts, and the seconds for which it plays").repeated(),
-    ]],
-    unplayed: Some("this version has no layered sounds"),
-};
-
-const POINT: &[Parameter] = &[
-    Parameter::new("input", Type::SIGNED),
-    Parameter::new("output", Type::SIGNED),
-];
-
-#[rustfmt::skip]
-pub(super) static GRAPH: Kind = Kind {
-    word: "graph",
-    keywords: &["ParameterGraph"],
-    meaning: "A curve of straight lines, from a game's value to a factor.",
-    parts: &[&[NAME, P::call("ControlPoint", POINT, "A point on the curve").repeated()]],
-    unplayed: Some(NO_GRAPHS),
-};
-
-const OUTPUTS: &[&str] = &[
-    "Gain",
-    "Pitch",
-    "Pan",
-    "MinDistance",
-    "MuteDistance",
-    "MaxDistance",
-    "RollOff",
-    "ReverbGain",
-    "RollIn",
-    "RollInDistance",
-    "Trigger",
-];
-
-const MAPPING: &[Parameter] = &[
-    Parameter::name("input"),
-    Parameter::name("graph"),
-    Parameter::new("output", Choice(OUTPUTS)),
-];
-
-#[rustfmt::skip]
-pub(super) static PARAMETERIZED: Kind = Kind {
-    word: "parameterized",
-    keywords: &["SoundParameterized"],
-    meaning: "A layered sound that follows a game's values.",
-    parts: &[&[
-        NAME,
-        P::name("SoundLayered", "The layered sound that it controls"),
-        P::call("Layer", &[], "The control of one layer").repeated().holding(&[
-            P::name("Name", "The layer"),
-            P::call("ParameterGraph", MAPPING, "Scales a property by a graph of a game's value").repeated(),
-        ]),
-    ]],
-    unplayed: Some(NO_GRAPHS),
 };

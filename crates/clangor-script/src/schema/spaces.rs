@@ -1,7 +1,7 @@
 //! The tables for reverb presets and spaces.
 
-use super::Type::Number;
-use super::sounds::{NO_REVERB, NO_SPACES};
+use super::Fallback::Described;
+use super::Type::{Number, Reference};
 use super::{Kind, NAME, Parameter, Property as P, Type};
 
 const PERCENT: Type = Number(0.0, 100.0);
@@ -9,7 +9,7 @@ const UP_TO_TEN: Type = Number(0.0, 10.0);
 const UP_TO_TEN_DECIBELS: Type = Number(0.0, 3.16);
 
 #[rustfmt::skip]
-pub(super) static REVERB: Kind = Kind {
+pub(crate) static REVERB: Kind = Kind {
     word: "reverb",
     keywords: &["I3DL2ReverbPreset"],
     meaning: "The sound of a room, in the terms of the I3DL2 standard.",
@@ -17,7 +17,7 @@ pub(super) static REVERB: Kind = Kind {
         NAME,
         P::number("RoomGain", Type::FRACTION, 0.0, "Level of the whole effect"),
         P::number("RoomHFGain", Type::FRACTION, 0.0, "Level of its high frequencies"),
-        P::number("RoomRollOff", UP_TO_TEN, 0.0, "Roll-off factor of the effect"),
+        P::number("RoomRollOff", UP_TO_TEN, 0.0, "Dulls the effect: added to the space's `RoomRollOffFactor`, it lowers a low-pass"),
         P::number("DecayTime", Number(0.01, 20.0), 1.0, "Seconds for the tail to die away"),
         P::number("DecayHFRatio", Number(0.01, 2.0), 0.5, "Decay time of high frequencies, as a share of that"),
         P::number("ERGain", Type::FRACTION, 0.0, "Level of the early reflections"),
@@ -28,35 +28,57 @@ pub(super) static REVERB: Kind = Kind {
         P::number("Density", PERCENT, 100.0, "How closely they are packed"),
         P::number("HFReference", Number(20.0, 20_000.0), 5000.0, "Where high frequencies begin, in hertz"),
     ]],
-    unplayed: Some(NO_REVERB),
+    unplayed: None,
 };
 
+const fn coordinate(name: &'static str) -> Parameter {
+    Parameter::new(name, Type::SIGNED)
+}
+
+const BOX: &[Parameter] = &[
+    coordinate("x1"),
+    coordinate("y1"),
+    coordinate("z1"),
+    coordinate("x2"),
+    coordinate("y2"),
+    coordinate("z2"),
+];
+
+const SPHERE: &[Parameter] = &[
+    coordinate("x"),
+    coordinate("y"),
+    coordinate("z"),
+    Parameter::new("radius", Type::SIZE),
+];
+
 const CONNECTION: &[Parameter] = &[
-    Parameter::name("name"),
+    Parameter::new("name", Reference("space")),
     Parameter::new("factor", Type::FRACTION),
 ];
 
 #[rustfmt::skip]
-pub(super) static SPACE: Kind = Kind {
+pub(crate) static SPACE: Kind = Kind {
     word: "space",
     keywords: &["Space"],
-    meaning: "A part of the world with its own acoustics.",
+    meaning: "A part of the world with its own acoustics. `Default`, which always exists, is everywhere outside the others; define it to give it properties.",
     parts: &[&[
         NAME,
-        P::name("I3DL2ReverbPreset", "Its reverb"),
+        P::of("I3DL2ReverbPreset", Reference("reverb"), "Its reverb"),
         P::number("DirectGain", UP_TO_TEN_DECIBELS, 1.0, "Level of the direct sound"),
         P::number("DirectHFGain", Type::FRACTION, 1.0, "Level of the direct sound's high frequencies"),
         P::number("RoomGain", UP_TO_TEN_DECIBELS, 0.0, "Level of the reverb"),
         P::number("RoomHFGain", Type::FRACTION, 0.0, "Level of the reverb's high frequencies"),
-        P::number("RoomRollOffFactor", UP_TO_TEN, 1.0, "Roll-off factor of the reverb"),
+        P::number("RoomRollOffFactor", UP_TO_TEN, 1.0, "Dulls the reverb: added to the preset's `RoomRollOff`, it lowers a low-pass"),
         P::number("ObstructionHFGain", Type::FRACTION, 1.0, "Level of high frequencies round an obstacle"),
         P::number("ObstructionLFRatio", Type::FRACTION, 1.0, "The share of that loss which low frequencies suffer"),
         P::number("OcclusionHFGain", Type::FRACTION, 1.0, "Level of high frequencies through a wall"),
         P::number("OcclusionLFRatio", Type::FRACTION, 1.0, "The share of that loss which low frequencies suffer"),
-        P::of("Priority", Type::SIGNED, "Where spaces overlap, the highest applies"),
+        P::of("Priority", Type::SIGNED, "Where spaces overlap, the highest applies").otherwise(Described("0, or -1 for `Default`")),
+        P::call("Box", BOX, "A part of its extent, by any two opposite corners").repeated(),
+        P::call("Sphere", SPHERE, "A part of its extent, by centre and radius").repeated(),
         P::call("ConnectedList", &[], "The spaces that sound leaks in from").holding(&[
             P::call("Space", CONNECTION, "A space, and how shut off it is; 0 is wide open").repeated(),
         ]),
     ]],
-    unplayed: Some(NO_SPACES),
+    unplayed: None,
 };

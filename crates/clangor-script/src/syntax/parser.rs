@@ -246,6 +246,17 @@ impl<'a> Parser<'a> {
         has_block
             && self
                 .keyword(0)
-                .is_some_and(|word| Kind::of_keyword(word.hash()).is_some())
+                .is_some_and(|word| Kind::of_keyword(word.hash()).is_some() && !self.holds(word))
+    }
+
+    /// Whether the object that is open here has such a block of its own, as a snapshot has `Bus`.
+    fn holds(&self, keyword: &Symbol) -> bool {
+        let [object] = self.open[..] else {
+            return false;
+        };
+        let mut properties = Kind::of_keyword(object.hash())
+            .into_iter()
+            .flat_map(Kind::properties);
+        properties.any(|property| property.hash == keyword.hash() && property.has_block())
     }
 }

@@ -22,8 +22,11 @@ fn holds_up(bytes: &[u8]) {
         assert!(bus.parent.map_or(index == 0, |parent| parent < index));
     }
     for sound in &definitions.sounds {
-        assert!(sound.bus < definitions.buses.len() && sound.mute_distance <= sound.max_distance);
-        assert!(sound.gain.is_finite() && sound.pitch > 0.0 && sound.roll_off > -1.0);
+        assert!(
+            sound.bus < definitions.buses.len()
+                && sound.falloff.mute_distance <= sound.falloff.max_distance
+        );
+        assert!(sound.gain.is_finite() && sound.pitch > 0.0 && sound.falloff.roll_off > -1.0);
     }
     for profile in &definitions.profiles {
         assert!((1..=profile.instances).contains(&profile.voices));

@@ -11,12 +11,12 @@ fn numbers(sound: &Sound) -> [f32; 16] {
         sound.gain,
         sound.gain_dev,
         sound.pan,
-        sound.roll_in,
-        sound.roll_in_distance,
-        sound.min_distance,
-        sound.mute_distance,
-        sound.max_distance,
-        sound.roll_off,
+        sound.falloff.roll_in,
+        sound.falloff.roll_in_distance,
+        sound.falloff.min_distance,
+        sound.falloff.mute_distance,
+        sound.falloff.max_distance,
+        sound.falloff.roll_off,
         sound.bias,
         sound.priority,
         sound.play_probability,
@@ -149,7 +149,7 @@ fn impossible_distances_warn_once_where_they_are_written() {
         "warning: `MuteDistance` (150) is beyond `MaxDistance` (100)",
         "warning: `RollInDistance` (2) is beyond `MinDistance` (1)",
     ]);
-    assert_eq!(loaded.sound("b").mute_distance, 100.0);
+    assert_eq!(loaded.sound("b").falloff.mute_distance, 100.0);
 }
 
 #[test]
@@ -165,15 +165,11 @@ fn an_unknown_or_nameless_object_is_left_out_and_the_rest_loads() {
 #[test]
 fn what_is_not_played_gets_one_warning_with_a_count() {
     let loaded = load(
-        r#"Sound() { Name("dry"); ReverbGain(0); }
-        Sound() { Name("a"); ReverbGain(1); } Sound() { Name("b"); ReverbGain(0.5); }
-        Bus() { Name("c"); Mute(0); AttenuateBus(""); Solo(); }
-        Space() { Name("d"); RoomGain(1); } Space() { Name("e"); }"#,
+        r#"Music() { Name("a"); Priority(1); } Music() { Name("b"); } Region() { Name("c"); }"#,
     )
     .reports(&[
-        "warning: `ReverbGain` has no effect: this version has no reverb",
-        "warning: `Solo` has no effect: this version cannot solo a bus",
-        "warning: `Space` has no effect: this version has no spaces",
+        "warning: `Music` has no effect: this version has no music rules",
+        "warning: `Region` has no effect: this version has no trigger regions",
     ]);
     assert!(
         loaded.diagnostics[0]

@@ -40,7 +40,7 @@ fn the_examples_load_without_a_diagnostic() {
     assert_eq!(
         (
             loaded.sound("pistol").gain,
-            loaded.sound("pistol").max_distance
+            loaded.sound("pistol").falloff.max_distance
         ),
         (0.5, 400.0)
     );

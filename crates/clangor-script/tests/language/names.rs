@@ -21,11 +21,14 @@ fn inherit_gives_defaults_wherever_it_stands_and_from_any_file() {
     let loaded = load_for(Platform::Pc, &[children, parents]).clean();
     let (a, b) = (loaded.sound("a"), loaded.sound("b"));
     assert_eq!(
-        (a.gain, a.pitch, a.cycle, a.mute_distance),
+        (a.gain, a.pitch, a.cycle, a.falloff.mute_distance),
         (0.5, 2.0, Cycle::InOrder, 30.0)
     );
     assert_eq!(
-        (a.group.as_ref().unwrap().text(), a.samples[0].name.text()),
+        (
+            loaded.definitions.groups[a.group.unwrap()].name.text(),
+            a.samples[0].name.text()
+        ),
         ("g", "s")
     );
     assert_eq!(

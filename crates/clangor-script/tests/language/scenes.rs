@@ -1,6 +1,6 @@
 //! Scenes, from text to cues.
 
-use clangor_script::{Action, Target};
+use clangor_script::{Action, BusControl, Target};
 
 use crate::{Loaded, load};
 
@@ -26,7 +26,7 @@ fn every_action_takes_its_arguments_in_order() {
     .clean();
     let Loaded { definitions, .. } = &loaded;
     let sound = || definitions.sounds[0].name.clone();
-    let group = definitions.sounds[0].group.clone().unwrap();
+    let group = definitions.groups[0].name.clone();
     let jet = || Target::Emitter(0);
     assert_eq!(
         actions(&loaded),
@@ -94,9 +94,10 @@ fn every_action_takes_its_arguments_in_order() {
                 value: -1.,
                 seconds: Some(3.)
             },
-            Action::FadeBus {
+            Action::SetBus {
                 bus: definitions.buses[0].name.clone(),
-                gain: 0.,
+                control: BusControl::Gain,
+                value: 0.,
                 seconds: Some(1.)
             },
             Action::Remove { emitter: 1 },
@@ -136,7 +137,7 @@ fn unknown_names_are_errors_and_only_plays_remain() {
     let loaded = load_scene(r#"At(0) { Play("raor"); Stop("engine"); FadeBus("rot", 0); }"#)
         .reports(&[
             "error: no sound named `raor` -> roar",
-            "error: no emitter, sound or group named `engine` -> engines",
+            "error: no emitter, sound, group or bus named `engine` -> engines",
             "error: no bus named `rot` -> Root",
         ]);
     assert!(matches!(actions(&loaded)[..], [Action::Play { .. }]));
@@ -158,14 +159,11 @@ fn an_emitter_needs_a_place_when_it_is_used() {
 }
 
 #[test]
-fn times_outside_the_scene_and_unread_values_warn() {
-    let loaded =
-        load_scene(r#"Duration(2); At(-1) { Face(1); Set("jet", "speed", 0.8); } At(3) { }"#)
-            .reports(&[
-                "warning: the time of `At` must be from 0 to 86400",
-                "warning: `Set` has no effect: no sound reads that value",
-                "warning: `At(3)` comes after the scene's `Duration` (2)",
-            ]);
+fn times_outside_the_scene_warn() {
+    let loaded = load_scene(r#"Duration(2); At(-1) { Face(1); } At(3) { }"#).reports(&[
+        "warning: the time of `At` must be from 0 to 86400",
+        "warning: `At(3)` comes after the scene's `Duration` (2)",
+    ]);
     let scene = &loaded.definitions.scenes[0];
     assert_eq!(
         (scene.duration, scene.cues.len(), scene.cues[0].time),

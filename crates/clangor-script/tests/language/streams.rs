@@ -28,7 +28,10 @@ fn the_three_kinds_are_sounds_in_load_order() {
     let [playlist, stream, sound, heir] = &loaded.definitions.sounds[..] else {
         panic!("there are four");
     };
-    assert_eq!([sound.kind, stream.kind, playlist.kind], SoundKind::ALL);
+    assert_eq!(
+        [sound.kind, stream.kind, playlist.kind],
+        [SoundKind::Sound, SoundKind::Stream, SoundKind::Playlist]
+    );
     assert_eq!(
         (playlist.shuffle, playlist.cross_fade, playlist.looping),
         (true, 2.5, false)

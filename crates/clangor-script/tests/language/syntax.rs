@@ -92,7 +92,13 @@ fn a_slip_is_reported_and_costs_neither_its_statement_nor_the_next() {
         let loaded = load_sound(&format!("{slip}\nPitch(2);")).reports(&[report]);
         let sound = loaded.sound("a");
         assert_eq!((sound.gain, sound.pitch), (0.5, 2.0), "{slip}");
-        assert!(sound.group.iter().all(|group| group.text() == "g"));
+        assert!(
+            loaded
+                .definitions
+                .groups
+                .iter()
+                .all(|group| group.name.text() == "g")
+        );
     }
 }
 

@@ -1,0 +1,87 @@
+//! Finds the errors that touch one object, so that a tool can carry on past the rest.
+
+use std::collections::{HashMap, HashSet, VecDeque};
+
+use super::{Definitions, SampleKey};
+use crate::schema::KINDS;
+use crate::{Diagnostic, hash};
+
+/// The indices that lead from a name to its errors.
+#[derive(Clone, Debug)]
+pub(super) struct Blame {
+    by_name: HashMap<(&'static str, u32), usize>,
+    /// The object of each sound, in rising order.
+    sound_objects: Vec<usize>,
+    sample_errors: HashMap<SampleKey, Diagnostic>,
+}
+
+impl Blame {
+    pub fn new(by_name: HashMap<(&'static str, u32), usize>, sound_objects: Vec<usize>) -> Self {
+        Self {
+            by_name,
+            sound_objects,
+            sample_errors: HashMap::new(),
+        }
+    }
+}
+
+impl Definitions {
+    /// The errors in one object's text, in its parts and their audio, and in whatever any of those
+    /// names or inherits from. The sounds that a scene plays are not counted with the scene.
+    ///
+    /// `kind` is a word that [`Object::kind`](super::Object::kind) gives, such as `sound`.
+    pub fn errors_touching(&self, kind: &str, name: &str) -> Vec<Diagnostic> {
+        let blame = &self.blame;
+        let kind = KINDS.iter().find(|known| known.word == kind);
+        let Some(&start) = kind.and_then(|kind| blame.by_name.get(&(kind.word, hash(name)))) else {
+            return Vec::new();
+        };
+        let heard = reach(blame.sound_objects.binary_search(&start).ok(), |sound| {
+            self.sounds[sound].parts.iter().map(|part| part.sound)
+        });
+        let starts = heard.iter().map(|&sound| blame.sound_objects[sound]);
+        let objects = reach(starts.chain([start]), |object| {
+            self.objects[object].needs.iter().copied()
+        });
+
+        let in_text = objects
+            .iter()
+            .flat_map(|&index| &self.objects[index].errors);
+        let in_audio = heard.iter().flat_map(|&index| {
+            let sound = &self.sounds[index];
+            let keys = sound
+                .samples
+                .iter()
+                .map(|choice| SampleKey::of(sound, choice.name.hash()));
+            keys.filter_map(|key| blame.sample_errors.get(&key))
+        });
+        let mut seen = HashSet::new();
+        let errors = in_text.chain(in_audio);
+        errors
+            .filter(|error| seen.insert(error.identity()))
+            .cloned()
+            .collect()
+    }
+
+    /// Records why a sample, segment or track cannot be played, for [`Self::errors_touching`].
+    pub fn blame_sample(&mut self, sample: SampleKey, error: Diagnostic) {
+        self.blame.sample_errors.insert(sample, error);
+    }
+}
+
+/// `starts` and all that `next` leads to from them, each once and the nearest first.
+pub(super) fn reach<I: Iterator<Item = usize>>(
+    starts: impl IntoIterator<Item = usize>,
+    next: impl Fn(usize) -> I,
+) -> Vec<usize> {
+    let mut waiting: VecDeque<_> = starts.into_iter().collect();
+    let mut seen = HashSet::new();
+    let mut reached = Vec::new();
+    while let Some(index) = waiting.pop_front() {
+        if seen.insert(index) {
+            reached.push(index);
+            waiting.extend(next(index));
+        }
+    }
+    reached
+}

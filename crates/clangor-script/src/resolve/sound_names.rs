@@ -1,0 +1,82 @@
+//! From a name, with or without a prefix, to a sound of any kind.
+
+use std::collections::HashMap;
+
+use super::Sound;
+use super::project::{Project, Use};
+use crate::{SoundKind, Symbol, Tally, split_kind};
+
+/// Looks sounds up for layers, cases and scenes, so that one error stands for all uses of a name.
+pub(super) struct SoundNames {
+    /// The index of each sound's object.
+    pub objects: Vec<usize>,
+    indices: HashMap<(SoundKind, u32), usize>,
+    /// By the kind that was asked for, if one was.
+    missing: Tally<Option<SoundKind>, Use>,
+}
+
+impl SoundNames {
+    pub fn new(sounds: &[Sound], objects: Vec<usize>) -> Self {
+        let names = sounds.iter().map(|sound| (sound.kind, sound.name.hash()));
+        Self {
+            objects,
+            indices: names.zip(0..).collect(),
+            missing: Tally::default(),
+        }
+    }
+
+    /// The sound of one kind that has this name, which is taken as it stands.
+    pub fn of_kind(&self, kind: SoundKind, name: &Symbol) -> Option<usize> {
+        self.indices.get(&(kind, name.hash())).copied()
+    }
+
+    /// The sound that a game would get by this name.
+    pub fn find(&self, name: &Symbol) -> Option<usize> {
+        self.candidates(name, &SoundKind::ALL).next()
+    }
+
+    /// The first sound of this name among `kinds`, unless a prefix chooses. The object `user` gets
+    /// itself only if nothing else has the name.
+    pub fn require(&mut self, name: &Symbol, kinds: &[SoundKind], user: usize) -> Option<usize> {
+        let candidates = self.candidates(name, kinds);
+        let found = candidates.min_by_key(|&sound| self.objects[sound] == user);
+        if found.is_none() {
+            let (kind, bare) = split(name);
+            self.note_missing(kind, bare, user);
+        }
+        found
+    }
+
+    pub fn note_missing(&mut self, kind: Option<SoundKind>, name: Symbol, user: usize) {
+        self.missing.add(kind, (name, user));
+    }
+
+    /// Gives one error for each name that was not found.
+    pub fn report(&self, project: &mut Project, sounds: &[Sound]) {
+        for kind in [None].into_iter().chain(SoundKind::ALL.map(Some)) {
+            let of_kind = sounds
+                .iter()
+                .filter(|sound| kind.is_none_or(|kind| kind == sound.kind));
+            let known: Vec<_> = of_kind.map(|sound| sound.name.clone()).collect();
+            let what = kind.unwrap_or(SoundKind::Sound).table().noun();
+            project.report_missing(what, self.missing.get(&kind), &known);
+        }
+    }
+
+    fn candidates(&self, name: &Symbol, kinds: &[SoundKind]) -> impl Iterator<Item = usize> {
+        let (chosen, bare) = split(name);
+        let kinds = kinds
+            .iter()
+            .filter(move |&&kind| chosen.is_none_or(|chosen| chosen == kind));
+        kinds.filter_map(move |&kind| self.of_kind(kind, &bare))
+    }
+}
+
+/// The kind that a name's prefix chooses, and the rest of the name.
+pub(super) fn split(name: &Symbol) -> (Option<SoundKind>, Symbol) {
+    let length = name.text().len();
+    match split_kind(name.text()) {
+        (None, _) => (None, name.clone()),
+        (kind, rest) => (kind, name.part(length - rest.len()..length)),
+    }
+}
