@@ -53,12 +53,11 @@ impl Axes {
     }
 
     /// The facing of a listener turned by the quaternion `[x, y, z, w]`, of any length but zero.
-    pub(crate) fn rotated(&self, [x, y, z, w]: [f32; 4]) -> Option<Facing> {
-        let axis = Vec3([x, y, z]);
-        let scale = 2.0 / (axis.dot(axis) + w * w);
-        let rotate =
-            |vector: Vec3| (vector + axis.cross(axis.cross(vector) + vector * w) * scale).0;
-        self.facing(rotate(self.forward), rotate(self.up))
+    pub(crate) fn rotated(&self, rotation: [f32; 4]) -> Option<Facing> {
+        self.facing(
+            self.forward.rotated(rotation).0,
+            self.up.rotated(rotation).0,
+        )
     }
 
     fn map(&self, vector: Vec3) -> Vec3 {

@@ -1,16 +1,18 @@
 //! What passes between the game's side and the audio thread. Neither ever waits for the other.
 
-use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
+use clangor_script::{Boundary, BusControl, Output};
 use rtrb::{Consumer, Producer, RingBuffer};
 
+use crate::atlas::Atlas;
 use crate::director::{Growth, Succession};
 use crate::geometry::{Facing, Motion, Vec3};
 use crate::mixer::Source;
 use crate::name::Key;
-use crate::play::Aim;
-use crate::{EmitterId, InstanceId, Outcome, Status};
+use crate::value::{Datum, Owner};
+use crate::{EmitterId, InstanceId, Outcome, Status, Target};
 
 /// Batches that may be on their way at once. With more, the game's calls gather in the next one.
 pub(crate) const BATCHES: usize = 32;
@@ -28,9 +30,10 @@ pub(crate) struct Batch {
     /// Frames of the game's time that it covers.
     pub interval: u32,
     pub growth: Growth,
-    pub succession: Option<Succession>,
-    pub facing: Option<Facing>,
     pub moves: Vec<Move>,
+    /// A new plan always comes with a new atlas.
+    pub atlas: Option<Atlas>,
+    pub succession: Option<Succession>,
     pub commands: Vec<Command>,
     /// The sources that its plays of pushed audio refer to.
     pub pushed: Vec<Arc<Source>>,
@@ -49,19 +52,55 @@ pub(crate) struct Move {
 pub(crate) struct Command {
     /// The frame on which to act, or 0 for at once.
     pub at: u64,
+    /// The moment in the music, from that frame on, for which it then waits.
+    pub on: Option<Boundary>,
     /// The frames that the change takes, if the game chose.
     pub over: Option<u32>,
     pub order: Order,
 }
 
+impl Command {
+    pub fn at_once(order: Order) -> Self {
+        Self {
+            at: 0,
+            on: None,
+            over: None,
+            order,
+        }
+    }
+
+    /// Whether it needs a place on the agenda.
+    pub fn is_timed(&self) -> bool {
+        self.at != 0 || self.on.is_some()
+    }
+}
+
+/// Buses, groups, snapshots, spaces, values and tracks are known by the hashes of their names.
 #[derive(Clone, Copy)]
 pub(crate) enum Order {
     /// Makes an instance, which waits for an [`Act::Start`] that the director gives it.
     Play(Launch),
-    Act(Aim, Act),
-    BusGain(u32, f32),
+    Act(Target, Act),
+    /// Sets a named value, or forgets it.
+    Value(Owner, u32, Option<Datum>),
+    Bus(u32, BusControl, f32),
+    Meter(u32),
+    Snapshot(u32, f32),
+    Group(u32, Output, f32),
     SwitchTrack(Key, u32, bool),
-    RemoveEmitter(EmitterId),
+    Emitter(EmitterId, Change),
+}
+
+/// What can happen to an emitter, besides a move.
+#[derive(Clone, Copy)]
+pub(crate) enum Change {
+    Turn(Facing),
+    /// Names its space, or leaves that to the shapes.
+    Enter(Option<u32>),
+    Occlude(f32),
+    Obstruct(f32),
+    Listen(bool),
+    Remove,
 }
 
 #[derive(Clone, Copy)]
@@ -113,9 +152,8 @@ pub(crate) enum Anchor {
     #[default]
     Nowhere,
     Point(Vec3),
+    /// An emitter that is removed stays where it was, for as long as it has instances.
     Emitter(EmitterId),
-    /// Where its emitter was when that was removed.
-    Orphan(EmitterId, Vec3),
 }
 
 /// An event, with names as hashes and 0 for none.
@@ -124,10 +162,22 @@ pub(crate) struct Report {
     pub frame: u64,
     pub instance: InstanceId,
     pub parent: Option<InstanceId>,
-    pub outcome: Outcome,
     pub sound: u32,
-    pub sample: u32,
-    pub rival: u32,
+    pub news: News,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum News {
+    Outcome {
+        outcome: Outcome,
+        sample: u32,
+        rival: u32,
+    },
+    Beat {
+        bar: u32,
+        beat: u32,
+    },
+    Marker(u32),
 }
 
 impl Report {
@@ -137,16 +187,23 @@ impl Report {
             frame,
             instance,
             parent: None,
-            outcome,
             sound,
-            sample: 0,
-            rival: 0,
+            news: News::Outcome {
+                outcome,
+                sample: 0,
+                rival: 0,
+            },
         }
     }
 
-    /// Whether it is the last event of one of the game's own plays.
-    pub fn frees_handle(&self) -> bool {
-        self.outcome.is_final() && self.parent.is_none()
+    /// The outcome, if it is the last event of one of the game's own plays, and so frees its handle.
+    pub fn ending(&self) -> Option<Outcome> {
+        match self.news {
+            News::Outcome { outcome, .. } if outcome.is_final() && self.parent.is_none() => {
+                Some(outcome)
+            }
+            _ => None,
+        }
     }
 }
 
@@ -174,6 +231,12 @@ impl Gauge {
         );
     }
 
+    pub fn set_status(&self, status: Status) {
+        let rest = self.0.load(Relaxed) >> Self::STATUS_BITS;
+        self.0
+            .store(rest << Self::STATUS_BITS | status as u64, Relaxed);
+    }
+
     pub fn copy(&self, other: &Self) {
         self.0.store(other.0.load(Relaxed), Relaxed);
     }
@@ -199,6 +262,10 @@ pub(crate) struct Shared {
     pub audible: AtomicU32,
     /// Commands with a time that the director has finished with.
     pub timed_done: AtomicU64,
+    /// Commands that set a value, that the director has run, and that hold no place in its pool.
+    pub values_done: AtomicU64,
+    /// Whether a reverb has anything still to give.
+    pub is_ringing: AtomicBool,
     /// A second owner for each source that may be in use, so that the audio thread is never the last.
     /// Only the game's side locks it. It is here so that it outlives an engine dropped before its renderer.
     pub sources: Mutex<Kept>,

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::{DeviceEvent, InstanceId, Name};
+use crate::{BeatEvent, DeviceEvent, InstanceId, MarkerEvent, Name};
 
 /// Something that happened. See [`Engine::next_event`](crate::Engine::next_event).
 #[derive(Clone, Debug)]
@@ -11,6 +11,10 @@ use crate::{DeviceEvent, InstanceId, Name};
 pub enum Event {
     /// A sound started, was refused, lost or gained its voice, or ended.
     Sound(SoundEvent),
+    /// The music reached a beat.
+    Beat(BeatEvent),
+    /// A sound passed a `Marker`.
+    Marker(MarkerEvent),
     /// The sound device went away or came back. The game need do nothing.
     Device(DeviceEvent),
     /// A call did nothing because of a bad argument, such as NaN or an unknown bus. The text says which.
@@ -70,12 +74,20 @@ pub enum Reason {
     SampleInterval,
     /// The chosen sample is not loaded, or the sound has no samples.
     MissingSample,
+    /// A `Switch` has no case for the value, and no `Default`.
+    NoCase,
     /// The profile's law makes it silent where it is.
     OutOfRange,
     /// All the profile's `Voices` were in use by sounds at least as important.
     VoiceLimit,
     /// All the profile's `Instances` were in use.
     InstanceLimit,
+    /// The sound had its `MaxInstances`.
+    SoundLimit,
+    /// Its group had its `MaxInstances`.
+    GroupLimit,
+    /// Its bus, or one above that, had its `MaxInstances`.
+    BusLimit,
     /// All the profile's `Streams` were in use by sounds at least as important.
     StreamLimit,
     /// A stream is being opened at a new place, after a seek or after being virtual.
@@ -90,7 +102,7 @@ pub enum Reason {
     InvalidArgument,
     /// Its emitter was removed.
     EmitterRemoved,
-    /// It played to its end.
+    /// It played to its end, or for the time that its layer gives.
     Finished,
     /// The game stopped it.
     Stopped,
@@ -108,9 +120,13 @@ impl fmt::Display for Reason {
             Self::Probability => "probability",
             Self::SampleInterval => "sample interval",
             Self::MissingSample => "missing sample",
+            Self::NoCase => "no case",
             Self::OutOfRange => "out of range",
             Self::VoiceLimit => "voice limit",
             Self::InstanceLimit => "instance limit",
+            Self::SoundLimit => "sound limit",
+            Self::GroupLimit => "group limit",
+            Self::BusLimit => "bus limit",
             Self::StreamLimit => "stream limit",
             Self::Buffering => "buffering",
             Self::Underrun => "underrun",
@@ -150,7 +166,7 @@ pub(crate) struct Spelling {
 }
 
 impl Spelling {
-    fn name(&self) -> Name<'_> {
+    pub fn name(&self) -> Name<'_> {
         Name::from_hash(self.hash, self.text.as_deref().unwrap_or_default())
     }
 }
@@ -179,12 +195,12 @@ impl SoundEvent {
         self.time
     }
 
-    /// For a track of a playlist, the handle of the playlist.
+    /// For a layer, a switch's choice or a playlist's track, the handle that the play returned.
     pub fn parent(&self) -> Option<InstanceId> {
         self.parent
     }
 
-    /// The handle that the play returned. A track has one of its own, which no call acts on.
+    /// The handle that the play returned. A layer, choice or track has one of its own, which no call acts on.
     pub fn instance(&self) -> InstanceId {
         self.instance
     }

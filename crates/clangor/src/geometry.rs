@@ -32,6 +32,12 @@ impl Vec3 {
         (length.is_finite() && length > 1e-12).then(|| self * length.recip())
     }
 
+    /// Turned by the quaternion `[x, y, z, w]`, of any length but zero.
+    pub fn rotated(self, [x, y, z, w]: [f32; 4]) -> Self {
+        let axis = Self([x, y, z]);
+        self + axis.cross(axis.cross(self) + self * w) * (2.0 / (axis.dot(axis) + w * w))
+    }
+
     /// The point that is `part` of the way to `other`.
     pub fn towards(self, other: Self, part: f32) -> Self {
         self + (other - self) * part
@@ -78,7 +84,7 @@ impl Motion {
     }
 }
 
-/// Which way the listener faces, as unit vectors at right angles.
+/// Which way a listener or an emitter faces, as unit vectors at right angles.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Facing {
     pub forward: Vec3,

@@ -27,11 +27,22 @@ pub struct InstanceId {
 }
 
 impl InstanceId {
+    const PART: u32 = u32::MAX - 1;
+
     /// An id for an instance that the game did not ask for. No call can reach it by this.
     pub(crate) fn of_part(serial: u64) -> Self {
         Self {
-            index: u32::MAX - 1,
+            index: Self::PART,
             generation: serial as u32,
         }
+    }
+
+    /// Whether it is one of the parts that took the count of them from `counts.start` to `counts.end`.
+    pub(crate) fn is_part_made_in(self, counts: std::ops::Range<u64>) -> bool {
+        let later = self
+            .generation
+            .wrapping_sub(counts.start as u32)
+            .wrapping_sub(1);
+        self.index == Self::PART && u64::from(later) < counts.end - counts.start
     }
 }

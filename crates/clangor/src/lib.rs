@@ -16,6 +16,7 @@
 //! // On each frame:
 //! audio.listen_from([0.0, 1.7, 0.0], [0.0, 0.0, 0.0, 1.0]);
 //! audio.move_to(jet, [0.0, 20.0, -78.0]);
+//! audio.set(jet, "speed", 0.8);
 //! audio.update();
 //!
 //! audio.over(0.5).stop(roar);
@@ -30,7 +31,7 @@
 //! | Module | Thread | Job |
 //! |---|---|---|
 //! | `bank` | game | Files to definitions and samples |
-//! | `plan` | game | A bank and a profile, linked into flat tables |
+//! | `plan`, `atlas` | game | A bank and a profile, linked into flat tables, and the shapes of its spaces |
 //! | `engine` | game | Checks calls, hands out ids, sends batches |
 //! | `channel`, `pool` | both | The queues between the two sides, and how pools grow |
 //! | `renderer` | audio | Cuts fixed blocks to the caller's length |
@@ -43,6 +44,7 @@
 //!
 //! The other modules each define the public types that they are named for.
 
+mod atlas;
 mod axes;
 mod bank;
 mod channel;
@@ -55,16 +57,21 @@ mod geometry;
 mod ids;
 pub mod law;
 mod layout;
+mod meter;
 mod mixer;
+mod music;
 mod name;
 mod plan;
 mod play;
 mod pool;
+mod property;
 mod renderer;
 mod settings;
+mod shape;
 mod streaming;
 #[doc(hidden)]
 pub mod tools;
+mod value;
 
 pub use axes::Axes;
 pub use bank::{Bank, Encoding, FileSystem, Loader, Sample};
@@ -75,8 +82,13 @@ pub use error::Error;
 pub use event::{Event, Outcome, Reason, SoundEvent, Status};
 pub use ids::{EmitterId, InstanceId};
 pub use layout::Layout;
+pub use meter::Meter;
+pub use music::{BeatEvent, Boundary, MarkerEvent};
 pub use name::Name;
 pub use play::{Play, Target};
+pub use property::Property;
 pub use renderer::Renderer;
 pub use settings::{Interpolation, Settings, Simd};
+pub use shape::Shape;
 pub use streaming::Feeder;
+pub use value::{Scope, Value};

@@ -13,10 +13,10 @@ pub(crate) struct Key {
     pub kind: Option<SoundKind>,
 }
 
-/// The name of a sound, sample, group or bus. Letter case never matters.
+/// The name of a sound, or of anything else in the language. Letter case never matters.
 ///
-/// Where a sound, a stream and a playlist share a name, it means the first of those. A prefix chooses
-/// another, as in `stream:wind`.
+/// Where kinds of sound share a name, it means the first of `switch`, `parameterized`, `layered`, `sound`,
+/// `stream` and `playlist`. A prefix chooses another, as in `stream:wind`.
 ///
 /// Any `&str` converts into a name. A constant saves hashing the text on each call:
 ///

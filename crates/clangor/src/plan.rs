@@ -11,6 +11,7 @@ use clangor_script::{
 use crate::bank::{Clip, Resolved, SampleKey};
 use crate::director::Material;
 use crate::law::{LAWS, Law};
+use crate::meter::SharedMeter;
 use crate::mixer::{Source, Style};
 use crate::name::Key;
 use crate::{Error, Interpolation, Layout, Settings};
@@ -21,6 +22,16 @@ pub(crate) struct Plan {
     pub sounds: Vec<Sound>,
     /// Parents come before their children.
     pub buses: Vec<script::Bus>,
+    /// One for each bus. They are the only part that changes.
+    pub meters: Box<[SharedMeter]>,
+    pub has_ducking: bool,
+    pub groups: Vec<script::Group>,
+    pub snapshots: Vec<script::Snapshot>,
+    pub spaces: Vec<script::Space>,
+    /// The reverb of each space.
+    pub rooms: Vec<Option<dsp::Room>>,
+    /// Whether any space changes the way from a sound to a listener.
+    pub has_acoustics: bool,
     pub profile: Profile,
     pub law: Box<dyn Law>,
     pub is_fixed_at_start: bool,
@@ -32,7 +43,29 @@ pub(crate) struct Plan {
     file_template: usize,
     /// By the hash of the name, and then by kind, so that the first of a name is the one that wins it.
     sound_indices: BTreeMap<(u32, SoundKind), usize>,
-    bus_indices: BTreeMap<u32, usize>,
+    pub bus_indices: Indices,
+    pub group_indices: Indices,
+    pub snapshot_indices: Indices,
+    pub space_indices: Indices,
+}
+
+/// From the hash of a name to its place in one of the plan's tables.
+pub(crate) struct Indices(BTreeMap<u32, usize>);
+
+impl Indices {
+    fn of<T>(table: &[T], name: impl Fn(&T) -> &Symbol) -> Self {
+        Self(
+            table
+                .iter()
+                .map(|entry| name(entry).hash())
+                .zip(0..)
+                .collect(),
+        )
+    }
+
+    pub fn get(&self, name: u32) -> Option<usize> {
+        self.0.get(&name).copied()
+    }
 }
 
 impl Plan {
@@ -51,6 +84,9 @@ impl Plan {
         let Definitions {
             sounds,
             buses,
+            groups,
+            snapshots,
+            spaces,
             profiles,
             ..
         } = definitions;
@@ -65,7 +101,21 @@ impl Plan {
                 .map(|sound| (sound.name.hash(), sound.kind))
                 .zip(0..)
                 .collect(),
-            bus_indices: buses.iter().map(|bus| bus.name.hash()).zip(0..).collect(),
+            bus_indices: Indices::of(&buses, |bus| &bus.name),
+            group_indices: Indices::of(&groups, |group| &group.name),
+            snapshot_indices: Indices::of(&snapshots, |snapshot| &snapshot.name),
+            space_indices: Indices::of(&spaces, |space| &space.name),
+            meters: buses.iter().map(|_| SharedMeter::default()).collect(),
+            rooms: spaces.iter().map(room).collect(),
+            has_ducking: buses.iter().any(|bus| bus.ducking.is_some()),
+            has_acoustics: spaces.iter().any(|space| {
+                [
+                    space.direct_gain,
+                    space.direct_hf_gain,
+                    space.obstruction_hf_gain,
+                    space.occlusion_hf_gain,
+                ] != [1.0; 4]
+            }),
             sources: link_sources(clips, previous.map(|plan| &plan.sources), settings.layout),
             files: link_sources(files, previous.map(|plan| &plan.files), settings.layout),
             style: Style {
@@ -78,6 +128,9 @@ impl Plan {
             file_template,
             sounds,
             buses,
+            groups,
+            snapshots,
+            spaces,
             law,
             profile,
         };
@@ -92,8 +145,18 @@ impl Plan {
         (hash == name.hash && name.kind.is_none_or(|wanted| wanted == kind)).then_some(index)
     }
 
-    pub fn bus_index(&self, name: u32) -> Option<usize> {
-        self.bus_indices.get(&name).copied()
+    /// The name that means this sound, and no other kind's.
+    pub fn key(&self, sound: usize) -> Key {
+        let sound = &self.sounds[sound];
+        Key {
+            hash: sound.name.hash(),
+            kind: Some(sound.kind),
+        }
+    }
+
+    /// A bus, and then each one above it.
+    pub fn buses_from(&self, bus: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(bus), |&bus| self.buses[bus].parent)
     }
 
     /// The audio of one entry of a sound's list.
@@ -121,7 +184,7 @@ impl Plan {
 
     pub fn is_streamed(&self, name: Key, material: &Material) -> bool {
         self.sound_of(name, material)
-            .is_some_and(|sound| sound.kind != SoundKind::Sound)
+            .is_some_and(|sound| sound.has_streams)
     }
 
     pub fn all_sources(&self) -> impl Iterator<Item = &Arc<Source>> {
@@ -146,6 +209,25 @@ fn link_sources<K: Ord>(
         )
     };
     clips.into_iter().map(link).collect()
+}
+
+fn room(space: &script::Space) -> Option<dsp::Room> {
+    let preset = space.preset.as_ref()?;
+    let room = dsp::Room {
+        gain: preset.room_gain * space.room_gain,
+        hf_gain: preset.room_hf_gain * space.room_hf_gain,
+        roll_off: preset.room_roll_off + space.room_roll_off,
+        decay_time: preset.decay_time,
+        decay_hf_ratio: preset.decay_hf_ratio,
+        early_gain: preset.er_gain,
+        early_delay: preset.er_delay,
+        late_gain: preset.reverb_gain,
+        late_delay: preset.reverb_delay,
+        diffusion: preset.diffusion,
+        density: preset.density,
+        hf_reference: preset.hf_reference,
+    };
+    (room.gain * (room.early_gain + room.late_gain) > 0.0).then_some(room)
 }
 
 fn interpolation(settings: &Settings, profile: &Profile) -> dsp::Interpolation {

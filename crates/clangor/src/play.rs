@@ -1,7 +1,10 @@
 //! The arguments of calls that start sounds and act on them.
 
 use crate::name::Key;
-use crate::{EmitterId, InstanceId, Name};
+use crate::{EmitterId, InstanceId, Name, Value};
+
+/// How many values a play can bring.
+const MAX_VALUES: usize = 4;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Place {
@@ -27,6 +30,9 @@ pub struct Play<'a> {
     pub(crate) skip: Option<f64>,
     pub(crate) after: Option<InstanceId>,
     pub(crate) is_paused: bool,
+    /// By the hashes of their names.
+    pub(crate) values: [Option<(u32, Value)>; MAX_VALUES],
+    pub(crate) has_too_many_values: bool,
 }
 
 impl<'a> Play<'a> {
@@ -43,6 +49,8 @@ impl<'a> Play<'a> {
             skip: None,
             after: None,
             is_paused: false,
+            values: [None; _],
+            has_too_many_values: false,
         }
     }
 
@@ -88,6 +96,15 @@ impl<'a> Play<'a> {
         }
     }
 
+    /// Gives this play a [value](crate::Engine::set) of its own. With more than four, it is refused.
+    pub fn with<'n>(mut self, name: impl Into<Name<'n>>, value: impl Into<Value>) -> Self {
+        match self.values.iter_mut().find(|slot| slot.is_none()) {
+            Some(slot) => *slot = Some((name.into().key.hash, value.into())),
+            None => self.has_too_many_values = true,
+        }
+        self
+    }
+
     /// Starts this far into the sample.
     pub fn from_time(self, seconds: f64) -> Self {
         Self {
@@ -130,40 +147,69 @@ pub(crate) enum Aim {
     Emitter(EmitterId),
     Sound(Key),
     Group(u32),
+    Bus(u32),
     All,
 }
 
 /// The instances that a call acts on.
 ///
 /// An [`InstanceId`] converts into one, and so do an [`EmitterId`] (its sounds) and a sound's name
-/// (every instance of it). Only a handle reaches an instance whose start time has not yet come.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Target(pub(crate) Aim);
+/// (every instance of it, as a layer too). Only a handle reaches an instance whose start time has not yet come.
+///
+/// ```
+/// # fn example(audio: &mut clangor::Engine) {
+/// let theme = audio.play("theme");
+/// audio.over(2.0).set_gain(clangor::Target::from(theme).layer("drums"), 0.0);
+/// # }
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Target {
+    pub(crate) aim: Aim,
+    pub(crate) layer: Option<u32>,
+}
 
 impl Target {
     /// Everything that is playing.
-    pub const ALL: Self = Self(Aim::All);
+    pub const ALL: Self = Self::new(Aim::All);
 
     /// Every instance of the sounds that have this `Group`.
     pub fn group<'a>(name: impl Into<Name<'a>>) -> Self {
-        Self(Aim::Group(name.into().key.hash))
+        Self::new(Aim::Group(name.into().key.hash))
+    }
+
+    /// Everything that plays through this bus, or through one under it.
+    pub fn bus<'a>(name: impl Into<Name<'a>>) -> Self {
+        Self::new(Aim::Bus(name.into().key.hash))
+    }
+
+    /// The layers of this name within the same instances, even if their delays have not yet passed.
+    /// A layer's gain and pitch multiply those of the whole.
+    pub fn layer<'a>(self, name: impl Into<Name<'a>>) -> Self {
+        Self {
+            layer: Some(name.into().key.hash),
+            ..self
+        }
+    }
+
+    const fn new(aim: Aim) -> Self {
+        Self { aim, layer: None }
     }
 }
 
 impl From<InstanceId> for Target {
     fn from(instance: InstanceId) -> Self {
-        Self(Aim::Instance(instance))
+        Self::new(Aim::Instance(instance))
     }
 }
 
 impl From<EmitterId> for Target {
     fn from(emitter: EmitterId) -> Self {
-        Self(Aim::Emitter(emitter))
+        Self::new(Aim::Emitter(emitter))
     }
 }
 
 impl<'a, T: Into<Name<'a>>> From<T> for Target {
     fn from(sound: T) -> Self {
-        Self(Aim::Sound(sound.into().key))
+        Self::new(Aim::Sound(sound.into().key))
     }
 }

@@ -7,8 +7,10 @@ use crate::pool::Pool;
 /// Commands that wait for their frame. The engine sees to it that there is room for all that it sends.
 pub(crate) struct Agenda {
     entries: BinaryHeap<Entry>,
+    /// Those whose frame has come, and that wait for the music.
+    pub(super) held: Vec<Command>,
     added: u64,
-    /// How many have been taken out.
+    /// How many no longer need a place.
     pub(super) done: u64,
 }
 
@@ -22,6 +24,7 @@ impl Agenda {
     pub fn new(capacity: usize) -> Self {
         Self {
             entries: BinaryHeap::with_capacity(capacity),
+            held: Vec::with_capacity(capacity),
             added: 0,
             done: 0,
         }
@@ -38,7 +41,6 @@ impl Agenda {
     /// Takes the next command that is due before `frame`.
     pub(super) fn take_before(&mut self, frame: u64) -> Option<Command> {
         self.entries.peek().filter(|next| next.command.at < frame)?;
-        self.done += 1;
         self.entries.pop().map(|entry| entry.command)
     }
 }
@@ -46,6 +48,7 @@ impl Agenda {
 impl Pool for Agenda {
     fn move_into(&mut self, larger: &mut Self) {
         larger.entries.extend(self.entries.drain());
+        larger.held.append(&mut self.held);
         (larger.added, larger.done) = (self.added, self.done);
     }
 }

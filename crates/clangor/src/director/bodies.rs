@@ -1,25 +1,44 @@
-use super::glide::progress;
-use crate::channel::{Anchor, Move};
+use std::mem;
+
+use super::glide::{Glide, progress};
+use super::values::List;
+use crate::EmitterId;
+use crate::channel::Move;
 use crate::geometry::{Facing, Motion};
-use crate::law::Listener;
 use crate::pool::Pool;
-use crate::{EmitterId, Layout};
 
 /// An emitter, on its way from where it was to where the game last put it.
 #[derive(Clone, Default)]
-pub(crate) struct Body {
+pub(super) struct Body {
     from: Motion,
     to: Motion,
     start: u64,
     end: u64,
-    /// `None` once it is removed.
-    generation: Option<u32>,
+    generation: u32,
     /// The head of the list of its instances.
-    pub(super) first_instance: Option<u32>,
+    pub first_instance: Option<u32>,
+    pub is_listener: bool,
+    pub is_removed: bool,
+    /// Whether the game has ever given it occlusion or obstruction.
+    pub is_muffled: bool,
+}
+
+/// The rest of an emitter. Most sounds never look at it, so it is kept out of the way of the bodies.
+#[derive(Clone, Default)]
+pub(super) struct Aspect {
+    turn: Option<Turn>,
+    /// The hash of the space that the game says it is in.
+    pub space: Option<u32>,
+    pub occlusion: Glide,
+    pub obstruction: Glide,
+    pub values: List,
+    /// Its voices should take until this frame to follow a jump in any of those three.
+    pub arrival: u64,
 }
 
 impl Body {
-    pub(super) fn at(&self, frame: u64) -> Motion {
+    #[inline]
+    pub fn at(&self, frame: u64) -> Motion {
         if frame >= self.end {
             return self.to;
         }
@@ -31,7 +50,8 @@ impl Body {
     }
 }
 
-/// The listener's turn, from the facing that it had to the one that the game last gave.
+/// From the facing that an emitter had to the one that the game last gave.
+#[derive(Clone)]
 struct Turn {
     from: Facing,
     to: Facing,
@@ -49,90 +69,105 @@ impl Turn {
     }
 }
 
-pub(super) struct Bodies {
-    table: Box<[Body]>,
-    turn: Turn,
-    /// As of the end of this block.
-    pub listener: Listener,
-}
-
-impl Bodies {
-    pub fn new(mut table: Box<[Body]>, layout: Layout) -> Self {
-        table[EmitterId::LISTENER.index as usize].generation = Some(EmitterId::LISTENER.generation);
-        let turn = Turn {
-            from: Facing::AHEAD,
-            to: Facing::AHEAD,
-            start: 0,
-            end: 0,
-        };
-        Self {
-            table,
-            turn,
-            listener: Listener {
-                motion: Motion::default(),
-                facing: Facing::AHEAD,
-                layout,
-            },
-        }
+impl Aspect {
+    /// `None` if it has never been turned.
+    pub fn facing(&self, frame: u64) -> Option<Facing> {
+        self.turn.as_ref().map(|turn| turn.at(frame))
     }
 
-    pub fn grow(&mut self, larger: &mut Option<Box<[Body]>>) {
-        self.table.grow(larger);
-    }
-
-    pub fn get(&mut self, emitter: EmitterId) -> Option<&mut Body> {
-        let body = self.table.get_mut(emitter.index as usize)?;
-        (body.generation == Some(emitter.generation)).then_some(body)
-    }
-
-    /// Starts a move on frame `now`. With no `arrival` it is over at once.
-    pub fn start_move(&mut self, change: &Move, now: u64, arrival: Option<u64>) {
-        let body = &mut self.table[change.emitter.index as usize];
-        // Nobody hears a silent emitter travel, and a sound that starts on it should be where it was put.
-        let is_heard = body.first_instance.is_some() || change.emitter == EmitterId::LISTENER;
-        let glide = arrival.zip(change.extra_frames).filter(|_| is_heard);
-        let end = glide.map_or(now, |(arrival, extra)| arrival + u64::from(extra));
-        let generation = Some(change.emitter.generation);
-        *body = Body {
-            from: body.at(now),
-            to: change.to,
-            start: now,
-            end,
-            generation,
-            ..*body
-        };
-    }
-
+    /// Starts a turn on frame `now`. With no `arrival` it is over at once.
     pub fn start_turn(&mut self, to: Facing, now: u64, arrival: Option<u64>) {
-        self.turn = Turn {
-            from: self.turn.at(now),
+        self.turn = Some(Turn {
+            from: self.facing(now).unwrap_or(to),
             to,
             start: now,
             end: arrival.unwrap_or(now),
+        });
+    }
+}
+
+/// Every emitter, by the index of its id. One that is removed stays until the engine uses its slot again,
+/// which it does only when the emitter's sounds have ended.
+pub(crate) struct BodyTable {
+    bodies: Box<[Body]>,
+    aspects: Box<[Aspect]>,
+}
+
+impl BodyTable {
+    pub fn new(count: usize) -> Self {
+        let mut table = Self {
+            bodies: vec![Body::default(); count].into(),
+            aspects: vec![Aspect::default(); count].into(),
         };
+        let listener = EmitterId::LISTENER.index as usize;
+        table.bodies[listener].is_listener = true;
+        table.aspects[listener].start_turn(Facing::AHEAD, 0, None);
+        table
     }
 
-    /// Forgets an emitter. Returns where it was last put, and the first of its instances.
-    pub fn remove(&mut self, emitter: EmitterId) -> Option<(Motion, Option<u32>)> {
-        let body = std::mem::take(self.get(emitter)?);
-        Some((body.to, body.first_instance))
+    /// Whether an id is not stale.
+    pub(super) fn has(&self, emitter: EmitterId) -> bool {
+        (self.bodies.get(emitter.index as usize))
+            .is_some_and(|body| body.generation == emitter.generation)
     }
 
-    pub fn locate_listener(&mut self, frame: u64) {
-        let motion = self.table[EmitterId::LISTENER.index as usize].at(frame);
-        self.listener = Listener {
-            motion,
-            facing: self.turn.at(frame),
-            ..self.listener
-        };
+    pub(super) fn get(&mut self, emitter: EmitterId) -> Option<&mut Body> {
+        self.has(emitter)
+            .then(|| &mut self.bodies[emitter.index as usize])
     }
 
+    pub(super) fn aspect_mut(&mut self, emitter: EmitterId) -> Option<&mut Aspect> {
+        self.get(emitter)?;
+        Some(&mut self.aspects[emitter.index as usize])
+    }
+
+    /// For the id of a listener, or of an instance's emitter.
     #[inline]
-    pub fn motion(&self, anchor: Anchor, frame: u64) -> Motion {
-        match anchor {
-            Anchor::Nowhere => self.listener.motion,
-            Anchor::Point(position) | Anchor::Orphan(_, position) => Motion::still(position),
-            Anchor::Emitter(emitter) => self.table[emitter.index as usize].at(frame),
+    pub(super) fn body(&self, emitter: EmitterId) -> &Body {
+        &self.bodies[emitter.index as usize]
+    }
+
+    pub(super) fn aspect(&self, emitter: EmitterId) -> &Aspect {
+        &self.aspects[emitter.index as usize]
+    }
+
+    /// Starts a move on frame `now`. With no `arrival` it is over at once. An emitter's first move makes it,
+    /// and returns the values of the one that had its slot.
+    #[inline]
+    pub(super) fn start_move(
+        &mut self,
+        change: &Move,
+        now: u64,
+        arrival: Option<u64>,
+    ) -> Option<List> {
+        let EmitterId { index, generation } = change.emitter;
+        let body = &mut self.bodies[index as usize];
+        let old_values = (body.generation != generation).then(|| {
+            *body = Body {
+                generation,
+                ..Body::default()
+            };
+            mem::take(&mut self.aspects[index as usize]).values
+        });
+        // Nobody hears a silent emitter travel, and a sound that starts on it should be where it was put.
+        let is_heard = body.first_instance.is_some() || body.is_listener;
+        let glide = arrival.zip(change.extra_frames).filter(|_| is_heard);
+        (body.from, body.to, body.start) = (body.at(now), change.to, now);
+        body.end = glide.map_or(now, |(arrival, extra)| arrival + u64::from(extra));
+        old_values
+    }
+
+    /// Brings an emitter to rest where it was last put.
+    pub(super) fn remove(&mut self, emitter: EmitterId) {
+        if let Some(body) = self.get(emitter) {
+            (body.is_removed, body.to) = (true, Motion::still(body.to.position));
         }
+    }
+}
+
+impl Pool for BodyTable {
+    fn move_into(&mut self, larger: &mut Self) {
+        self.bodies.move_into(&mut larger.bodies);
+        self.aspects.move_into(&mut larger.aspects);
     }
 }

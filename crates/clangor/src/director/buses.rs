@@ -1,44 +1,402 @@
-use super::glide::Glide;
-use crate::plan::Plan;
+//! What each bus does now, from what is written, the game's faders, graphs, snapshots and ducking.
+//!
+//! A bus's gain and pitch fold into its voices. Its filters and compressor are set on the mixer's strips.
 
-/// The highest product of gains. It keeps any depth of loud buses finite.
-const MAX_GAIN: f32 = 1e6;
+use clangor_dsp::{self as dsp, BLOCK, Tone};
+use clangor_script::{self as script, BusControl, Output};
+
+use super::Director;
+use super::glide::Glide;
+use crate::mixer::Strips;
+use crate::plan::Plan;
+use crate::value::Datum;
+
+/// The highest product of gains or of pitches. It keeps any depth of buses finite.
+const MAX_PRODUCT: f32 = 1e6;
+/// The cutoffs, in hertz, at which there is no filter.
+pub(super) const OPEN_LOW_PASS: f32 = 20_000.0;
+pub(super) const OPEN_HIGH_PASS: f32 = 10.0;
+/// The width of the compressor's knee, in decibels.
+const KNEE: f32 = 6.0;
+
+/// The tone that passes only what is between two cutoffs, in hertz.
+#[inline]
+pub(super) fn band(low_pass: f32, high_pass: f32, rate: f64) -> Tone {
+    let mut tone = Tone::FLAT;
+    if low_pass < OPEN_LOW_PASS {
+        tone.low_pass = (low_pass.max(OPEN_HIGH_PASS) / rate as f32).min(tone.low_pass);
+    }
+    if high_pass > OPEN_HIGH_PASS {
+        tone.high_pass = (high_pass / rate as f32).min(0.49);
+    }
+    tone
+}
+
+/// What the game has set on a bus. It outlasts a change of plan.
+#[derive(Clone, Copy)]
+pub(super) struct Desk {
+    fader: Glide,
+    pitch: Glide,
+    /// In octaves from open, so that a sweep sounds even.
+    low_pass: Glide,
+    high_pass: Glide,
+    mute: Option<bool>,
+    solo: Option<bool>,
+    is_paused: bool,
+    /// The level that this bus leaves the one that it ducks.
+    duck: Glide,
+}
+
+/// What a bus means for the sounds on it, with the buses above it multiplied in.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Mix {
+    pub gain: f32,
+    /// The same without `Root`, whose gain is on the reverb's return so that it also governs the tail.
+    pub send_gain: f32,
+    pub pitch: f32,
+    pub is_paused: bool,
+    /// Its voices should take until this frame to follow a jump.
+    pub arrival: u64,
+}
 
 #[derive(Clone, Copy)]
 pub(super) struct Bus {
-    /// The game's gain, which multiplies the authored one.
-    pub fader: Glide,
-    /// Its voices should take until this frame to follow a jump in its gain.
-    pub arrival: u64,
-    /// The product of this bus and those above it. A bus has no buffer: this folds into its voices.
-    pub gain: f32,
+    pub desk: Desk,
+    pub mix: Mix,
+    /// Its own gain, pitch and cutoffs.
+    own: script::Adjustment,
+    /// The deepest that any other bus ducks it.
+    ducked: f32,
+    /// The gains from here up, without `Root` and with it, whatever is solo.
+    chain: [f32; 2],
+    /// The second of those, as far as its voices have followed it.
+    followed: f32,
+    is_solo: bool,
+    is_sounding: bool,
 }
 
-/// In the order of the plan's buses.
-pub(super) struct Buses(pub Box<[Bus]>);
+pub(super) struct Buses {
+    /// In the order of the plan's buses.
+    pub states: Box<[Bus]>,
+    /// The weight of each of the plan's snapshots.
+    pub snapshots: Box<[Glide]>,
+    pub strips: Strips,
+    /// Whether a command has changed something since they were last worked out.
+    pub is_stale: bool,
+}
 
 impl Buses {
     pub fn new(plan: &Plan) -> Self {
-        Self(
-            vec![
-                Bus {
-                    fader: Glide::steady(1.0),
-                    arrival: 0,
-                    gain: 1.0
-                };
-                plan.buses.len()
-            ]
-            .into(),
-        )
+        let (one, open) = (Glide::steady(1.0), Glide::steady(0.0));
+        let desk = Desk {
+            fader: one,
+            pitch: one,
+            low_pass: open,
+            high_pass: open,
+            mute: None,
+            solo: None,
+            is_paused: false,
+            duck: one,
+        };
+        let bus = |(index, bus)| Bus {
+            desk,
+            mix: Mix::default(),
+            own: written(index, bus),
+            ducked: 1.0,
+            chain: [1.0; 2],
+            followed: 1.0,
+            is_solo: false,
+            is_sounding: false,
+        };
+        Self {
+            states: plan.buses.iter().enumerate().map(bus).collect(),
+            snapshots: vec![Glide::steady(0.0); plan.snapshots.len()].into(),
+            strips: Strips::new(plan.buses.iter().map(|bus| bus.parent), plan.layout),
+            is_stale: true,
+        }
     }
 
-    pub fn multiply_out(&mut self, plan: &Plan, frame: u64) {
-        for (index, authored) in plan.buses.iter().enumerate() {
-            let above = authored.parent.map(|parent| self.0[parent]);
-            let (gain, arrival) = above.map_or((1.0, 0), |bus| (bus.gain, bus.arrival));
-            let bus = &mut self.0[index];
-            bus.gain = (gain * authored.gain * bus.fader.at(frame)).min(MAX_GAIN);
-            bus.arrival = bus.arrival.max(arrival);
+    /// Takes over one bus from the previous plan.
+    pub fn inherit(&mut self, bus: usize, old: &Self, old_bus: usize) {
+        let (new, was) = (&mut self.states[bus], &old.states[old_bus]);
+        (new.desk, new.followed) = (was.desk, was.followed);
+        self.strips.inherit(bus, &old.strips, old_bus);
+    }
+}
+
+fn written(index: usize, bus: &script::Bus) -> script::Adjustment {
+    script::Adjustment {
+        bus: index,
+        gain: bus.gain,
+        pitch: bus.pitch,
+        low_pass: bus.low_pass,
+        high_pass: bus.high_pass,
+    }
+}
+
+/// The cutoff that is so many octaves from open.
+fn closed(open: f32, octaves: f32) -> f32 {
+    if octaves == 0.0 {
+        open
+    } else {
+        open * libm::exp2f(octaves)
+    }
+}
+
+fn octaves(open: f32, hertz: f32) -> f32 {
+    libm::log2f(hertz.clamp(OPEN_HIGH_PASS, OPEN_LOW_PASS) / open)
+}
+
+impl Director {
+    pub(super) fn set_bus(
+        &mut self,
+        name: u32,
+        control: BusControl,
+        value: f32,
+        frame: u64,
+        over: Option<u32>,
+    ) {
+        let Some(index) = self.plan.bus_indices.get(name) else {
+            return;
+        };
+        let (arrival, frames) = (self.settling(frame), over.unwrap_or(0));
+        let Bus { desk, mix, .. } = &mut self.buses.states[index];
+        match control {
+            BusControl::Gain => desk.fader.head_for(value, frame, frames),
+            BusControl::Pitch => desk.pitch.head_for(value, frame, frames),
+            BusControl::LowPass => {
+                desk.low_pass
+                    .head_for(octaves(OPEN_LOW_PASS, value), frame, frames)
+            }
+            BusControl::HighPass => {
+                desk.high_pass
+                    .head_for(octaves(OPEN_HIGH_PASS, value), frame, frames)
+            }
+            BusControl::Mute => desk.mute = Some(value > 0.0),
+            BusControl::Solo => desk.solo = Some(value > 0.0),
+            BusControl::Pause => desk.is_paused = value > 0.0,
         }
+        match (control, over) {
+            (BusControl::Pause, _) => {
+                self.work_out_buses();
+                self.follow_paused_buses(frame);
+            }
+            (BusControl::Solo, _) => {
+                self.buses.states[0].mix.arrival = arrival.max(frame + u64::from(frames))
+            }
+            (BusControl::Mute, _) | (_, None) => {
+                mix.arrival = arrival.max(frame + u64::from(frames))
+            }
+            (_, Some(_)) => {}
+        }
+        self.buses.is_stale = true;
+    }
+
+    pub(super) fn set_snapshot(&mut self, name: u32, weight: f32, frame: u64, over: Option<u32>) {
+        let Some(index) = self.plan.snapshot_indices.get(name) else {
+            return;
+        };
+        let (snapshot, glide) = (&self.plan.snapshots[index], self.buses.snapshots[index]);
+        // A game may ask on every frame.
+        if over.is_none() && glide.goal() == weight {
+            return;
+        }
+        let change = weight - glide.at(frame);
+        let seconds = change.abs()
+            * if change > 0.0 {
+                snapshot.fade_in
+            } else {
+                snapshot.fade_out
+            };
+        let frames = over.unwrap_or(self.frames(seconds.into()) as u32);
+        self.buses.snapshots[index].head_for(weight, frame, frames);
+        self.buses.is_stale = true;
+    }
+
+    /// To be called before anything reads a bus's [`Mix`], if commands may have run.
+    #[inline]
+    pub(super) fn refresh_buses(&mut self) {
+        if self.buses.is_stale {
+            self.work_out_buses();
+        }
+    }
+
+    pub(super) fn work_out_buses(&mut self) {
+        self.intake.spent += self.plan.buses.len();
+        self.buses.is_stale = false;
+        self.gather_bus_settings();
+        self.blend_snapshots();
+
+        let (frame, states) = (self.block_end(), &mut self.buses.states);
+        let has_solo = states.iter().any(|bus| bus.is_solo);
+        for (written, index) in self.plan.buses.iter().zip(0..) {
+            if let Some(ducking) = &written.ducking {
+                states[ducking.bus].ducked = states[ducking.bus]
+                    .ducked
+                    .min(states[index].desk.duck.at(frame));
+            }
+        }
+        for (index, written) in self.plan.buses.iter().enumerate() {
+            let gain = (states[index].own.gain * states[index].ducked).min(MAX_PRODUCT);
+            let (chain, above, is_under_solo) = match written.parent.map(|parent| &states[parent]) {
+                Some(parent) => (
+                    parent.chain.map(|above| (above * gain).min(MAX_PRODUCT)),
+                    parent.mix,
+                    parent.is_solo,
+                ),
+                None => (
+                    [1.0, gain],
+                    Mix {
+                        pitch: 1.0,
+                        ..Mix::default()
+                    },
+                    false,
+                ),
+            };
+            let bus = &mut states[index];
+            (bus.chain, bus.is_solo) = (chain, bus.is_solo || is_under_solo);
+            let [send_gain, gain] = if has_solo && !bus.is_solo {
+                [0.0; 2]
+            } else {
+                chain
+            };
+            bus.mix = Mix {
+                gain,
+                send_gain,
+                pitch: (above.pitch * bus.own.pitch).min(MAX_PRODUCT),
+                is_paused: above.is_paused || bus.desk.is_paused,
+                arrival: above.arrival.max(bus.mix.arrival),
+            };
+        }
+    }
+
+    fn gather_bus_settings(&mut self) {
+        let frame = self.block_end();
+        for (index, (bus, authored)) in self
+            .buses
+            .states
+            .iter_mut()
+            .zip(&self.plan.buses)
+            .enumerate()
+        {
+            let (mut own, desk) = (written(index, authored), &bus.desk);
+            own.gain *= if desk.mute.unwrap_or(authored.mute) {
+                0.0
+            } else {
+                desk.fader.at(frame)
+            };
+            own.pitch *= desk.pitch.at(frame);
+            own.low_pass = own
+                .low_pass
+                .min(closed(OPEN_LOW_PASS, desk.low_pass.at(frame)));
+            own.high_pass = own
+                .high_pass
+                .max(closed(OPEN_HIGH_PASS, desk.high_pass.at(frame)));
+            for mapping in authored.mappings.iter() {
+                bus.mix.arrival = bus.mix.arrival.max(self.values.arrival);
+                let Some(Datum::Number(input)) = self.values.global(mapping.input.hash(), frame)
+                else {
+                    continue;
+                };
+                let output = mapping.graph.at(input).max(0.0);
+                match mapping.output {
+                    Output::Pitch => own.pitch = (own.pitch * output).min(MAX_PRODUCT),
+                    Output::LowPass => own.low_pass = own.low_pass.min(output),
+                    Output::HighPass => own.high_pass = own.high_pass.max(output),
+                    _ => own.gain = (own.gain * output).min(MAX_PRODUCT),
+                }
+            }
+            (bus.own, bus.ducked, bus.is_solo) = (own, 1.0, desk.solo.unwrap_or(authored.solo));
+        }
+    }
+
+    fn blend_snapshots(&mut self) {
+        let frame = self.block_end();
+        for (snapshot, weight) in self.plan.snapshots.iter().zip(&self.buses.snapshots) {
+            let weight = weight.at(frame);
+            for change in snapshot.buses.iter().filter(|_| weight > 0.0) {
+                let own = &mut self.buses.states[change.bus].own;
+                let cutoff = |open, hertz| closed(open, octaves(open, hertz) * weight);
+                own.gain = (own.gain * (1.0 + (change.gain - 1.0) * weight)).min(MAX_PRODUCT);
+                own.pitch = (own.pitch * libm::powf(change.pitch, weight)).min(MAX_PRODUCT);
+                own.low_pass = own.low_pass.min(cutoff(OPEN_LOW_PASS, change.low_pass));
+                own.high_pass = own.high_pass.max(cutoff(OPEN_HIGH_PASS, change.high_pass));
+            }
+        }
+    }
+
+    /// Starts the ducking of each bus that has come to have a voice under it, and ends that of each that has none.
+    pub(super) fn duck(&mut self) {
+        let states = &mut self.buses.states;
+        states.iter_mut().for_each(|bus| bus.is_sounding = false);
+        for &index in self.instances.voiced() {
+            states[self.plan.sounds[self.instances[index].sound].bus].is_sounding = true;
+        }
+        for (index, written) in self.plan.buses.iter().enumerate().rev() {
+            let is_sounding = states[index].is_sounding;
+            if let Some(parent) = written.parent {
+                states[parent].is_sounding |= is_sounding;
+            }
+            let Some(ducking) = &written.ducking else {
+                continue;
+            };
+            let (level, seconds) = if is_sounding {
+                (1.0 - ducking.attenuation, ducking.lead_in)
+            } else {
+                (1.0, ducking.lead_out)
+            };
+            let duck = &mut states[index].desk.duck;
+            if duck.goal() != level {
+                duck.head_for(
+                    level,
+                    self.now,
+                    (f64::from(seconds) * self.rate).round() as u32,
+                );
+            }
+        }
+    }
+
+    /// Sets the mixer's strips for this block. Returns the gain of `Root` at its start and its end.
+    pub(super) fn set_strips(&mut self) -> [f32; 2] {
+        let before = self.buses.states[0].followed;
+        for (index, (bus, written)) in self
+            .buses
+            .states
+            .iter_mut()
+            .zip(&self.plan.buses)
+            .enumerate()
+        {
+            let left = if self.was_silent {
+                0
+            } else {
+                bus.mix.arrival.saturating_sub(self.now)
+            };
+            let part = (BLOCK as f32 / left as f32).min(1.0);
+            bus.followed = if part < 1.0 {
+                bus.followed + (bus.chain[1] - bus.followed) * part
+            } else {
+                bus.chain[1]
+            };
+            let frames = |seconds: f32| seconds * self.rate as f32;
+            let compression = written
+                .compression
+                .as_ref()
+                .map(|written| dsp::Compression {
+                    threshold: written.threshold,
+                    ratio: written.ratio,
+                    attack: frames(written.attack),
+                    release: frames(written.release),
+                    knee: KNEE,
+                });
+            let tone = band(bus.own.low_pass, bus.own.high_pass, self.rate);
+            self.buses
+                .strips
+                .set(index, &tone, part, compression, bus.followed);
+        }
+        let after = self.buses.states[0].followed;
+        if self.was_silent {
+            self.buses.strips.settle();
+        }
+        [if self.was_silent { after } else { before }, after]
     }
 }

@@ -10,11 +10,12 @@ pub(super) fn progress(frame: u64, start: u64, end: u64) -> f32 {
 
 /// A value that moves in a straight line and then stays. It is read by time, and never ticked.
 #[derive(Clone, Copy, Default)]
+#[repr(C, packed(4))]
 pub(crate) struct Glide {
-    from: f32,
-    to: f32,
-    start: u64,
     end: u64,
+    to: f32,
+    from: f32,
+    frames: u32,
 }
 
 impl Glide {
@@ -22,16 +23,18 @@ impl Glide {
         Self {
             from: value,
             to: value,
-            start: 0,
             end: 0,
+            frames: 0,
         }
     }
 
+    #[inline]
     pub fn at(&self, frame: u64) -> f32 {
         if frame >= self.end {
             return self.to;
         }
-        self.from + (self.to - self.from) * progress(frame, self.start, self.end)
+        self.from
+            + (self.to - self.from) * progress(frame, self.end - u64::from(self.frames), self.end)
     }
 
     /// The frame on which it arrives.
@@ -39,13 +42,18 @@ impl Glide {
         self.end
     }
 
+    /// Where it arrives.
+    pub fn goal(&self) -> f32 {
+        self.to
+    }
+
     /// Sets off from wherever it is on frame `start`.
     pub fn head_for(&mut self, to: f32, start: u64, frames: u32) {
         *self = Self {
             from: self.at(start),
             to,
-            start,
             end: start + u64::from(frames),
+            frames,
         };
     }
 }

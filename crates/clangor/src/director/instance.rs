@@ -3,18 +3,21 @@ use std::sync::Arc;
 use clangor_dsp::{Position, Step};
 
 use super::glide::Glide;
+use super::parts::{Container, Layer};
+use super::paths::Separation;
 use super::playlists::Turn;
 use super::random::Dice;
+use super::values::List;
 use crate::channel::{Anchor, Control};
 use crate::law::Heard;
 use crate::mixer::{Run, Source, VoiceId};
 use crate::name::Key;
-use crate::{InstanceId, Reason, Status};
+use crate::{InstanceId, Outcome, Reason, Status};
 
 /// One playing of a sound: a handle, a clock and a rank. It has a voice only while it is heard.
 ///
-/// A playlist is an instance with no audio of its own. Each of its tracks is a *part*: an instance that
-/// the director makes, and that takes its place and its controls from its parent.
+/// A playlist, a layered sound and a switch are instances with no audio of their own. Each track, layer or
+/// choice is a *part*: an instance that the director makes, and whose controls multiply its parent's.
 #[derive(Default)]
 pub(crate) struct Instance {
     /// `None` in a free slot.
@@ -24,10 +27,13 @@ pub(crate) struct Instance {
     pub anchor: Anchor,
     pub dice: Dice,
     pub priority: Option<f32>,
+    pub values: List,
     /// Seconds into the sample at which to start.
     pub skip: Option<f64>,
     pub stage: Stage,
     pub onset: Onset,
+    /// Whether its time has come, and it waits for the music.
+    pub is_cued: bool,
 
     /// Its index in the plan, and the hash of its sample's name. With what follows, these are set when
     /// it starts, or when a stream is made ready to.
@@ -51,6 +57,10 @@ pub(crate) struct Instance {
     pub handed_over: Option<Reason>,
 
     pub playhead: Playhead,
+    /// The first frame of its run whose beats and markers have not been told.
+    pub told: u64,
+    /// Whether the game has paused it, and whether that, its parent or its bus has.
+    pub is_held: bool,
     pub is_paused: bool,
     /// Pushed audio has run out, so the playhead waits.
     pub is_starved: bool,
@@ -58,9 +68,13 @@ pub(crate) struct Instance {
     pub has_sounded: bool,
     /// The answer of a law that is fixed at the start.
     pub fixed: Option<Heard>,
+    pub separation: Separation,
+    pub audibility: f32,
     pub importance: f32,
+    /// Whether it counts against any `MaxInstances`.
+    pub is_enrolled: bool,
     pub voice: Option<VoiceId>,
-    /// Why it is virtual, as the game was last told.
+    /// Why it is virtual, as the game was last told. With parts, it is why the last of them ended.
     pub silence: Option<Reason>,
     /// Whether it counts against the profile's `Streams`, and whether it awaits a tape from the worker.
     pub has_stream: bool,
@@ -71,7 +85,11 @@ pub(crate) struct Instance {
     /// The instances before and after it on its emitter or, for a part, under its parent.
     pub siblings: [Option<u32>; 2],
     pub parent: Option<u32>,
+    pub layer: Option<Layer>,
     pub newest_part: Option<u32>,
+    /// The instance that has the handle, and in that one, how many parts at any depth have voices.
+    pub root: u32,
+    pub voiced_parts: u16,
     /// The instances before and after it in a queue.
     pub queue: [Option<u32>; 2],
 }
@@ -93,6 +111,8 @@ pub(crate) enum Material {
         last: Option<Turn>,
         failures: u32,
     },
+    /// A layered sound or a switch.
+    Parts(Container),
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -122,7 +142,8 @@ pub(crate) struct Onset {
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Halt {
-    Stop,
+    /// With its last event, and its rival.
+    End(Outcome, u32),
     Pause,
 }
 
@@ -167,6 +188,40 @@ impl Instance {
         matches!(self.material, Material::Playlist { .. })
     }
 
+    pub fn is_track(&self) -> bool {
+        matches!(self.material, Material::Track(_))
+    }
+
+    pub fn container(&self) -> Option<&Container> {
+        match &self.material {
+            Material::Parts(container) => Some(container),
+            _ => None,
+        }
+    }
+
+    pub fn container_mut(&mut self) -> Option<&mut Container> {
+        match &mut self.material {
+            Material::Parts(container) => Some(container),
+            _ => None,
+        }
+    }
+
+    pub fn is_stopping(&self) -> bool {
+        matches!(self.after_fade, Some(Halt::End(..)))
+            || self.container().is_some_and(|it| it.ending.is_some())
+    }
+
+    /// The frames for which it has played by `frame`.
+    pub fn age(&self, frame: u64) -> u64 {
+        let until = if self.is_paused {
+            self.playhead.frame
+        } else {
+            frame
+        };
+        until.saturating_sub(self.onset.frame)
+    }
+
+    #[inline]
     pub fn control(&self, control: Control, frame: u64) -> f32 {
         self.controls[control as usize].at(frame)
     }
@@ -191,6 +246,10 @@ impl Instance {
         } else {
             0
         };
+        if self.is_paused {
+            // The time that it is held does not count towards its age.
+            self.onset.frame += frame.saturating_sub(since);
+        }
         self.playhead = Playhead {
             position: position.after(step, elapsed),
             frame: frame.max(since),
@@ -224,6 +283,7 @@ impl Instance {
     pub fn status(&self) -> Status {
         match self.voice {
             Some(_) => Status::Audible,
+            None if self.voiced_parts > 0 => Status::Audible,
             None if !self.has_started() => Status::Waiting,
             None if self.is_paused => Status::Paused,
             None => Status::Virtual,

@@ -2,11 +2,11 @@ use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 use std::{iter, mem};
 
-use super::bodies::Bodies;
+use super::bodies::BodyTable;
 use super::instance::{Instance, Stage};
 use super::ranking::Ranking;
 use super::reports::Reports;
-use crate::channel::{Anchor, Gauge, Report};
+use crate::channel::{Anchor, Gauge, News, Report};
 use crate::mixer::VoiceId;
 use crate::pool::Pool;
 use crate::{InstanceId, Outcome, Status};
@@ -74,9 +74,36 @@ impl Instances {
         self.voiced.len() + self.unvoiced.len()
     }
 
-    /// The instance that holds the handle, the place and the controls for this one.
+    /// The instance that holds the handle for this one.
     pub(super) fn root(&self, index: u32) -> &Instance {
-        &self[self[index].parent.unwrap_or(index)]
+        &self[self[index].root]
+    }
+
+    /// An instance, and then each that it is a part of.
+    #[inline]
+    pub(super) fn lineage<'a>(
+        &'a self,
+        instance: &'a Instance,
+    ) -> impl Iterator<Item = &'a Instance> {
+        iter::successors(Some(instance), |instance| Some(&self[instance.parent?]))
+    }
+
+    /// Each instance on an emitter or under a parent, given the first.
+    pub(super) fn siblings(&self, first: Option<u32>) -> impl Iterator<Item = u32> {
+        iter::successors(first, |&index| self[index].siblings[1])
+    }
+
+    pub(super) fn parts(&self, index: u32) -> impl Iterator<Item = u32> {
+        self.siblings(self[index].newest_part)
+    }
+
+    pub(super) fn started(&self) -> impl Iterator<Item = u32> {
+        self.voiced.iter().chain(&self.unvoiced).copied()
+    }
+
+    /// Every slot that may be in use.
+    pub(super) fn slots(&self) -> std::ops::Range<u32> {
+        0..self.used as u32
     }
 
     pub(super) fn find(&self, id: InstanceId) -> Option<u32> {
@@ -86,26 +113,20 @@ impl Instances {
             .filter(|&index| self[index].id == Some(id))
     }
 
-    /// Adds to the targets each instance on an emitter, given the first.
-    pub(super) fn target_siblings(&mut self, first: Option<u32>) {
-        self.targets.extend(iter::successors(first, |&index| {
-            self.table[index as usize].siblings[1]
-        }));
+    /// Makes the targets every instance that has started.
+    pub(super) fn target_started(&mut self) {
+        self.targets.clear();
+        self.targets
+            .extend(self.voiced.iter().chain(&self.unvoiced));
     }
 
-    /// Adds to the targets each instance that has started or is due, and is `wanted`.
-    pub(super) fn target_all(&mut self, wanted: impl Fn(&Instance) -> bool) {
-        let due = self
-            .tended
-            .iter()
-            .filter(|&&index| self.table[index as usize].stage == Stage::Due);
-        let all = self.voiced.iter().chain(&self.unvoiced).chain(due);
+    pub(super) fn sort_targets_by_age(&mut self) {
         self.targets
-            .extend(all.filter(|&&index| wanted(&self.table[index as usize])));
+            .sort_unstable_by_key(|&index| (self.table[index as usize].onset.frame, index));
     }
 
     /// Finds a slot for an instance that has not started, and links it to its parent or its emitter.
-    pub(super) fn add(&mut self, instance: Instance, bodies: &mut Bodies) -> Option<u32> {
+    pub(super) fn add(&mut self, mut instance: Instance, bodies: &mut BodyTable) -> Option<u32> {
         let index = self
             .free
             .pop()
@@ -116,6 +137,11 @@ impl Instances {
             .and_then(|id| self.slots.get_mut(id.index as usize))
         {
             *slot = index;
+        }
+        instance.root = index;
+        if let Some(parent) = instance.parent.map(|parent| &self[parent]) {
+            (instance.root, instance.anchor, instance.priority) =
+                (parent.root, parent.anchor, parent.priority);
         }
         self[index] = instance;
         if let Some(next) = self
@@ -154,6 +180,11 @@ impl Instances {
         self.unlist(index);
         let old = mem::replace(&mut self[index].voice, voice);
         self.list(index);
+        let root = self[index].root;
+        if root != index {
+            let count = &mut self[root].voiced_parts;
+            *count = *count + u16::from(voice.is_some()) - u16::from(old.is_some());
+        }
         if voice.is_some() {
             self.voiced_ranking.add(index, self[index].importance);
         }
@@ -161,7 +192,7 @@ impl Instances {
     }
 
     /// Frees an instance's slot.
-    pub(super) fn remove(&mut self, index: u32, bodies: &mut Bodies) {
+    pub(super) fn remove(&mut self, index: u32, bodies: &mut BodyTable) {
         self.gauge(&self[index])
             .inspect(|gauge| gauge.set(Status::Ended, 0, 1));
         if self[index].has_started() {
@@ -190,28 +221,37 @@ impl Instances {
         else {
             return;
         };
-        let parent = parent.and_then(|parent| self[parent].id);
+        let parent = parent.and(self.root(index).id);
         self.reports.add(Report {
             frame,
             instance,
             parent,
-            outcome,
             sound: name.hash,
-            sample,
-            rival,
+            news: News::Outcome {
+                outcome,
+                sample,
+                rival,
+            },
         });
     }
 
-    /// Lets the game see an instance's status and playhead. A playlist shows those of its current track.
+    /// Lets the game see an instance's status and playhead. A playlist shows the playhead of its current
+    /// track, and a layered sound that of its first layer.
+    #[inline]
     pub(super) fn publish(&self, index: u32) {
-        let instance = &self[index];
-        let Some(run) = &instance.run else { return };
-        let frame = instance.playhead.position.frames_played();
-        if instance.parent.is_none() || instance.has_started() && instance.handed_over.is_none() {
-            let gauge = self.gauge(self.root(index));
-            gauge.inspect(|gauge| {
-                gauge.set(instance.status(), run.fold(frame), run.source.rate() as u32)
-            });
+        let (instance, root) = (&self[index], self.root(index));
+        let (Some(gauge), false) = (self.gauge(root), instance.is_playlist()) else {
+            return;
+        };
+        let leads = instance.parent.is_none()
+            || instance.handed_over.is_none()
+                && (instance.is_track() || instance.siblings[0].is_none());
+        match instance.run.as_ref().filter(|_| leads) {
+            Some(run) => {
+                let frame = run.fold(instance.playhead.position.frames_played());
+                gauge.set(root.status(), frame, run.source.rate() as u32);
+            }
+            None => gauge.set_status(root.status()),
         }
     }
 
@@ -228,12 +268,12 @@ impl Instances {
             })
     }
 
-    /// A playlist is not ranked. It loses its tracks, and ends if it keeps losing them.
+    /// An instance with parts is not ranked. It loses those, and ends if it keeps losing them.
     pub(super) fn weakest(&mut self) -> Option<(u32, f32)> {
         self.overall_ranking
             .weakest(self.voiced.iter().chain(&self.unvoiced).copied(), |index| {
                 let instance = &self.table[index as usize];
-                (instance.has_started() && !instance.is_playlist()).then_some(instance.importance)
+                (instance.has_started() && instance.run.is_some()).then_some(instance.importance)
             })
     }
 
@@ -244,7 +284,7 @@ impl Instances {
     fn head_of_siblings<'a>(
         &'a mut self,
         index: u32,
-        bodies: &'a mut Bodies,
+        bodies: &'a mut BodyTable,
     ) -> Option<&'a mut Option<u32>> {
         match (self[index].parent, self[index].anchor) {
             (Some(parent), _) => Some(&mut self[parent].newest_part),

@@ -1,7 +1,7 @@
 use super::Director;
 use super::instance::Onset;
-use crate::channel::{Act, AudioEnd, Batch, Command, Order};
-use crate::play::Aim;
+use crate::EmitterId;
+use crate::channel::{Act, AudioEnd, Batch, Change, Command, Order};
 use crate::pool::Pool;
 
 /// Steps of work on commands in one block. Any more wait for the next.
@@ -24,6 +24,8 @@ pub(super) struct Intake {
     current: Option<(Box<Batch>, usize)>,
     /// The frame on which the last batch's moves end.
     arrival: u64,
+    /// The same, unless they take no time.
+    glide: Option<u64>,
     /// Steps taken in this block.
     pub spent: usize,
 }
@@ -57,6 +59,7 @@ impl Director {
             }
         }
         self.run_agenda(self.block_end());
+        self.refresh_buses();
     }
 
     /// Takes the next batch that is due, and applies all of it but its commands.
@@ -71,23 +74,25 @@ impl Director {
         self.voices.grow(&mut batch.growth.voices);
         self.bodies.grow(&mut batch.growth.bodies);
         self.agenda.grow(&mut batch.growth.agenda);
+        self.values.grow(&mut batch.growth.values);
 
         self.intake.arrival = self.pace(batch.interval);
         // With nothing audible there is nothing to smooth, and a first sound is heard from the right place.
         let glides = self.plan.profile.smoothing && !self.instances.voiced().is_empty();
-        let arrival = glides.then_some(self.intake.arrival);
-        if let Some(facing) = batch.facing {
-            self.bodies.start_turn(facing, self.now, arrival);
-        }
+        self.intake.glide = glides.then_some(self.intake.arrival);
         for change in &batch.moves {
-            self.bodies.start_move(change, self.now, arrival);
+            if let Some(values) = self.bodies.start_move(change, self.now, self.intake.glide) {
+                self.values.free(values);
+            }
         }
-        self.bodies.locate_listener(self.block_end());
         self.intake.spent += batch.moves.len();
 
-        if let Some(succession) = &mut batch.succession {
-            self.succeed(succession);
+        match (&mut batch.succession, &mut batch.atlas) {
+            (Some(succession), Some(atlas)) => self.succeed(succession, atlas),
+            (None, Some(atlas)) => std::mem::swap(&mut self.atlas, atlas),
+            (_, None) => {}
         }
+        self.locate_listeners();
         Some((batch, 0))
     }
 
@@ -120,21 +125,21 @@ impl Director {
                 ..Onset::default()
             };
             let before = launch.after.and_then(|before| self.instances.find(before));
-            match (self.launch(launch, onset, &batch.pushed), before) {
-                (Some(index), None) if command.at > self.now => self.instances.tend(index),
-                (Some(_), None) => {}
-                (index, before) => {
-                    index
-                        .zip(before)
-                        .inspect(|&(index, before)| self.enqueue(index, before));
-                    self.agenda.done += u64::from(command.at != 0);
-                    return;
-                }
+            let index = self.launch(launch, onset, &batch.pushed);
+            if let Some(index) = index.filter(|_| command.is_timed() || before.is_some()) {
+                self.await_start(index);
             }
-            command.order = Order::Act(Aim::Instance(launch.id), Act::Start);
+            if index.is_none() || before.is_some() {
+                index
+                    .zip(before)
+                    .inspect(|&(index, before)| self.enqueue(index, before));
+                self.agenda.done += u64::from(command.is_timed());
+                return;
+            }
+            command.order = Order::Act(launch.id.into(), Act::Start);
         }
         if command.at == 0 {
-            self.run(command)
+            self.run_or_hold(command)
         } else {
             self.agenda.add(command)
         }
@@ -144,32 +149,99 @@ impl Director {
         while self.intake.spent < BUDGET
             && let Some(command) = self.agenda.take_before(before)
         {
-            self.run(command);
+            self.run_or_hold(command);
         }
     }
 
-    fn run(&mut self, Command { at, over, order }: Command) {
+    fn run_or_hold(&mut self, command: Command) {
+        if command.on.is_none() {
+            self.agenda.done += u64::from(command.is_timed());
+            return self.run(command);
+        }
+        if let Some(index) = self.started_by(&command) {
+            self.instances[index].is_cued = true;
+            self.instances.tend(index);
+        }
+        self.agenda.held.push(command);
+    }
+
+    pub(super) fn run(
+        &mut self,
+        Command {
+            at,
+            on,
+            over,
+            order,
+        }: Command,
+    ) {
         let frame = at.max(self.now);
         match order {
             Order::Play(_) => {}
-            Order::Act(aim, act) => {
-                self.for_each(aim, |director, index| director.act(index, act, frame, over))
+            Order::Act(target, act) => {
+                self.refresh_buses();
+                self.for_each(target, on.is_none(), |director, index| {
+                    director.act(index, act, frame, over)
+                });
+            }
+            Order::Value(owner, name, value) => self.set_value(owner, name, value, frame, over),
+            Order::Bus(name, control, value) => self.set_bus(name, control, value, frame, over),
+            Order::Meter(name) => {
+                _ = self
+                    .plan
+                    .bus_indices
+                    .get(name)
+                    .map(|bus| self.buses.strips.start_meter(bus))
+            }
+            Order::Snapshot(name, weight) => self.set_snapshot(name, weight, frame, over),
+            Order::Group(name, output, factor) => {
+                self.scale_group(name, output, factor, frame, over)
             }
             Order::SwitchTrack(playlist, track, is_on) => self.switch_track(playlist, track, is_on),
-            Order::RemoveEmitter(emitter) => self.remove_emitter(emitter, frame),
-            Order::BusGain(name, gain) => {
-                let Some(index) = self.plan.bus_index(name) else {
-                    return;
-                };
-                let arrival = self.settling(frame);
-                let bus = &mut self.buses.0[index];
-                bus.fader.head_for(gain, frame, over.unwrap_or(0));
-                if over.is_none() {
-                    bus.arrival = arrival;
-                }
-                self.buses.multiply_out(&self.plan, self.block_end());
-                self.intake.spent += self.plan.buses.len();
+            Order::Emitter(emitter, change) => {
+                _ = self.change_emitter(emitter, change, frame, over)
             }
         }
+    }
+
+    fn change_emitter(
+        &mut self,
+        emitter: EmitterId,
+        change: Change,
+        frame: u64,
+        over: Option<u32>,
+    ) -> Option<()> {
+        let settling = self.settling(frame);
+        let body = self.bodies.get(emitter)?;
+        let was_listener = body.is_listener;
+        match change {
+            Change::Listen(is_listening) => body.is_listener = is_listening,
+            Change::Remove => body.is_listener = false,
+            Change::Occlude(_) | Change::Obstruct(_) => body.is_muffled = true,
+            Change::Turn(_) | Change::Enter(_) => {}
+        }
+        let (is_listener, aspect) = (body.is_listener, self.bodies.aspect_mut(emitter)?);
+        match change {
+            Change::Turn(facing) => aspect.start_turn(facing, self.now, self.intake.glide),
+            Change::Enter(space) => aspect.space = space,
+            Change::Occlude(amount) | Change::Obstruct(amount) => {
+                let is_wall = matches!(change, Change::Occlude(_));
+                let glide = if is_wall {
+                    &mut aspect.occlusion
+                } else {
+                    &mut aspect.obstruction
+                };
+                glide.head_for(amount, frame, over.unwrap_or(0));
+                if over.is_none() {
+                    aspect.arrival = settling;
+                }
+            }
+            Change::Remove => self.remove_emitter(emitter, frame),
+            Change::Listen(_) => {}
+        }
+        if was_listener || is_listener {
+            self.listeners.set(emitter, is_listener);
+            self.locate_listeners();
+        }
+        Some(())
     }
 }

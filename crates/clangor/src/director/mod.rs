@@ -6,13 +6,19 @@
 //! | Module | Job |
 //! |---|---|
 //! | `intake` | Takes batches, and runs their commands now or when they fall due |
+//! | `targets` | Finds the instances that a command acts on |
 //! | `trigger` | Starts a play, or refuses it with a reason |
+//! | `limits` | Keeps sounds, groups and buses within their `MaxInstances` |
+//! | `parts` | Layers, and the choices of switches |
+//! | `shaping` | Applies controls, groups and graphs to a sound's properties |
 //! | `hearing` | Asks the law how an instance is heard |
+//! | `paths` | Cones, spaces, occlusion and obstruction |
 //! | `voicing` | Gives the voices to the most important instances |
 //! | `transport` | Stops, pauses, seeks and ends instances |
 //! | `streams` | Gets tapes for streams, and watches that they have frames |
 //! | `queues`, `playlists` | Instances that follow one another |
-//! | `tending` | Looks at those three in every block |
+//! | `music` | Beats, markers, and the commands that wait for them |
+//! | `tending` | Looks in every block at the instances that need it |
 //! | `succession` | Swaps the plan under playing sounds |
 //!
 //! Its state is in these:
@@ -20,8 +26,10 @@
 //! | Module | Holds |
 //! |---|---|
 //! | `instance`, `instances` | One playing of a sound, and the table of them |
-//! | `bodies` | Emitters and the listener, gliding between the game's updates |
-//! | `buses` | Faders and their products |
+//! | `bodies` | Emitters, gliding between the game's updates |
+//! | `listeners` | The listeners, and their spaces |
+//! | `values` | Named values |
+//! | `buses` | Faders, snapshots and ducking, and their products |
 //! | `choice` | Each sound's intervals and its place in its sample list |
 //! | `agenda` | Commands for later |
 //! | `ranking` | Which instance is least important |
@@ -37,16 +45,24 @@ mod hearing;
 mod instance;
 mod instances;
 mod intake;
+mod limits;
+mod listeners;
+mod music;
+mod parts;
+mod paths;
 mod playlists;
 mod queues;
 mod random;
 mod ranking;
 mod reports;
+mod shaping;
 mod streams;
 mod succession;
+mod targets;
 mod tending;
 mod transport;
 mod trigger;
+mod values;
 mod voicing;
 
 use std::sync::Arc;
@@ -55,17 +71,22 @@ use std::sync::atomic::Ordering::Relaxed;
 use clangor_dsp::{BLOCK, Block};
 
 pub(crate) use self::agenda::Agenda;
-use self::bodies::Bodies;
-pub(crate) use self::bodies::Body;
+pub(crate) use self::bodies::BodyTable;
 use self::buses::Buses;
 use self::choice::Choices;
 pub(crate) use self::instance::Material;
 pub(crate) use self::instances::Instances;
 use self::intake::Intake;
+use self::limits::Rosters;
+use self::listeners::Listeners;
+pub(crate) use self::listeners::MAX_LISTENERS;
 use self::random::Dice;
+use self::shaping::Scalings;
 pub(crate) use self::succession::Succession;
+pub(crate) use self::values::ValuePool;
+use crate::atlas::Atlas;
 use crate::channel::AudioEnd;
-use crate::mixer::{Mixer, Voices};
+use crate::mixer::{Ambience, Mixer, Voices};
 use crate::plan::Plan;
 use crate::streaming::Supply;
 
@@ -77,7 +98,8 @@ const DECLICK: f64 = 0.005;
 pub(crate) struct Growth {
     pub instances: Option<Instances>,
     pub voices: Option<Voices>,
-    pub bodies: Option<Box<[Body]>>,
+    pub bodies: Option<BodyTable>,
+    pub values: Option<ValuePool>,
     pub agenda: Option<Agenda>,
 }
 
@@ -88,7 +110,12 @@ pub(crate) struct Director {
     plan: Arc<Plan>,
     choices: Choices,
     buses: Buses,
-    bodies: Bodies,
+    scalings: Scalings,
+    rosters: Rosters,
+    atlas: Atlas,
+    bodies: BodyTable,
+    listeners: Listeners,
+    values: ValuePool,
     instances: Instances,
     voices: Voices,
     agenda: Agenda,
@@ -100,13 +127,17 @@ pub(crate) struct Director {
     has_new_onsets: bool,
     dice: Dice,
     instances_made: u64,
+    parts_made: u64,
+    /// Whether the last block had no voice and no reverb, so that there is nothing to smooth.
+    was_silent: bool,
 }
 
 /// The director's first pools.
 pub(crate) struct Pools {
     pub instances: Instances,
     pub voices: Voices,
-    pub bodies: Box<[Body]>,
+    pub bodies: BodyTable,
+    pub values: ValuePool,
     pub agenda: Agenda,
 }
 
@@ -117,7 +148,12 @@ impl Director {
             rate: rate.into(),
             choices: Choices::new(&plan),
             buses: Buses::new(&plan),
-            bodies: Bodies::new(pools.bodies, plan.layout),
+            scalings: Scalings::new(&plan),
+            rosters: Rosters::new(&plan),
+            atlas: Atlas::new(&plan, &Default::default()),
+            bodies: pools.bodies,
+            listeners: Listeners::new(plan.layout),
+            values: pools.values,
             plan,
             instances: pools.instances,
             voices: pools.voices,
@@ -128,6 +164,8 @@ impl Director {
             has_new_onsets: false,
             dice: Dice(seed).derive(0),
             instances_made: 0,
+            parts_made: 0,
+            was_silent: true,
         }
     }
 
@@ -138,26 +176,47 @@ impl Director {
     /// Directs and mixes one block.
     pub fn run_block<'a>(&mut self, channel: &mut AudioEnd, mixer: &'a mut Mixer) -> &'a [Block] {
         channel.shared.next_block.store(self.block_end(), Relaxed);
-        self.buses.multiply_out(&self.plan, self.block_end());
-        self.bodies.locate_listener(self.block_end());
+        self.work_out_buses();
+        self.locate_listeners();
         self.receive_tapes();
         self.take_commands(channel);
         self.steer_voices();
         self.tend_instances();
+        self.keep_time();
         self.review_virtuals();
+        if self.plan.has_ducking {
+            self.duck();
+        }
 
-        let speakers = mixer.mix(&mut self.voices, self.now, self.plan.style);
+        let ambience = Ambience {
+            gains: self.set_strips(),
+            room: self.plan.rooms[self.listeners.first().space],
+        };
+        self.was_silent = self.instances.voiced().is_empty();
+        mixer.mix(
+            &mut self.voices,
+            &mut self.buses.strips,
+            &ambience,
+            self.now,
+            self.plan.style,
+        );
+        self.was_silent &= !mixer.is_ringing();
 
         self.follow_voices();
         self.wind_tapes();
         self.instances.reports.send(&mut channel.reports);
-        channel
-            .shared
+        for (bus, meter) in self.buses.strips.meters() {
+            self.plan.meters[bus].set(meter);
+        }
+        let shared = &channel.shared;
+        shared
             .audible
             .store(self.instances.voiced().len() as u32, Relaxed);
-        channel.shared.timed_done.store(self.agenda.done, Relaxed);
+        shared.is_ringing.store(mixer.is_ringing(), Relaxed);
+        shared.timed_done.store(self.agenda.done, Relaxed);
+        shared.values_done.store(self.values.done, Relaxed);
         self.now = self.block_end();
-        speakers
+        mixer.output()
     }
 
     /// The moment at which positions and glides are read. Voices ramp to arrive there.

@@ -3,7 +3,7 @@
 use super::Director;
 use super::instance::{Instance, Material, Onset};
 use crate::name::Key;
-use crate::{InstanceId, Outcome, Reason};
+use crate::{Outcome, Reason};
 
 /// A track's place in the order of play.
 #[derive(Clone, Copy, PartialEq)]
@@ -52,14 +52,10 @@ impl Director {
             ..Onset::default()
         };
         let dice = self.new_dice();
-        let part = Instance::new(
-            InstanceId::of_part(self.instances_made),
-            name,
-            Material::Track(turn),
-            dice,
-        );
+        let part = Instance::new(self.new_part_id(), name, Material::Track(turn), dice);
         let part = Instance {
             parent: Some(index),
+            sound: self.instances[index].sound,
             skip: skip.filter(|_| last.is_none()),
             ..part
         };
@@ -145,7 +141,7 @@ impl Director {
     }
 
     /// Tells a playlist how one of its tracks ended.
-    pub(super) fn note_end_of_part(&mut self, part: u32, frame: u64, outcome: Outcome) {
+    pub(super) fn note_end_of_track(&mut self, part: u32, frame: u64, outcome: Outcome) {
         if !self.instances[part].has_started() {
             self.note_turn(part);
         }
@@ -160,26 +156,10 @@ impl Director {
         }
     }
 
-    /// Forgets the tracks that a playlist has lined up and not started, so that it picks again.
-    pub(super) fn drop_waiting_parts(&mut self, index: u32) {
-        while let Some(part) = self.instances[index]
-            .newest_part
-            .filter(|&part| !self.instances[part].has_started())
-        {
-            if let Some(before) = self.instances[part].queue[0] {
-                self.instances[before].queue[1] = None;
-            }
-            self.close_stream(part);
-            self.instances.remove(part, &mut self.bodies);
-        }
-    }
-
     /// The track that a playlist is on: the newest that has started, unless it is on its way out.
     pub(super) fn current_part(&self, index: u32) -> Option<u32> {
-        let mut parts = std::iter::successors(self.instances[index].newest_part, |&part| {
-            self.instances[part].siblings[1]
-        });
-        parts
+        self.instances
+            .parts(index)
             .find(|&part| self.instances[part].has_started())
             .filter(|&part| self.instances[part].handed_over.is_none())
     }
@@ -201,7 +181,7 @@ impl Director {
         for at in 0..self.instances.tended().len() {
             let index = self.instances.tended()[at];
             if self.instances[index].is_playlist() && self.instances[index].sound == sound {
-                self.drop_waiting_parts(index);
+                self.discard_waiting_parts(index);
             }
         }
         self.intake.spent += self.instances.tended().len();

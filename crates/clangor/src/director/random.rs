@@ -12,6 +12,10 @@ pub(super) enum Draw {
     Gain,
     Pitch,
     Position,
+    Delay,
+    Time,
+    /// The dice of a container's parts are numbered from here.
+    Parts,
 }
 
 /// Gives the same number each time for the same draw, so that a play's choices can be foreseen.

@@ -24,7 +24,7 @@ impl Reports {
     }
 
     pub fn add(&mut self, report: Report) {
-        if report.frees_handle() || self.waiting.len() < 2 * self.handles {
+        if report.ending().is_some() || self.waiting.len() < 2 * self.handles {
             self.waiting.push_back(report);
         }
     }

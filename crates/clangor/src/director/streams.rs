@@ -178,9 +178,8 @@ impl Director {
         }
         let onset = &mut self.instances[index].onset;
         onset.frame = onset.frame.max(self.now);
-        match self.cast(index, &mut Casting::default()) {
-            Ok(Some(_)) => _ = self.make_ready(index),
-            Ok(None) | Err(_) => self.close_stream(index),
+        if self.prepare(index, &mut Casting::default()).is_err() {
+            self.close_stream(index);
         }
     }
 

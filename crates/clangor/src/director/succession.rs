@@ -2,14 +2,17 @@ use std::mem;
 use std::sync::Arc;
 
 use clangor_dsp::Position;
-use clangor_script::Sound;
+use clangor_script::SoundKind;
 
 use super::Director;
 use super::buses::Buses;
 use super::choice::{Choices, Roll};
-use super::instance::{Instance, Material};
+use super::instance::Material;
+use super::limits::Rosters;
+use super::music::keeps_time;
+use super::shaping::Scalings;
+use crate::atlas::Atlas;
 use crate::channel::Anchor;
-use crate::name::Key;
 use crate::plan::Plan;
 use crate::{Outcome, Reason};
 
@@ -22,35 +25,45 @@ pub(crate) struct Succession {
     plan: Arc<Plan>,
     choices: Choices,
     buses: Buses,
-    /// For each sound and each bus of the old plan, its place in the new one.
+    scalings: Scalings,
+    rosters: Rosters,
+    /// For each sound, bus, group and snapshot of the old plan, its place in the new one.
     new_sounds: Vec<Option<Heir>>,
     new_buses: Vec<Option<usize>>,
+    new_groups: Vec<Option<usize>>,
+    new_snapshots: Vec<Option<usize>>,
 }
 
 struct Heir {
     index: usize,
     /// For each entry of the old sound's list, its place in the new one's.
     entries: Vec<Option<usize>>,
+    /// The same for its layers or cases.
+    parts: Vec<Option<usize>>,
 }
 
 impl Heir {
-    fn find(old: &Sound, plan: &Plan) -> Option<Self> {
-        let index = plan.sound_index(Key {
-            hash: old.name.hash(),
-            kind: Some(old.kind),
-        })?;
-        let new = &plan.sounds[index].samples;
-        // Most entries have not moved, so the search for each begins where it was.
-        let find = |(place, entry): (usize, &clangor_script::SampleChoice)| {
-            (0..new.len())
-                .map(|later| (place + later) % new.len())
-                .find(|&at| new[at].name == entry.name)
-        };
+    fn find(old_plan: &Plan, old_index: usize, plan: &Plan) -> Option<Self> {
+        let index = plan.sound_index(old_plan.key(old_index))?;
+        let (old, new) = (&old_plan.sounds[old_index], &plan.sounds[index]);
         Some(Self {
             index,
-            entries: old.samples.iter().enumerate().map(find).collect(),
+            entries: places(&old.samples, &new.samples, |old, new| old.name == new.name),
+            parts: places(&old.parts, &new.parts, |old, new| {
+                old.name == new.name && old_plan.key(old.sound) == plan.key(new.sound)
+            }),
         })
     }
+}
+
+/// Where each entry of an old list is in a new one.
+fn places<T>(old: &[T], new: &[T], is_same: impl Fn(&T, &T) -> bool) -> Vec<Option<usize>> {
+    // Most entries have not moved, so the search for each begins where it was.
+    let find = |(place, entry)| {
+        let mut candidates = (0..new.len()).map(|later| (place + later) % new.len());
+        candidates.find(|&at| is_same(entry, &new[at]))
+    };
+    old.iter().enumerate().map(find).collect()
 }
 
 impl Succession {
@@ -58,15 +71,25 @@ impl Succession {
         Self {
             choices: Choices::new(&plan),
             buses: Buses::new(&plan),
-            new_sounds: old
-                .sounds
-                .iter()
-                .map(|sound| Heir::find(sound, &plan))
+            scalings: Scalings::new(&plan),
+            rosters: Rosters::new(&plan),
+            new_sounds: (0..old.sounds.len())
+                .map(|sound| Heir::find(old, sound, &plan))
                 .collect(),
             new_buses: old
                 .buses
                 .iter()
-                .map(|bus| plan.bus_index(bus.name.hash()))
+                .map(|bus| plan.bus_indices.get(bus.name.hash()))
+                .collect(),
+            new_groups: old
+                .groups
+                .iter()
+                .map(|group| plan.group_indices.get(group.name.hash()))
+                .collect(),
+            new_snapshots: old
+                .snapshots
+                .iter()
+                .map(|it| plan.snapshot_indices.get(it.name.hash()))
                 .collect(),
             plan,
         }
@@ -74,51 +97,26 @@ impl Succession {
 }
 
 impl Director {
-    pub(super) fn succeed(&mut self, next: &mut Succession) {
-        // Sounds that are over, or gone from the new plan, end while the old one is still in force.
-        self.for_each_started(|director, index| {
-            director.drop_waiting_parts(index);
-            if director.catch_up(index, director.now)
-                && next.new_sounds[director.instances[index].sound].is_none()
-            {
-                director.end(index, director.now, Outcome::Ended(Reason::Unloaded), 0);
-            }
-        });
-
-        for (old, heir) in self.choices.0.iter().zip(&next.new_sounds) {
-            heir.as_ref()
-                .inspect(|heir| next.choices.0[heir.index].inherit(old, &heir.entries));
-        }
-        for (old, new) in self.buses.0.iter().zip(&next.new_buses) {
-            new.inspect(|&new| next.buses.0[new].fader = old.fader);
-        }
+    pub(super) fn succeed(&mut self, next: &mut Succession, atlas: &mut Atlas) {
+        self.drop_what_is_gone(next);
+        self.hand_on_state(next);
         mem::swap(&mut self.plan, &mut next.plan);
         mem::swap(&mut self.choices, &mut next.choices);
         mem::swap(&mut self.buses, &mut next.buses);
-        self.buses.0[0].arrival = self.now + self.smoothing(CHANGEOVER);
-        self.buses.multiply_out(&self.plan, self.block_end());
+        mem::swap(&mut self.scalings, &mut next.scalings);
+        mem::swap(&mut self.rosters, &mut next.rosters);
+        mem::swap(&mut self.atlas, atlas);
+        self.buses.states[0].mix.arrival = self.now + self.smoothing(CHANGEOVER);
+        self.work_out_buses();
+        self.locate_listeners();
 
         // Every index is mended before any instance looks for a voice, since that consults the others.
-        self.for_each_started(|director, index| {
-            let instance = &mut director.instances[index];
-            let Some(heir) = &next.new_sounds[instance.sound] else {
-                return;
-            };
-            instance.sound = heir.index;
-            instance.fixed = instance.fixed.filter(|_| director.plan.is_fixed_at_start);
-            if let Material::Playlist {
-                last: Some(turn), ..
-            } = &mut instance.material
-            {
-                turn.track = heir
-                    .entries
-                    .get(turn.track as usize)
-                    .copied()
-                    .flatten()
-                    .map_or(turn.track, |at| at as u32);
-            }
-        });
+        self.mend_indices(next);
+        self.instances.target_started();
+        self.instances.sort_targets_by_age();
+        self.visit_targets(Self::adopt_rules);
         self.for_each_started(Self::adopt_sample);
+        self.follow_paused_buses(self.now);
 
         self.instances.forget_rankings();
         while self.instances.voiced().len() > self.plan.profile.voices as usize
@@ -128,11 +126,107 @@ impl Director {
         }
     }
 
-    /// Visits every instance that has started, parts included.
-    fn for_each_started(&mut self, visit: impl FnMut(&mut Self, u32)) {
-        self.instances.targets.clear();
-        self.instances.target_all(Instance::has_started);
-        self.visit_targets(visit);
+    /// Sounds and layers that are over, or gone from the new plan, end while the old one is still in force.
+    fn drop_what_is_gone(&mut self, next: &Succession) {
+        let unloaded = Outcome::Ended(Reason::Unloaded);
+        for index in self.instances.slots() {
+            let instance = &self.instances[index];
+            if instance.is_playlist() {
+                self.discard_waiting_parts(index);
+            } else if instance.container().is_some() {
+                let heir = next.new_sounds[instance.sound].as_ref();
+                let is_switch = self.plan.sounds[instance.sound].kind == SoundKind::Switch;
+                if heir.is_none() && !instance.has_started() {
+                    self.discard_waiting_parts(index);
+                    self.instances[index].material = Material::List;
+                }
+                let Some(heir) = heir else { continue };
+                self.with_parts(index, |director, part| {
+                    let instance = &director.instances[part];
+                    match instance
+                        .layer
+                        .and_then(|layer| heir.parts[usize::from(layer.place)])
+                    {
+                        Some(_) => {}
+                        None if !instance.has_started() => director.discard(part),
+                        // What a switch has chosen plays on, whatever it would choose now.
+                        None if is_switch => director.instances[part].layer = None,
+                        None => director.end(part, director.now, unloaded, 0),
+                    }
+                });
+            }
+        }
+        self.for_each_started(|director, index| {
+            if director.catch_up(index, director.now)
+                && next.new_sounds[director.instances[index].sound].is_none()
+            {
+                director.end(index, director.now, unloaded, 0);
+            }
+        });
+    }
+
+    fn hand_on_state(&mut self, next: &mut Succession) {
+        for (old, heir) in self.choices.0.iter().zip(&next.new_sounds) {
+            heir.as_ref()
+                .inspect(|heir| next.choices.0[heir.index].inherit(old, &heir.entries));
+        }
+        for (old, new) in next.new_buses.iter().enumerate() {
+            new.inspect(|&new| next.buses.inherit(new, &self.buses, old));
+        }
+        for (old, new) in self.buses.snapshots.iter().zip(&next.new_snapshots) {
+            new.inspect(|&new| next.buses.snapshots[new] = *old);
+        }
+        for (old, new) in self.scalings.0.iter().zip(&next.new_groups) {
+            new.inspect(|&new| next.scalings.0[new] = *old);
+        }
+        self.voices.reroute(|bus| next.new_buses[bus].unwrap_or(0));
+    }
+
+    fn mend_indices(&mut self, next: &Succession) {
+        for index in self.instances.slots() {
+            let instance = &self.instances[index];
+            if let Some((parent, mut layer)) = instance.parent.zip(instance.layer) {
+                let heir = next.new_sounds[self.instances[parent].sound].as_ref();
+                let place = heir.and_then(|heir| heir.parts[usize::from(layer.place)]);
+                layer.place = place.unwrap_or(0) as u16;
+                self.instances[index].layer = Some(layer);
+            }
+        }
+        for index in self.instances.slots() {
+            let instance = &mut self.instances[index];
+            // One that has not been cast has no index yet, and gets one before it is needed.
+            let heir = next.new_sounds.get(instance.sound).and_then(Option::as_ref);
+            instance.sound = heir.map_or(0, |heir| heir.index);
+            instance.is_enrolled = false;
+            instance.fixed = instance.fixed.filter(|_| self.plan.is_fixed_at_start);
+            if let (
+                Material::Playlist {
+                    last: Some(turn), ..
+                },
+                Some(heir),
+            ) = (&mut instance.material, heir)
+            {
+                let place = heir.entries.get(turn.track as usize).copied().flatten();
+                turn.track = place.map_or(turn.track, |at| at as u32);
+            }
+        }
+    }
+
+    /// Counts an instance against the new limits, and has it looked at if its sound now needs that.
+    fn adopt_rules(&mut self, index: u32) {
+        let instance = &mut self.instances[index];
+        if keeps_time(&self.plan.sounds[instance.sound]) || instance.container().is_some() {
+            instance.advance(self.now);
+            instance.told = instance
+                .told
+                .max(instance.playhead.position.frames_played());
+            self.instances.tend(index);
+        }
+        if !self.instances[index].is_stopping()
+            && let Err(reason) = self.enrol(index, self.now)
+        {
+            self.stop(index, self.now, None, Outcome::Stolen(reason), 0);
+        }
     }
 
     /// Crossfades an instance whose audio or loop has changed, at the same time into the sample.
@@ -141,7 +235,8 @@ impl Director {
         let instance = &mut self.instances[index];
         let sound = &self.plan.sounds[instance.sound];
         let is_leaving = instance.handed_over.is_some()
-            || sound.looping && matches!(instance.anchor, Anchor::Orphan(..));
+            || sound.looping
+                && matches!(instance.anchor, Anchor::Emitter(emitter) if self.bodies.body(emitter).is_removed);
         let Some(old) = instance
             .run
             .clone()
@@ -149,7 +244,7 @@ impl Director {
         else {
             return;
         };
-        let loops = sound.looping && instance.parent.is_none();
+        let loops = sound.looping && !instance.is_track();
         let new = if instance.sample == 0 {
             self.plan.file(&instance.material).map(|(_, source)| source)
         } else {
@@ -197,7 +292,7 @@ impl Director {
         } else {
             Position::at((frame as f64 * rates[1] / rates[0]) as u64)
         };
-        instance.run = Some(new);
+        (instance.run, instance.told) = (Some(new), instance.playhead.position.frames_played());
         if self.catch_up(index, self.now) {
             self.review(index, self.now);
         }

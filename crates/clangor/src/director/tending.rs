@@ -1,8 +1,9 @@
-//! Most instances need nothing between their start and their end. Streams, playlists and queues are
-//! looked at in every block.
+//! Most instances need nothing between their start and their end. Streams, playlists, queues, music
+//! and layers with delays are looked at in every block.
 
 use super::Director;
 use super::instance::{Instance, Stage};
+use super::music::keeps_time;
 
 /// Starting one instance can make another due. A block follows at most this many such links, so a
 /// playlist of very short tracks has gaps and does not hold up the mix.
@@ -26,11 +27,19 @@ impl Director {
             .keep_tending(|instance| match instance.stage {
                 _ if instance.id.is_none() => false,
                 Stage::Waiting => {
-                    instance.has_stream || plan.is_streamed(instance.name, &instance.material)
+                    instance.has_stream
+                        || instance.is_cued
+                        || plan.is_streamed(instance.name, &instance.material)
                 }
                 Stage::Due => true,
                 Stage::Started => {
-                    is_on_tape(instance) || instance.is_playlist() || instance.queue[1].is_some()
+                    is_on_tape(instance)
+                        || instance.is_playlist()
+                        || instance.queue[1].is_some()
+                        || instance
+                            .container()
+                            .is_some_and(|it| it.has_cues || instance.after_fade.is_some())
+                        || keeps_time(&plan.sounds[instance.sound])
                 }
             });
     }
@@ -42,10 +51,15 @@ impl Director {
             Stage::Waiting => self.foresee(index),
             Stage::Due => self.trigger(index),
             Stage::Started if !self.catch_up(index, self.now) => {}
+            Stage::Started if self.instances[index].container().is_some() => self.cue_parts(index),
             Stage::Started => {
                 self.hand_over_if_due(index);
-                if is_on_tape(&self.instances[index]) {
+                let instance = &self.instances[index];
+                if is_on_tape(instance) {
                     self.watch_stream(index);
+                } else if instance.voice.is_none() && keeps_time(&self.plan.sounds[instance.sound])
+                {
+                    self.review(index, self.now);
                 }
                 self.conduct(index);
             }

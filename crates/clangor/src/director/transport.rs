@@ -2,79 +2,12 @@ use clangor_dsp::Position;
 
 use super::Director;
 use super::glide::Glide;
-use super::instance::{Halt, Instance, Stage};
+use super::instance::Halt;
 use super::intake::ACT;
-use crate::channel::{Act, Anchor};
-use crate::play::Aim;
+use crate::channel::Act;
 use crate::{EmitterId, Outcome, Reason};
 
 impl Director {
-    /// Visits the instances that `aim` picks out, but not their parts.
-    pub(super) fn for_each(&mut self, aim: Aim, mut visit: impl FnMut(&mut Self, u32)) {
-        self.instances.targets.clear();
-        match aim {
-            Aim::Instance(id) => {
-                return self
-                    .instances
-                    .find(id)
-                    .into_iter()
-                    .for_each(|index| visit(self, index));
-            }
-            Aim::Emitter(emitter) if let Some(body) = self.bodies.get(emitter) => {
-                self.instances.target_siblings(body.first_instance);
-            }
-            _ => {
-                self.intake.spent += self.instances.count();
-                let plan = &self.plan;
-                let sound = |instance: &Instance| plan.sound_of(instance.name, &instance.material);
-                self.instances.target_all(|instance| {
-                    instance.parent.is_none()
-                        && match aim {
-                            Aim::Sound(name) => {
-                                instance.name.hash == name.hash
-                                    && name.kind.is_none_or(|kind| {
-                                        sound(instance).is_some_and(|sound| sound.kind == kind)
-                                    })
-                            }
-                            Aim::Group(name) => sound(instance)
-                                .and_then(|sound| sound.group.as_ref())
-                                .is_some_and(|group| group.hash() == name),
-                            Aim::Emitter(emitter) => {
-                                matches!(instance.anchor, Anchor::Orphan(was, _) if was == emitter)
-                            }
-                            Aim::All | Aim::Instance(_) => true,
-                        }
-                });
-            }
-        }
-        // Acting on one may make the next in its queue due, and that one was not aimed at.
-        let instances = &mut self.instances;
-        let mut targets = std::mem::take(&mut instances.targets);
-        targets.retain(|&index| instances[index].stage != Stage::Waiting);
-        instances.targets = targets;
-        self.visit_targets(visit);
-    }
-
-    /// `visit` may end instances, but not make them.
-    pub(super) fn visit_targets(&mut self, mut visit: impl FnMut(&mut Self, u32)) {
-        for at in 0..self.instances.targets.len() {
-            let index = self.instances.targets[at];
-            if self.instances[index].id.is_some() {
-                visit(self, index);
-            }
-        }
-    }
-
-    fn for_each_part(&mut self, index: u32, mut visit: impl FnMut(&mut Self, u32)) {
-        let mut next = self.instances[index].newest_part;
-        while let Some(part) = next {
-            next = self.instances[part].siblings[1];
-            if self.instances[part].has_started() {
-                visit(self, part);
-            }
-        }
-    }
-
     pub(super) fn act(&mut self, index: u32, act: Act, frame: u64, over: Option<u32>) {
         self.intake.spent += ACT;
         if !self.instances[index].has_started() {
@@ -84,25 +17,27 @@ impl Director {
             return;
         }
         let slowly = over.filter(|&frames| frames > 0);
-        let arrival = self.settling(frame);
+        let (arrival, [fade_in, _]) = (self.settling(frame), self.fade_times(index));
         let instance = &mut self.instances[index];
-        let is_stopping = instance.after_fade == Some(Halt::Stop);
         match act {
             Act::Start => {}
             Act::Seek(_) | Act::Skip if instance.is_playlist() => {
                 self.current_part(index)
                     .inspect(|&part| self.act(part, act, frame, over));
             }
-            Act::Stop => self.halt(index, Halt::Stop, frame, slowly),
-            Act::Pause | Act::Resume if is_stopping => {}
+            Act::Stop => self.stop(index, frame, over, Outcome::Ended(Reason::Stopped), 0),
+            Act::Pause | Act::Resume if instance.is_stopping() => {}
             Act::Pause => self.halt(index, Halt::Pause, frame, slowly),
-            Act::Resume if instance.is_paused => {
-                instance.advance(frame);
-                instance.is_paused = false;
-                instance.fade = Glide::steady(0.0);
-                instance.fade.head_for(1.0, frame, slowly.unwrap_or(0));
-                self.review(index, frame);
-                self.for_each_part(index, |director, part| director.act(part, act, frame, None));
+            Act::Resume if instance.is_held => {
+                // One that was played paused has yet to make its entrance.
+                let is_entrance = instance.age(frame) == 0;
+                (instance.is_held, instance.fade) = (false, Glide::steady(0.0));
+                instance.fade.head_for(
+                    1.0,
+                    frame,
+                    over.or(fade_in.filter(|_| is_entrance)).unwrap_or(0),
+                );
+                self.follow_pause(index, frame);
             }
             Act::Resume => {
                 if instance.after_fade.take().is_some() {
@@ -110,6 +45,9 @@ impl Director {
                         .fade
                         .head_for(1.0, frame, slowly.unwrap_or((arrival - frame) as u32));
                 }
+            }
+            Act::Seek(seconds) if instance.container().is_some() => {
+                self.seek_parts(index, seconds, frame)
             }
             Act::Seek(seconds) => self.seek(index, seconds, frame),
             Act::Skip if instance.handed_over.is_some() => {}
@@ -119,7 +57,8 @@ impl Director {
                 if over.is_none() {
                     instance.arrival = arrival;
                 }
-                if instance.voice.is_none() {
+                // Music changes its rate only between blocks, so that its stems stay in step.
+                if instance.voice.is_none() && self.plan.sounds[instance.sound].tempo.is_none() {
                     self.review(index, frame);
                 }
             }
@@ -129,11 +68,14 @@ impl Director {
     fn act_while_waiting(&mut self, index: u32, act: Act, frame: u64, over: Option<u32>) {
         let instance = &mut self.instances[index];
         match act {
-            Act::Start => self.trigger(index),
+            Act::Start => {
+                instance.onset.frame = frame;
+                self.trigger(index);
+            }
             Act::Stop => self.end(index, frame, Outcome::Refused(Reason::Stopped), 0),
             Act::Skip => self.end(index, frame, Outcome::Refused(Reason::Skipped), 0),
-            Act::Pause => instance.is_paused = true,
-            Act::Resume => instance.is_paused = false,
+            Act::Pause => (instance.is_held, instance.is_paused) = (true, true),
+            Act::Resume => (instance.is_held, instance.is_paused) = (false, false),
             Act::Seek(seconds) => instance.skip = Some(seconds),
             Act::Set(control, value) => instance.set(control, value, frame, over.unwrap_or(0)),
         }
@@ -145,7 +87,8 @@ impl Director {
         let Some(run) = instance.run.as_mut().filter(|run| !run.source.is_pushed()) else {
             return;
         };
-        instance.playhead.position = Position::at((seconds * run.source.rate()).round() as u64);
+        instance.told = (seconds * run.source.rate()).round() as u64;
+        instance.playhead.position = Position::at(instance.told);
         // The old voice fades on the old tape.
         run.tape = None;
         self.release_voice(index, frame);
@@ -154,10 +97,54 @@ impl Director {
         }
     }
 
-    /// Stops or pauses on `frame`, or fades from there and does so at the end of the fade.
+    /// The frames of an instance's `FadeInTime` and `FadeOutTime`. A playlist's are not its tracks'.
+    pub(super) fn fade_times(&self, index: u32) -> [Option<u32>; 2] {
+        let instance = &self.instances[index];
+        let sound = &self.plan.sounds[instance.sound];
+        [sound.fade_in, sound.fade_out].map(|seconds| {
+            (seconds > 0.0 && !instance.is_track()).then(|| self.frames(seconds.into()) as u32)
+        })
+    }
+
+    /// Ends an instance that has started, after a fade: the one given, or its own, or else those of its layers.
+    pub(super) fn stop(
+        &mut self,
+        index: u32,
+        frame: u64,
+        over: Option<u32>,
+        outcome: Outcome,
+        rival: u32,
+    ) {
+        self.unenrol(index);
+        let fade = over.or(self.fade_times(index)[1]);
+        match self.instances[index]
+            .container_mut()
+            .filter(|_| fade.is_none())
+        {
+            Some(container) => {
+                container.ending = Some((outcome, rival));
+                container.last_end = container.last_end.max(frame);
+                self.discard_waiting_parts(index);
+                self.with_parts(index, |director, part| {
+                    director.stop(part, frame, None, outcome, rival)
+                });
+            }
+            None => self.halt(
+                index,
+                Halt::End(outcome, rival),
+                frame,
+                fade.filter(|&frames| frames > 0),
+            ),
+        }
+    }
+
+    /// Ends or pauses on `frame`, or fades from there and does so at the end of the fade.
     fn halt(&mut self, index: u32, halt: Halt, frame: u64, fade: Option<u32>) {
         let instance = &mut self.instances[index];
-        match (fade.filter(|_| !instance.is_paused), halt) {
+        // There is nothing to fade in one that has not been heard, such as music that is replaced as it starts.
+        let is_unheard =
+            instance.is_paused || instance.age(frame) == 0 && instance.fade.at(frame) == 0.0;
+        match (fade.filter(|_| !is_unheard), halt) {
             (Some(frames), _) => {
                 // Asking again, as a game may on every frame, never puts the end off.
                 if instance.after_fade.is_none() || frame + u64::from(frames) < instance.fade.end()
@@ -165,17 +152,64 @@ impl Director {
                     instance.fade.head_for(0.0, frame, frames);
                 }
                 instance.after_fade = Some(halt);
+                if instance.run.is_none() {
+                    self.instances.tend(index);
+                }
             }
-            (None, Halt::Stop) => self.end(index, frame, Outcome::Ended(Reason::Stopped), 0),
+            (None, Halt::End(outcome, rival)) => self.end(index, frame, outcome, rival),
             (None, Halt::Pause) => {
-                instance.advance(frame);
-                (instance.is_paused, instance.after_fade) = (true, None);
-                self.release_voice(index, frame);
-                self.instances.publish(index);
-                self.for_each_part(index, |director, part| {
-                    director.act(part, Act::Pause, frame, None)
-                });
+                (instance.is_held, instance.after_fade) = (true, None);
+                self.follow_pause(index, frame);
             }
+        }
+    }
+
+    pub(super) fn should_be_paused(&self, index: u32) -> bool {
+        let instance = &self.instances[index];
+        self.buses.states[self.plan.sounds[instance.sound].bus]
+            .mix
+            .is_paused
+            || self
+                .instances
+                .lineage(instance)
+                .any(|instance| instance.is_held)
+    }
+
+    /// Holds an instance and its parts, or lets them go on, as the game and the buses now have it.
+    fn follow_pause(&mut self, index: u32, frame: u64) {
+        if !self.instances[index].has_started() || !self.catch_up(index, frame) {
+            return;
+        }
+        let is_paused = self.should_be_paused(index);
+        let instance = &mut self.instances[index];
+        if instance.is_paused != is_paused {
+            instance.advance(frame);
+            instance.is_paused = is_paused;
+            if is_paused {
+                self.release_voice(index, frame)
+            } else {
+                self.review(index, frame)
+            }
+            self.instances.publish(index);
+        }
+        self.with_parts(index, |director, part| director.follow_pause(part, frame));
+    }
+
+    pub(super) fn follow_paused_buses(&mut self, frame: u64) {
+        self.intake.spent += ACT * self.instances.count();
+        self.for_each_started(|director, index| {
+            if director.instances[index].parent.is_none() {
+                director.follow_pause(index, frame);
+            }
+        });
+    }
+
+    /// Like [`catch_up`](Self::catch_up), for an instance that may end because its parts do.
+    pub(super) fn catch_up_with_parts(&mut self, index: u32, frame: u64) {
+        if self.instances[index].has_started() && self.catch_up(index, frame) {
+            self.with_parts(index, |director, part| {
+                director.catch_up_with_parts(part, frame)
+            });
         }
     }
 
@@ -220,37 +254,52 @@ impl Director {
 
     /// Ends an instance with its parts, sends its last event and frees its slot.
     pub(super) fn end(&mut self, index: u32, frame: u64, outcome: Outcome, rival: u32) {
-        self.drop_waiting_parts(index);
-        self.for_each_part(index, |director, part| {
+        self.set_busy(index, true);
+        self.discard_waiting_parts(index);
+        self.with_parts(index, |director, part| {
             director.end(part, frame, outcome, rival)
         });
+        self.unenrol(index);
         self.release_voice(index, frame);
         self.close_stream(index);
         self.instances.report(index, frame, outcome, rival);
-        self.note_end_of_part(index, frame, outcome);
+        self.note_end_of_track(index, frame, outcome);
+        self.note_end_of_layer(index, frame, outcome);
         self.leave_queue(index, frame, outcome);
+        let parent = self.instances[index].parent;
+        self.values.free(self.instances[index].values);
         self.instances.remove(index, &mut self.bodies);
+        if let Some(parent) = parent {
+            self.instances.publish(parent);
+            self.close_if_empty(parent);
+        }
     }
 
     /// Ends an emitter's loops, and leaves its one-shots to finish where it was.
     pub(super) fn remove_emitter(&mut self, emitter: EmitterId, frame: u64) {
-        let Some((motion, first)) = self.bodies.remove(emitter) else {
+        self.bodies.remove(emitter);
+        self.for_each(emitter.into(), false, |director, index| {
+            director.orphan(index, frame)
+        });
+    }
+
+    fn orphan(&mut self, index: u32, frame: u64) {
+        self.intake.spent += ACT;
+        let instance = &self.instances[index];
+        if !instance.has_started() {
             return;
-        };
-        self.instances.targets.clear();
-        self.instances.target_siblings(first);
-        self.visit_targets(|director, index| {
-            director.instances[index].anchor = Anchor::Orphan(emitter, motion.position)
-        });
-        self.visit_targets(|director, index| {
-            let instance = &director.instances[index];
-            // Nothing could name a paused one-shot by its emitter again, so it would never be freed.
-            if instance.has_started()
-                && (director.plan.sounds[instance.sound].looping || instance.is_paused)
-            {
-                director.end(index, frame, Outcome::Ended(Reason::EmitterRemoved), 0);
-            }
-            director.intake.spent += ACT;
-        });
+        }
+        // Nothing could name a paused one-shot by its emitter again, so it would never be freed.
+        if self.plan.sounds[instance.sound].looping || instance.is_held {
+            self.stop(
+                index,
+                frame,
+                None,
+                Outcome::Ended(Reason::EmitterRemoved),
+                0,
+            );
+        } else if instance.container().is_some() {
+            self.with_parts(index, |director, part| director.orphan(part, frame));
+        }
     }
 }

@@ -8,6 +8,7 @@ use super::choice::Roll;
 use super::glide::Glide;
 use super::hearing::Hearing;
 use super::instance::{Instance, Material, Onset, Playhead, Stage};
+use super::music::keeps_time;
 use super::random::{Dice, Draw};
 use crate::channel::{Anchor, Launch, Report, Supplied};
 use crate::mixer::{Run, Source};
@@ -19,6 +20,20 @@ pub(super) struct Casting {
     /// Whether the plan has its sound, and the entry of that sound's list that it picks.
     is_known: bool,
     picked: Option<usize>,
+}
+
+/// An instance that has passed its tests.
+pub(super) struct Prepared {
+    hearing: Option<Hearing>,
+    /// Why its audio cannot be read yet, if it cannot.
+    delay: Option<Reason>,
+}
+
+impl Prepared {
+    /// Whether there is nothing to wait for. One that can get no stream starts as virtual.
+    pub fn is_ready(&self) -> bool {
+        self.delay != Some(Reason::Buffering)
+    }
 }
 
 impl Director {
@@ -47,23 +62,40 @@ impl Director {
             launch.controls.map(Glide::steady),
             Instance::new(id, sound, material, self.new_dice()),
         );
+        let values = std::mem::take(&mut self.values.staged);
         let instance = Instance {
             anchor,
             priority,
             skip,
             is_paused,
+            is_held: is_paused,
+            values,
             controls,
             onset,
             ..blank
         };
         let index = self.instances.add(instance, &mut self.bodies);
         if index.is_none() {
+            self.values.free(values);
             let outcome = Outcome::Refused(Reason::InstanceLimit);
             self.instances
                 .reports
                 .add(Report::of_play(self.now, id, sound.hash, outcome));
         }
         index
+    }
+
+    /// Gives an instance that does not start at once its layers, so that the game can act on them meanwhile.
+    pub(super) fn await_start(&mut self, index: u32) {
+        self.instances.tend(index);
+        let instance = &mut self.instances[index];
+        if let Some(sound) = self.plan.sound_index(instance.name)
+            && self.plan.sounds[sound].kind.has_parts()
+            && !matches!(instance.material, Material::Pushed(_))
+        {
+            instance.sound = sound;
+            _ = self.furnish(index);
+        }
     }
 
     pub(super) fn new_dice(&mut self) -> Dice {
@@ -74,7 +106,7 @@ impl Director {
     /// Starts an instance at its onset, or refuses it. One whose audio is not ready is left due.
     pub(super) fn trigger(&mut self, index: u32) {
         let instance = &mut self.instances[index];
-        instance.stage = Stage::Due;
+        (instance.stage, instance.is_cued) = (Stage::Due, false);
         if instance.onset.frame < self.now {
             instance.onset = Onset {
                 frame: self.now,
@@ -83,21 +115,17 @@ impl Director {
             };
         }
         let mut casting = Casting::default();
-        let cast = self.cast(index, &mut casting);
+        let prepared = self.prepare(index, &mut casting);
         let frame = self.instances[index].onset.frame;
-        let readiness = cast.and_then(|heard| {
-            if heard.is_some() {
-                self.make_ready(index)
-            } else {
-                Ok(())
-            }
-        });
-        if readiness == Err(Reason::Buffering) || cast.is_ok() && frame >= self.block_end() {
+        if prepared
+            .as_ref()
+            .is_ok_and(|prepared| !prepared.is_ready() || frame >= self.block_end())
+        {
             return self.instances.tend(index);
         }
 
         let instance = &self.instances[index];
-        if casting.is_known && instance.parent.is_none() {
+        if casting.is_known && !instance.is_track() {
             let roll = Roll {
                 frame,
                 rate: self.rate,
@@ -109,16 +137,35 @@ impl Director {
                 casting.picked,
             );
         }
-        let has_failed = readiness
-            .err()
-            .filter(|&reason| reason == Reason::StreamFailed);
-        match has_failed
-            .map_or(cast, Err)
-            .and_then(|heard| self.make_room(index, frame).map(|()| heard))
-        {
-            Ok(heard) => self.start(index, heard),
+        let admitted = prepared.and_then(|prepared| {
+            if prepared.delay == Some(Reason::StreamFailed) {
+                return Err(Reason::StreamFailed);
+            }
+            self.enrol(index, frame)?;
+            self.make_room(index, frame).map(|()| prepared.hearing)
+        });
+        match admitted {
+            Ok(hearing) => self.start(index, hearing),
             Err(reason) => self.end(index, frame, Outcome::Refused(reason), 0),
         }
+    }
+
+    /// Casts an instance, and does what it can to get its audio ready.
+    pub(super) fn prepare(
+        &mut self,
+        index: u32,
+        casting: &mut Casting,
+    ) -> Result<Prepared, Reason> {
+        let hearing = self.cast(index, casting)?;
+        let delay = if self.instances[index].container().is_some() {
+            (!self.prepare_parts(index)?).then_some(Reason::Buffering)
+        } else if hearing.is_some() {
+            self.make_ready(index).err()
+        } else {
+            self.close_stream(index);
+            None
+        };
+        Ok(Prepared { hearing, delay })
     }
 
     /// Passes an instance through each test in turn, and gives it its sample and its place in it. This
@@ -140,7 +187,8 @@ impl Director {
             &self.plan.sounds[instance.sound],
             &self.choices.0[instance.sound],
         );
-        if sound.looping && matches!(instance.anchor, Anchor::Orphan(..)) {
+        let is_orphan = matches!(instance.anchor, Anchor::Emitter(emitter) if self.bodies.body(emitter).is_removed);
+        if sound.looping && is_orphan {
             return Err(Reason::EmitterRemoved);
         }
         casting.is_known = true;
@@ -149,9 +197,14 @@ impl Director {
             rate: self.rate,
             dice: instance.dice,
         };
-        if instance.parent.is_none() {
+        if !instance.is_track() {
             memory.admits(sound, roll)?;
         }
+        if sound.kind.has_parts() && !matches!(instance.material, Material::Pushed(_)) {
+            instance.run = None;
+            return self.furnish(index).map(|()| None);
+        }
+        let has_tempo = sound.tempo.is_some();
 
         let mut entry = |place: usize| {
             let entry = sound.samples.get(place).ok_or(Reason::MissingSample)?;
@@ -205,16 +258,18 @@ impl Director {
             frame: instance.onset.frame,
             ..instance.playhead
         };
+        instance.told = first;
 
-        let heard = self.hear(index);
+        let heard = self.hear_afresh(index);
         let instance = &mut self.instances[index];
         if instance.onset.lead > 0.0 {
             instance.playhead.position =
                 Position::leading(instance.onset.lead, instance.playhead.step);
         }
-        // A loop, or a link in a longer whole, may come into range later, unless its law never looks again.
+        // A loop, music or a link in a longer whole may come into range later, unless its law never looks again.
         let is_lasting = instance.run.as_ref().is_some_and(|run| run.end().is_none())
-            || instance.parent.is_some()
+            || instance.is_track()
+            || has_tempo
             || instance.onset.follows;
         if heard.is_none() && (!is_lasting || self.plan.is_fixed_at_start) {
             return Err(Reason::OutOfRange);
@@ -240,13 +295,12 @@ impl Director {
         {
             return Ok(());
         }
-        let (name, importance) = (
-            instance.name.hash,
-            instance
-                .run
-                .as_ref()
-                .map_or(f32::MAX, |_| instance.importance),
-        );
+        let importance = if instance.run.is_some() || instance.container().is_some() {
+            instance.importance
+        } else {
+            f32::MAX
+        };
+        let name = instance.name.hash;
         let (victim, least) = self.instances.weakest().ok_or(Reason::InstanceLimit)?;
         // The weakest may have finished since it was last looked at.
         if !self.catch_up(victim, frame) {
@@ -260,7 +314,7 @@ impl Director {
     }
 
     fn start(&mut self, index: u32, heard: Option<Hearing>) {
-        let is_paused = self.instances.root(index).is_paused;
+        let (is_paused, fade_in) = (self.should_be_paused(index), self.fade_times(index)[0]);
         let instance = &mut self.instances[index];
         let Onset {
             frame,
@@ -269,8 +323,9 @@ impl Director {
             follows,
             ..
         } = instance.onset;
+        let first_frame = frame + lead.ceil() as u64;
         instance.is_paused = is_paused;
-        if let Some(frames) = fade {
+        if let Some(frames) = fade.or(fade_in.filter(|_| !follows)) {
             let level = if follows {
                 &mut instance.cross
             } else {
@@ -279,30 +334,39 @@ impl Director {
             *level = Glide::steady(0.0);
             level.head_for(1.0, frame, frames);
         }
-        let (is_playlist, next) = (instance.run.is_none(), instance.queue[1]);
+        let (has_audio, next) = (instance.run.is_some(), instance.queue[1]);
         self.instances.admit(index);
         self.instances
-            .report(index, frame + lead.ceil() as u64, Outcome::Started, 0);
+            .report(index, first_frame, Outcome::Started, 0);
         self.note_turn(index);
-        if is_playlist {
-            self.instances[index].material = Material::Playlist {
+        next.inspect(|&next| self.instances.tend(next));
+
+        let instance = &mut self.instances[index];
+        let is_watched = next.is_some()
+            || keeps_time(&self.plan.sounds[instance.sound])
+            || instance.run.as_ref().is_none_or(|run| !run.is_resident());
+        if is_watched {
+            self.instances.tend(index);
+        }
+        let instance = &mut self.instances[index];
+        if has_audio {
+            self.offer_voice(index, frame, heard);
+            self.instances[index].onset.inherits_voice = false;
+        } else if instance.container().is_some() {
+            let position = Position::at((instance.skip.unwrap_or(0.0) * self.rate).round() as u64);
+            instance.playhead = Playhead {
+                position,
+                frame: first_frame,
+                ..instance.playhead
+            };
+            self.instances.publish(index);
+            self.cue_parts(index);
+        } else {
+            instance.material = Material::Playlist {
                 last: None,
                 failures: 0,
             };
             self.has_new_onsets = true;
-        } else {
-            self.offer_voice(index, frame, heard);
         }
-        self.instances[index].onset.inherits_voice &= is_playlist;
-        if is_playlist
-            || next.is_some()
-            || self.instances[index]
-                .run
-                .as_ref()
-                .is_some_and(|run| !run.is_resident())
-        {
-            self.instances.tend(index);
-        }
-        next.inspect(|&next| self.instances.tend(next));
     }
 }

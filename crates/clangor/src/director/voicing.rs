@@ -23,17 +23,12 @@ impl Director {
                 self.make_virtual(index, self.now, Reason::OutOfRange, 0);
                 continue;
             };
-            let steering = self.steering(index, &hearing);
+            let steering = self.faded(index, hearing.steering);
             let instance = &self.instances[index];
-            let arrival = self
-                .instances
-                .root(index)
-                .arrival
-                .max(self.buses.0[self.plan.sounds[instance.sound].bus].arrival);
             let Some(voice) = instance.voice.and_then(|voice| self.voices.get(voice)) else {
                 continue;
             };
-            voice.steer(steering, self.now, arrival);
+            voice.steer(&steering, self.now, hearing.arrival);
             if instance.run.as_ref().is_some_and(|run| run.tape.is_some()) {
                 let step = voice.top_step();
                 if !self.has_frames(index, step, 0) {
@@ -68,7 +63,7 @@ impl Director {
     pub(super) fn review(&mut self, index: u32, frame: u64) {
         if self.instances[index].run.is_some() {
             self.instances[index].advance(frame);
-            let hearing = self.hear(index);
+            let hearing = self.hear_afresh(index);
             self.offer_voice(index, self.instances[index].playhead.frame, hearing);
         }
     }
@@ -104,7 +99,8 @@ impl Director {
             && !self.instances[index].onset.inherits_voice
         {
             let (weakest, least) = self.instances.weakest_voiced().ok_or(Reason::VoiceLimit)?;
-            let claim = self.importance(index, hearing.heard.audibility * self.handicap(index));
+            let instance = &self.instances[index];
+            let claim = self.importance(instance, instance.audibility * self.handicap(index));
             if self.catch_up(weakest, frame) && self.instances[weakest].voice.is_some() {
                 rival = Some(
                     (claim > least)
@@ -133,7 +129,7 @@ impl Director {
         let voice = self.voices.add(Voice::new(
             run,
             position,
-            self.steering(index, hearing),
+            self.faded(index, hearing.steering),
             frame,
             rise,
         ));

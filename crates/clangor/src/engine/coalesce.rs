@@ -1,40 +1,71 @@
 //! Keeps the commands for a stalled renderer from piling up.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::mem::{Discriminant, discriminant};
 
-use crate::channel::{Act, Command, Control, Order};
+use clangor_script::{BusControl, Output};
+
+use super::emitters::Emitters;
+use crate::channel::{Act, Anchor, Change, Command, Control, Order};
 use crate::name::Key;
-use crate::play::Aim;
+use crate::value::Owner;
+use crate::{EmitterId, Target};
 
 /// What a command decides. A later command that decides the same thing makes it needless.
 #[derive(PartialEq, Eq, Hash)]
 enum Subject {
-    Stop(Aim),
-    Pause(Aim),
-    Seek(Aim),
-    Set(Aim, Control),
-    Skip(Aim),
-    Bus(u32),
+    Stop(Target),
+    Pause(Target),
+    Seek(Target),
+    Set(Target, Control),
+    Skip(Target),
+    /// A switch reads a value as it starts, so this counts the later plays that could.
+    Value(Owner, u32, usize),
+    Bus(u32, BusControl),
+    Snapshot(u32),
+    Group(u32, Output),
     Track(Key, u32),
+    Emitter(EmitterId, Discriminant<Change>),
 }
 
 /// Drops each command that a later one makes needless. Plays are never dropped: handles limit them.
-pub(super) fn coalesce(commands: &mut Vec<Command>) {
+pub(super) fn coalesce(commands: &mut Vec<Command>, emitters: &Emitters) {
     let mut decided = HashSet::new();
+    let mut later_plays = HashMap::new();
     commands.reverse();
     commands.retain(|command| {
         let subject = match command.order {
-            Order::Play(_) | Order::RemoveEmitter(_) | Order::Act(_, Act::Start) => return true,
-            Order::Act(aim, Act::Stop) => Subject::Stop(aim),
-            Order::Act(aim, Act::Pause | Act::Resume) => Subject::Pause(aim),
-            Order::Act(aim, Act::Seek(_)) => Subject::Seek(aim),
-            Order::Act(aim, Act::Set(control, _)) => Subject::Set(aim, control),
-            Order::Act(aim, Act::Skip) => Subject::Skip(aim),
+            Order::Play(launch) => {
+                *later_plays.entry(Owner::Global).or_insert(0) += 1;
+                if let Anchor::Emitter(emitter) = launch.anchor {
+                    *later_plays.entry(Owner::Emitter(emitter)).or_insert(0) += 1;
+                }
+                return true;
+            }
+            Order::Act(_, Act::Start) | Order::Value(Owner::NextPlay, ..) | Order::Meter(_) => {
+                return true;
+            }
+            Order::Value(Owner::Emitter(emitter), ..) | Order::Emitter(emitter, _)
+                if emitters.is_forgotten(emitter) =>
+            {
+                return false;
+            }
+            Order::Act(target, Act::Stop) => Subject::Stop(target),
+            Order::Act(target, Act::Pause | Act::Resume) => Subject::Pause(target),
+            Order::Act(target, Act::Seek(_)) => Subject::Seek(target),
+            Order::Act(target, Act::Set(control, _)) => Subject::Set(target, control),
+            Order::Act(target, Act::Skip) => Subject::Skip(target),
+            Order::Value(owner, name, _) => {
+                Subject::Value(owner, name, later_plays.get(&owner).copied().unwrap_or(0))
+            }
+            Order::Bus(bus, control, _) => Subject::Bus(bus, control),
+            Order::Snapshot(snapshot, _) => Subject::Snapshot(snapshot),
+            Order::Group(group, output, _) => Subject::Group(group, output),
             Order::SwitchTrack(playlist, track, _) => Subject::Track(playlist, track),
-            Order::BusGain(bus, _) => Subject::Bus(bus),
+            Order::Emitter(emitter, change) => Subject::Emitter(emitter, discriminant(&change)),
         };
         // A glide sets off from the value before it, so it does not replace one that is set outright.
-        decided.insert((subject, command.at, command.over.is_some()))
+        decided.insert((subject, command.at, command.on, command.over.is_some()))
     });
     commands.reverse();
 }

@@ -35,7 +35,8 @@ struct Slot {
     is_active: bool,
     /// Whether the renderer has heard of it, or will from a command.
     is_known: bool,
-    has_played: bool,
+    /// How many plays on it have not ended.
+    plays: u32,
     change: Change,
     position: Vec3,
     given_velocity: Option<Vec3>,
@@ -101,7 +102,7 @@ pub(super) struct Emitters {
     /// Those that have changed, or are in motion and may stop.
     active: Vec<u32>,
     free: Vec<u32>,
-    /// Removed, but not to be used again until the command that says so has been sent.
+    /// Removed, but not to be used again until the command that says so has been sent and their sounds have ended.
     leaving: Vec<u32>,
 }
 
@@ -159,15 +160,26 @@ impl Emitters {
         Some(is_known)
     }
 
-    /// Whether a sound has ever been played on it, or `None` if there is no such emitter.
-    pub fn has_played(&mut self, emitter: EmitterId) -> Option<bool> {
-        self.slot(emitter).map(|slot| slot.has_played)
+    /// Whether any sound is playing on it, or `None` if there is no such emitter.
+    pub fn has_plays(&mut self, emitter: EmitterId) -> Option<bool> {
+        self.slot(emitter).map(|slot| slot.plays > 0)
+    }
+
+    /// Whether it came and went without the renderer hearing of it, or its slot has been used again.
+    pub fn is_forgotten(&self, emitter: EmitterId) -> bool {
+        (self.slots.get(emitter.index as usize)).is_none_or(|slot| {
+            slot.generation != emitter.generation || !(slot.is_alive || slot.is_known)
+        })
     }
 
     pub fn note_play(&mut self, emitter: EmitterId) {
         if let Some(slot) = self.slot(emitter) {
-            (slot.is_known, slot.has_played) = (true, true);
+            (slot.is_known, slot.plays) = (true, slot.plays + 1);
         }
+    }
+
+    pub fn note_end(&mut self, emitter: EmitterId) {
+        self.slots[emitter.index as usize].plays -= 1;
     }
 
     pub fn move_to(&mut self, emitter: EmitterId, position: Vec3) -> Option<()> {
@@ -207,7 +219,8 @@ impl Emitters {
             slot.is_active = slot.is_alive && slot.pace.velocity.is_some();
             slot.is_active
         });
-        self.free.append(&mut self.leaving);
+        let is_silent = |index: &mut u32| self.slots[*index as usize].plays == 0;
+        self.free.extend(self.leaving.extract_if(.., is_silent));
     }
 
     fn slot(&mut self, emitter: EmitterId) -> Option<&mut Slot> {

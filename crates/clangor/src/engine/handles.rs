@@ -1,12 +1,12 @@
 use std::sync::Arc;
 
 use crate::channel::Gauge;
-use crate::{InstanceId, Status};
+use crate::{EmitterId, InstanceId, Status};
 
 /// Hands out instance ids. One is free again when its last event has come back from the renderer.
 pub(super) struct Handles {
-    /// For each index that has been used, the generation that is using it now.
-    slots: Vec<Option<u32>>,
+    /// For each index that has been used, the generation that is using it now, and the emitter that it is on.
+    slots: Vec<Option<(u32, Option<EmitterId>)>>,
     free: Vec<u32>,
     issued: u32,
     gauges: Arc<[Gauge]>,
@@ -41,7 +41,7 @@ impl Handles {
         self.slots.len() - self.free.len()
     }
 
-    pub fn take(&mut self) -> Option<InstanceId> {
+    pub fn take(&mut self, emitter: Option<EmitterId>) -> Option<InstanceId> {
         if self.free.is_empty() && self.slots.len() < self.capacity() {
             self.free.push(self.slots.len() as u32);
             self.slots.push(None);
@@ -50,7 +50,7 @@ impl Handles {
             index: self.free.pop()?,
             ..self.void()
         };
-        self.slots[id.index as usize] = Some(id.generation);
+        self.slots[id.index as usize] = Some((id.generation, emitter));
         self.gauges[id.index as usize].set(Status::Waiting, 0, 1);
         Some(id)
     }
@@ -64,16 +64,16 @@ impl Handles {
         }
     }
 
-    pub fn release(&mut self, id: InstanceId) {
-        if self.gauge(id).is_some() {
-            self.slots[id.index as usize] = None;
-            self.free.push(id.index);
-        }
+    /// Returns the emitter that it was on.
+    pub fn release(&mut self, id: InstanceId) -> Option<EmitterId> {
+        self.gauge(id)?;
+        self.free.push(id.index);
+        self.slots[id.index as usize].take()?.1
     }
 
     /// `None` if the id is no longer in use.
     pub fn gauge(&self, id: InstanceId) -> Option<&Gauge> {
         let index = id.index as usize;
-        (*self.slots.get(index)? == Some(id.generation)).then(|| &self.gauges[index])
+        ((*self.slots.get(index)?)?.0 == id.generation).then(|| &self.gauges[index])
     }
 }

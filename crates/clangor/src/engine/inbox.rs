@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::sync::Arc;
 
-use crate::channel::Report;
+use crate::channel::{News, Report};
 use crate::event::Spelling;
 use crate::plan::Plan;
-use crate::{Event, Name, Reason, SoundEvent};
+use crate::{BeatEvent, Event, MarkerEvent, Name, Outcome, Reason, SoundEvent};
 
 /// Unread events beyond this many push out the oldest.
 const MAX_EVENTS: usize = 1 << 16;
@@ -34,6 +34,7 @@ impl Inbox {
                 .samples
                 .iter()
                 .map(|entry| &entry.name)
+                .chain(sound.markers.iter().map(|marker| &marker.name))
                 .chain([&sound.name])
             {
                 self.spellings
@@ -51,7 +52,7 @@ impl Inbox {
     }
 
     pub fn add_report(&mut self, report: Report) {
-        if let Some(reason) = report.outcome.reason().filter(|_| report.frees_handle()) {
+        if let Some(reason) = report.ending().and_then(Outcome::reason) {
             *self.endings.entry(reason).or_default() += 1;
         }
         self.add_entry(Entry::Sound(report));
@@ -82,14 +83,38 @@ impl Inbox {
             text: self.spellings.get(&hash).cloned(),
         };
         let spell_any = |hash| (hash != 0).then(|| spell(hash));
-        Some(Event::Sound(SoundEvent {
-            time: report.frame as f64 / rate,
-            instance: report.instance,
-            parent: report.parent,
-            outcome: report.outcome,
-            sound: spell(report.sound),
-            sample: spell_any(report.sample),
-            rival: spell_any(report.rival),
-        }))
+        let (time, instance, sound) = (
+            report.frame as f64 / rate,
+            report.instance,
+            spell(report.sound),
+        );
+        Some(match report.news {
+            News::Outcome {
+                outcome,
+                sample,
+                rival,
+            } => Event::Sound(SoundEvent {
+                time,
+                instance,
+                parent: report.parent,
+                outcome,
+                sound,
+                sample: spell_any(sample),
+                rival: spell_any(rival),
+            }),
+            News::Beat { bar, beat } => Event::Beat(BeatEvent {
+                time,
+                instance,
+                sound,
+                bar,
+                beat,
+            }),
+            News::Marker(name) => Event::Marker(MarkerEvent {
+                time,
+                instance,
+                sound,
+                name: spell(name),
+            }),
+        })
     }
 }

@@ -3,23 +3,30 @@
 //! | Module | Job |
 //! |---|---|
 //! | `sounds` | Calls that play sounds and act on them |
-//! | `timed` | Checks those calls, and turns them into commands |
-//! | `world` | Calls that place emitters and the listener |
+//! | `timed`, `plays` | Checks those calls, and turns them into commands |
+//! | `world` | Calls that place emitters and listeners |
+//! | `spaces` | Calls that say what lies between them |
+//! | `values` | Calls that set named values |
+//! | `buses` | Calls that change the mix: buses, snapshots and groups |
 //! | `queries` | Calls that ask what happened |
 //! | `emitters`, `handles` | Ids, and what is known about each |
 //! | `clock` | The time between updates |
 //! | `outbox`, `coalesce` | Batches on their way out |
 //! | `inbox` | Events that have come back |
 
+mod buses;
 mod clock;
 mod coalesce;
 mod emitters;
 mod handles;
 mod inbox;
 mod outbox;
+mod plays;
 mod queries;
 mod sounds;
+mod spaces;
 mod timed;
+mod values;
 mod world;
 
 use std::fmt;
@@ -31,15 +38,15 @@ use self::clock::Clock;
 use self::emitters::Emitters;
 use self::handles::Handles;
 use self::inbox::Inbox;
-use self::outbox::{FIRST_AGENDA, FIRST_EMITTERS, Outbox};
+use self::outbox::{FIRST_AGENDA, FIRST_EMITTERS, FIRST_VALUES, Outbox};
 pub use self::timed::Timed;
-use crate::channel::{self, GameEnd};
+use crate::channel::{self, Command, GameEnd};
 use crate::device::{Output, Request};
-use crate::director::{Agenda, Body, Director, Instances, Pools};
+use crate::director::{Agenda, BodyTable, Director, Instances, Pools, ValuePool};
 use crate::mixer::{Mixer, Voices};
 use crate::plan::Plan;
 use crate::streaming::Supply;
-use crate::{Bank, Diagnostic, Error, Event, Renderer, Settings};
+use crate::{Bank, Diagnostic, EmitterId, Error, Event, Renderer, Settings};
 
 /// Handles beyond the profile's `Instances`, for plays whose outcome has not come back yet.
 const HANDLES_IN_FLIGHT: usize = 4096;
@@ -54,6 +61,8 @@ pub struct Engine {
     plan: Arc<Plan>,
     diagnostics: Vec<Diagnostic>,
     emitters: Emitters,
+    /// Besides the first.
+    listeners: Vec<EmitterId>,
     handles: Handles,
     clock: Clock,
     outbox: Outbox,
@@ -132,7 +141,8 @@ impl Engine {
         let pools = Pools {
             instances: Instances::new(handles.grow(handles_for(&plan))),
             voices: Voices::new(plan.profile.voices as usize),
-            bodies: vec![Body::default(); FIRST_EMITTERS].into(),
+            bodies: BodyTable::new(FIRST_EMITTERS),
+            values: ValuePool::new(FIRST_VALUES),
             agenda: Agenda::new(FIRST_AGENDA),
         };
         let director = Director::new(
@@ -158,6 +168,7 @@ impl Engine {
             plan,
             diagnostics,
             emitters,
+            listeners: Vec::new(),
             handles,
             clock,
             outbox,
@@ -244,8 +255,10 @@ impl Engine {
             let Ok(report) = self.channel.reports.pop() else {
                 break;
             };
-            if report.frees_handle() {
-                self.handles.release(report.instance);
+            if report.ending().is_some()
+                && let Some(emitter) = self.handles.release(report.instance)
+            {
+                self.emitters.note_end(emitter);
             }
             self.inbox.add_report(report);
         }
@@ -258,6 +271,10 @@ impl Engine {
             self.inbox.add(Event::Device(event));
         }
         self.outbox.can_send()
+    }
+
+    fn push(&mut self, command: Command) {
+        self.outbox.push(command, &self.emitters);
     }
 
     fn rate_f64(&self) -> f64 {

@@ -1,12 +1,16 @@
 //! Gathers the game's calls into batches, and sees that the renderer has room for what they hold.
 
+use std::collections::BTreeMap;
 use std::mem;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::coalesce::coalesce;
-use crate::channel::{BATCHES, Batch, Command, GameEnd};
-use crate::director::{Agenda, Body, Succession};
+use super::emitters::Emitters;
+use crate::Shape;
+use crate::atlas::Atlas;
+use crate::channel::{BATCHES, Batch, Command, GameEnd, Order};
+use crate::director::{Agenda, BodyTable, Succession, ValuePool};
 use crate::mixer::{Source, Voices};
 use crate::plan::Plan;
 
@@ -14,6 +18,7 @@ use crate::plan::Plan;
 const COALESCE_FROM: usize = 4096;
 /// The first sizes of the pools that grow with use.
 pub(super) const FIRST_EMITTERS: usize = 1024;
+pub(super) const FIRST_VALUES: usize = 256;
 pub(super) const FIRST_AGENDA: usize = 256;
 
 #[expect(
@@ -27,7 +32,12 @@ pub(super) struct Outbox {
     coalesce_at: usize,
     /// The plan that the renderer will have when it has taken every batch so far.
     sent_plan: Arc<Plan>,
+    /// The shapes that the game has given to each space, and whether the renderer has yet to be sent them.
+    shapes: BTreeMap<u32, Vec<Shape>>,
+    has_new_shapes: bool,
     timed_sent: u64,
+    values_sent: u64,
+    value_room: usize,
     voice_room: u32,
     emitter_room: usize,
     agenda_room: usize,
@@ -42,7 +52,11 @@ impl Outbox {
             open: Box::default(),
             spare: (0..BATCHES).map(|_| Box::default()).collect(),
             coalesce_at: COALESCE_FROM,
+            shapes: BTreeMap::new(),
+            has_new_shapes: false,
             timed_sent: 0,
+            values_sent: 0,
+            value_room: FIRST_VALUES,
             voice_room: plan.profile.voices,
             emitter_room: FIRST_EMITTERS,
             agenda_room: FIRST_AGENDA,
@@ -51,12 +65,17 @@ impl Outbox {
         }
     }
 
-    pub fn push(&mut self, command: Command) {
+    pub fn push(&mut self, command: Command, emitters: &Emitters) {
         self.open.commands.push(command);
         if self.open.commands.len() >= self.coalesce_at {
-            coalesce(&mut self.open.commands);
+            coalesce(&mut self.open.commands, emitters);
             self.coalesce_at = COALESCE_FROM.max(2 * self.open.commands.len());
         }
+    }
+
+    pub fn set_shapes(&mut self, space: u32, shapes: Vec<Shape>) {
+        self.shapes.insert(space, shapes);
+        self.has_new_shapes = true;
     }
 
     pub fn can_send(&self) -> bool {
@@ -99,7 +118,7 @@ impl Outbox {
         let batch = &self.open;
         let is_new_plan = !Arc::ptr_eq(plan, &self.sent_plan);
         let says_nothing =
-            batch.commands.is_empty() && batch.moves.is_empty() && batch.facing.is_none();
+            batch.commands.is_empty() && batch.moves.is_empty() && !self.has_new_shapes;
         if says_nothing && !is_new_plan {
             return;
         }
@@ -109,6 +128,9 @@ impl Outbox {
         let mut batch = mem::replace(&mut self.open, spare);
         self.coalesce_at = COALESCE_FROM;
 
+        if mem::take(&mut self.has_new_shapes) || is_new_plan {
+            batch.atlas = Some(Atlas::new(plan, &self.shapes));
+        }
         if is_new_plan {
             batch.succession = Some(Succession::new(&self.sent_plan, plan.clone()));
             keep_sources(channel, plan);
@@ -120,13 +142,17 @@ impl Outbox {
         }
         if emitters > self.emitter_room {
             self.emitter_room = emitters.next_power_of_two();
-            batch.growth.bodies = Some(vec![Body::default(); self.emitter_room].into());
+            batch.growth.bodies = Some(BodyTable::new(self.emitter_room));
         }
-        self.timed_sent += batch
-            .commands
-            .iter()
-            .filter(|command| command.at != 0)
-            .count() as u64;
+        for command in &batch.commands {
+            self.timed_sent += u64::from(command.is_timed());
+            self.values_sent += u64::from(matches!(command.order, Order::Value(..)));
+        }
+        let values = (self.values_sent - channel.shared.values_done.load(Relaxed)) as usize;
+        if values > self.value_room {
+            self.value_room = values.next_power_of_two();
+            batch.growth.values = Some(ValuePool::new(self.value_room));
+        }
         let waiting = (self.timed_sent - channel.shared.timed_done.load(Relaxed)) as usize;
         if waiting > self.agenda_room {
             self.agenda_room = waiting.next_power_of_two();

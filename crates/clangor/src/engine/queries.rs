@@ -37,7 +37,8 @@ impl Engine {
         self.status(instance) != Status::Ended
     }
 
-    /// Seconds into its sample that an instance has reached, if it has started and not ended.
+    /// Seconds into its sample that an instance has reached, if it has started and not ended. For a layered
+    /// sound it is that of the first layer that is left.
     pub fn playhead(&self, instance: InstanceId) -> Option<f64> {
         let (status, seconds) = self.handles.gauge(instance)?.get();
         (!matches!(status, Status::Waiting | Status::Ended)).then_some(seconds)
@@ -87,7 +88,12 @@ impl Engine {
     pub(crate) fn loops(&self, sound: Name) -> bool {
         self.plan
             .sound_index(sound.key)
-            .is_some_and(|index| self.plan.sounds[index].looping)
+            .is_some_and(|index| self.plan.sounds[index].is_endless)
+    }
+
+    /// Whether a reverb has anything still to give.
+    pub(crate) fn is_ringing(&self) -> bool {
+        self.channel.shared.is_ringing.load(Relaxed)
     }
 
     /// How many times the device has run out of audio.

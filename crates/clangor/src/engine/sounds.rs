@@ -1,5 +1,5 @@
 use super::{Engine, Timed};
-use crate::{EmitterId, Feeder, InstanceId, Name, Play, Target};
+use crate::{Boundary, EmitterId, Feeder, InstanceId, Name, Play, Target};
 
 /// Playing sounds and acting on them. Each call acts from the start of the next block, and glides or
 /// fades just enough not to click. [`at`](Self::at) and [`over`](Self::over) choose another time or length.
@@ -36,7 +36,7 @@ impl Engine {
         self.at_once().play_pushed(sound, rate, channels)
     }
 
-    /// Ends sounds.
+    /// Ends sounds, after their `FadeOutTime`.
     pub fn stop(&mut self, target: impl Into<Target>) {
         self.at_once().stop(target);
     }
@@ -86,15 +86,18 @@ impl Engine {
         self.at_once().set_pan(target, pan);
     }
 
-    /// Sets a bus's fader, which multiplies its `Gain`. The fader of `Root` is the master volume.
-    pub fn set_bus_gain<'a>(&mut self, bus: impl Into<Name<'a>>, gain: f32) {
-        self.at_once().set_bus_gain(bus, gain);
-    }
-
     /// Makes the next call act at a [time](Self::time), in seconds. Starts, stops, pauses and seeks fall
     /// on the exact frame. If the time has passed, the call acts as soon as it can.
     pub fn at(&mut self, time: f64) -> Timed<'_> {
         self.at_once().at(time)
+    }
+
+    /// Makes the next call wait for the music's next beat, bar or marker, and act on that exact frame.
+    /// The music is the sound with a `Tempo` that started last. If there is none, the call does not wait.
+    ///
+    /// A stream that is not ready in time waits for the one after.
+    pub fn at_next(&mut self, boundary: Boundary) -> Timed<'_> {
+        self.at_once().at_next(boundary)
     }
 
     /// Makes the next call take this long: a play or resume fades in, a stop or pause fades out, a skip
@@ -103,7 +106,7 @@ impl Engine {
         self.at_once().over(seconds)
     }
 
-    fn at_once(&mut self) -> Timed<'_> {
+    pub(super) fn at_once(&mut self) -> Timed<'_> {
         Timed::new(self)
     }
 }

@@ -1,22 +1,18 @@
 use std::ops::RangeInclusive;
-use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
 
-use clangor_script::SoundKind;
+use clangor_script::{self as script, SoundKind};
 
 use super::Engine;
-use crate::channel::{Act, Anchor, Command, Control, Launch, Order, Report, Supplied};
-use crate::layout::MAX_CHANNELS;
-use crate::mixer::{Source, Tape};
+use crate::channel::{Act, Command, Control, Order};
 use crate::name::Key;
-use crate::play::{Aim, Place};
-use crate::{Feeder, InstanceId, Name, Outcome, Play, Reason, Target};
+use crate::play::Aim;
+use crate::{Boundary, Name, Target};
 
 /// The greatest time or length that a call may give, in seconds: about 30 years.
 pub(super) const LATEST: f64 = 1e9;
-const GAINS: RangeInclusive<f32> = 0.0..=1e4;
-const PITCHES: RangeInclusive<f32> = 0.0..=1e4;
-const PANS: RangeInclusive<f32> = -2.0..=2.0;
+pub(super) const GAINS: RangeInclusive<f32> = 0.0..=1e4;
+pub(super) const PITCHES: RangeInclusive<f32> = 0.0..=1e4;
+pub(super) const PANS: RangeInclusive<f32> = -2.0..=2.0;
 
 /// A call to the [`Engine`] that has a time or a length of its own.
 ///
@@ -30,8 +26,9 @@ const PANS: RangeInclusive<f32> = -2.0..=2.0;
 #[derive(Debug)]
 #[must_use = "nothing happens until a call such as `play` follows"]
 pub struct Timed<'a> {
-    engine: &'a mut Engine,
+    pub(super) engine: &'a mut Engine,
     time: f64,
+    pub(crate) on: Option<script::Boundary>,
     seconds: Option<f64>,
 }
 
@@ -40,6 +37,7 @@ impl<'e> Timed<'e> {
         Self {
             engine,
             time: 0.0,
+            on: None,
             seconds: None,
         }
     }
@@ -49,44 +47,20 @@ impl<'e> Timed<'e> {
         Self { time, ..self }
     }
 
+    /// See [`Engine::at_next`]. With [`at`](Self::at), it is the next from that time on.
+    pub fn at_next(self, boundary: Boundary) -> Self {
+        Self {
+            on: Some(boundary.written()),
+            ..self
+        }
+    }
+
     /// See [`Engine::over`].
     pub fn over(self, seconds: f64) -> Self {
         Self {
             seconds: Some(seconds),
             ..self
         }
-    }
-
-    /// See [`Engine::play`].
-    pub fn play<'a>(mut self, sound: impl Into<Play<'a>>) -> InstanceId {
-        let play = sound.into();
-        self.launch(&play, None)
-            .unwrap_or_else(|reason| self.refuse(&play, reason))
-    }
-
-    /// See [`Engine::play_pushed`].
-    pub fn play_pushed<'a>(
-        mut self,
-        sound: impl Into<Play<'a>>,
-        rate: u32,
-        channels: usize,
-    ) -> (InstanceId, Feeder) {
-        let (play, is_valid) = (
-            sound.into(),
-            rate > 0 && (1..=MAX_CHANNELS).contains(&channels),
-        );
-        let channels = channels.clamp(1, MAX_CHANNELS);
-        let tape = Arc::new(Tape::new(channels, 0));
-        let source = Source::pushed(tape.clone(), rate, channels, self.engine.settings.layout);
-        let launched = if is_valid {
-            self.launch(&play, Some(source))
-        } else {
-            Err(Reason::InvalidArgument)
-        };
-        (
-            launched.unwrap_or_else(|reason| self.refuse(&play, reason)),
-            Feeder { tape, channels },
-        )
     }
 
     /// See [`Engine::stop`].
@@ -150,124 +124,20 @@ impl<'e> Timed<'e> {
 
     /// See [`Engine::set_gain`].
     pub fn set_gain(self, target: impl Into<Target>, gain: f32) {
-        self.set("set_gain", target.into(), Control::Gain, gain, GAINS);
+        self.control("set_gain", target.into(), Control::Gain, gain, GAINS);
     }
 
     /// See [`Engine::set_pitch`].
     pub fn set_pitch(self, target: impl Into<Target>, ratio: f32) {
-        self.set("set_pitch", target.into(), Control::Pitch, ratio, PITCHES);
+        self.control("set_pitch", target.into(), Control::Pitch, ratio, PITCHES);
     }
 
     /// See [`Engine::set_pan`].
     pub fn set_pan(self, target: impl Into<Target>, pan: f32) {
-        self.set("set_pan", target.into(), Control::Pan, pan, PANS);
+        self.control("set_pan", target.into(), Control::Pan, pan, PANS);
     }
 
-    /// See [`Engine::set_bus_gain`].
-    pub fn set_bus_gain<'a>(self, bus: impl Into<Name<'a>>, gain: f32) {
-        let bus = bus.into();
-        if self.engine.plan.bus_index(bus.key.hash).is_none() {
-            self.engine.ignore(
-                "set_bus_gain",
-                format_args!("there is no bus named `{bus}`"),
-            );
-        } else if let Some(gain) = self.engine.checked("set_bus_gain", gain, GAINS) {
-            self.send("set_bus_gain", Order::BusGain(bus.key.hash, gain));
-        }
-    }
-
-    fn refuse(&mut self, play: &Play, reason: Reason) -> InstanceId {
-        let instance = self.engine.handles.void();
-        let frame = self.engine.channel.shared.next_block.load(Relaxed);
-        self.engine.inbox.add_report(Report::of_play(
-            frame,
-            instance,
-            play.sound.key.hash,
-            Outcome::Refused(reason),
-        ));
-        instance
-    }
-
-    fn launch(&mut self, play: &Play, pushed: Option<Source>) -> Result<InstanceId, Reason> {
-        let is_known = self.engine.plan.sound_index(play.sound.key).is_some();
-        if !is_known {
-            self.engine.inbox.learn_stranger(play.sound);
-        }
-        let is_valid = GAINS.contains(&play.gain)
-            && PITCHES.contains(&play.pitch)
-            && PANS.contains(&play.pan)
-            && play
-                .priority
-                .is_none_or(|priority| (0.0..=1.0).contains(&priority))
-            && play
-                .skip
-                .is_none_or(|seconds| (0.0..=LATEST).contains(&seconds));
-        let (at, over) = self
-            .frames()
-            .filter(|_| is_valid)
-            .ok_or(Reason::InvalidArgument)?;
-        let Engine {
-            settings,
-            emitters,
-            handles,
-            outbox,
-            channel,
-            ..
-        } = self.engine;
-        let anchor = match play.place {
-            Place::Nowhere => Anchor::Nowhere,
-            Place::At(at) => Anchor::Point(
-                settings
-                    .axes
-                    .vector(at, settings.unit)
-                    .ok_or(Reason::InvalidArgument)?,
-            ),
-            Place::On(emitter) if emitters.has_played(emitter).is_some() => {
-                Anchor::Emitter(emitter)
-            }
-            Place::On(_) => return Err(Reason::EmitterRemoved),
-        };
-        let id = handles.take().ok_or(Reason::Overload)?;
-        if let Anchor::Emitter(emitter) = anchor {
-            emitters.note_play(emitter);
-        }
-        let supplied = match pushed {
-            Some(source) => Supplied::Pushed(outbox.attach(Arc::new(source), channel)),
-            None if is_known => Supplied::Nothing,
-            None => Supplied::Checksum(play.sound.as_checksum()),
-        };
-        let &Play {
-            sound,
-            gain,
-            pitch,
-            pan,
-            priority,
-            skip,
-            after,
-            is_paused,
-            ..
-        } = play;
-        let controls = [gain, pitch, pan];
-        let launch = Launch {
-            id,
-            sound: sound.key,
-            supplied,
-            anchor,
-            controls,
-            priority,
-            skip,
-            after,
-            is_paused,
-        };
-        outbox.push(Command {
-            at,
-            over,
-            order: Order::Play(launch),
-        });
-        Ok(id)
-    }
-
-    fn set(
+    fn control(
         self,
         call: &str,
         target: Target,
@@ -280,26 +150,31 @@ impl<'e> Timed<'e> {
         }
     }
 
-    fn act(self, call: &str, Target(aim): Target, act: Act) {
+    fn act(self, call: &str, target: Target, act: Act) {
         // Commands that can reach nothing are not sent, which also bounds those for a stalled renderer.
-        let may_reach = match aim {
+        let may_reach = match target.aim {
             Aim::Instance(instance) => self.engine.handles.gauge(instance).is_some(),
             Aim::Emitter(emitter) => {
-                let has_played = self.engine.emitters.has_played(emitter);
+                let has_plays = self.engine.emitters.has_plays(emitter);
                 self.engine
-                    .expect_emitter(call, has_played)
-                    .is_some_and(|has_played| has_played || self.time > 0.0)
+                    .expect_emitter(call, has_plays)
+                    .is_some_and(|has_plays| has_plays || self.time > 0.0 || self.on.is_some())
             }
-            Aim::Sound(_) | Aim::Group(_) | Aim::All => true,
+            Aim::Sound(_) | Aim::Group(_) | Aim::Bus(_) | Aim::All => true,
         };
         if may_reach {
-            self.send(call, Order::Act(aim, act));
+            self.send(call, Order::Act(target, act));
         }
     }
 
-    fn send(self, call: &str, order: Order) {
+    pub(super) fn send(self, call: &str, order: Order) {
         match self.frames() {
-            Some((at, over)) => self.engine.outbox.push(Command { at, over, order }),
+            Some((at, over)) => self.engine.push(Command {
+                at,
+                on: self.on,
+                over,
+                order,
+            }),
             None => self.engine.ignore(
                 call,
                 "its time or length is not finite, or its length is negative",
@@ -308,7 +183,7 @@ impl<'e> Timed<'e> {
     }
 
     /// The time and the length in frames, if they are valid.
-    fn frames(&self) -> Option<(u64, Option<u32>)> {
+    pub(super) fn frames(&self) -> Option<(u64, Option<u32>)> {
         let frames = |seconds: f64| (seconds * self.engine.rate_f64()).round();
         let is_valid = self.time.abs() <= LATEST
             && self

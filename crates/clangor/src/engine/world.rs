@@ -1,9 +1,10 @@
 use super::Engine;
 use crate::EmitterId;
-use crate::channel::{Command, Order};
+use crate::channel::{Change, Command, Order};
+use crate::director::MAX_LISTENERS;
 use crate::geometry::{Facing, Vec3};
 
-/// Placing emitters and the listener, in the game's own [axes](crate::Settings::axes) and
+/// Placing emitters and listeners, in the game's own [axes](crate::Settings::axes) and
 /// [unit](crate::Settings::unit).
 impl Engine {
     /// A new emitter. There is no limit on their number.
@@ -19,11 +20,11 @@ impl Engine {
 
     /// `frame` must be in the block that applies this batch, since the next may reuse the emitter's slot.
     pub(crate) fn remove_emitter_at(&mut self, emitter: EmitterId, frame: u64) {
+        self.listeners.retain(|&listener| listener != emitter);
         match self.emitters.remove(emitter) {
-            Some(true) => self.outbox.push(Command {
+            Some(true) => self.push(Command {
                 at: frame,
-                over: None,
-                order: Order::RemoveEmitter(emitter),
+                ..Command::at_once(Order::Emitter(emitter, Change::Remove))
             }),
             Some(false) => {}
             None => self.ignore(
@@ -36,6 +37,63 @@ impl Engine {
     /// The listener, as an emitter. It can be moved, teleported and given a velocity like any other.
     pub fn listener(&self) -> EmitterId {
         EmitterId::LISTENER
+    }
+
+    /// Makes an emitter a further listener, as for a split screen. There may be four in all.
+    ///
+    /// Each sound is heard once, by the listener nearest to it. The reverb is that of the first.
+    pub fn add_listener(&mut self, emitter: EmitterId) {
+        if emitter == EmitterId::LISTENER || self.listeners.contains(&emitter) {
+            return;
+        }
+        if 1 + self.listeners.len() == MAX_LISTENERS {
+            self.ignore(
+                "add_listener",
+                format_args!("there are already {MAX_LISTENERS} listeners"),
+            );
+        } else if self.has_emitter("add_listener", emitter) {
+            self.listeners.push(emitter);
+            self.push(Command::at_once(Order::Emitter(
+                emitter,
+                Change::Listen(true),
+            )));
+        }
+    }
+
+    /// Makes a further listener an ordinary emitter again.
+    pub fn remove_listener(&mut self, emitter: EmitterId) {
+        if self.listeners.contains(&emitter) {
+            self.listeners.retain(|&listener| listener != emitter);
+            self.push(Command::at_once(Order::Emitter(
+                emitter,
+                Change::Listen(false),
+            )));
+        } else {
+            self.ignore(
+                "remove_listener",
+                "that emitter was not added as a listener",
+            );
+        }
+    }
+
+    /// Turns an emitter by a quaternion given as `[x, y, z, w]`. It points the cones of its sounds, or its
+    /// ears if it is a listener. The sounds of an emitter that has never been turned have no cones.
+    pub fn turn(&mut self, emitter: EmitterId, rotation: impl Into<[f32; 4]>) {
+        self.face("turn", emitter, self.settings.axes.rotated(rotation.into()));
+    }
+
+    /// Turns an emitter to point along `forward`. Neither direction need have unit length.
+    pub fn turn_along(
+        &mut self,
+        emitter: EmitterId,
+        forward: impl Into<[f32; 3]>,
+        up: impl Into<[f32; 3]>,
+    ) {
+        self.face(
+            "turn_along",
+            emitter,
+            self.settings.axes.facing(forward.into(), up.into()),
+        );
     }
 
     /// Moves an emitter, smoothly, and with the doppler that its speed implies.
@@ -89,11 +147,22 @@ impl Engine {
         let Some(position) = self.vector(call, position) else {
             return;
         };
-        if facing.is_none() {
-            return self.ignore(call, "its directions are zero, parallel or not finite");
+        if facing.is_some() {
+            self.emitters.move_to(EmitterId::LISTENER, position);
         }
-        self.emitters.move_to(EmitterId::LISTENER, position);
-        self.outbox.open.facing = facing;
+        self.face(call, EmitterId::LISTENER, facing);
+    }
+
+    fn face(&mut self, call: &str, emitter: EmitterId, facing: Option<Facing>) {
+        match facing {
+            Some(facing) => self.at_once().change(call, emitter, Change::Turn(facing)),
+            None => self.ignore(call, "its directions are zero, parallel or not finite"),
+        }
+    }
+
+    pub(super) fn has_emitter(&mut self, call: &str, emitter: EmitterId) -> bool {
+        let found = self.emitters.has_plays(emitter);
+        self.expect_emitter(call, found).is_some()
     }
 
     fn vector(&mut self, call: &str, vector: [f32; 3]) -> Option<Vec3> {

@@ -22,16 +22,20 @@ const OVERHEAD: f32 = 0.0002;
 
 /// The level in whole decibels, or `None` where the client would not start the sound.
 pub fn level(distance: f32, volume: f32, slider: f32) -> Option<i32> {
+    // The cap comes before the slider, so a loud sound still follows the slider.
+    let gain = capped(distance, volume) * f64::from(slider);
+    let decibels = (libm::log(gain) * LOG2_E * DECIBELS_PER_DOUBLING).ceil();
+    (decibels >= f64::from(FLOOR)).then_some(decibels as i32)
+}
+
+fn capped(distance: f32, volume: f32) -> f64 {
     let squared = |metres: f32| f64::from(metres) * f64::from(metres);
     let inverse_square = if distance < NEAR {
         1.0
     } else {
         squared(NEAR) / squared(distance)
     };
-    // The cap comes before the slider, so a loud sound still follows the slider.
-    let gain = (f64::from(volume) * inverse_square).clamp(0.0, 1.0) * f64::from(slider);
-    let decibels = (libm::log(gain) * LOG2_E * DECIBELS_PER_DOUBLING).ceil();
-    (decibels >= f64::from(FLOOR)).then_some(decibels as i32)
+    (f64::from(volume) * inverse_square).clamp(0.0, 1.0)
 }
 
 /// The pan in whole decibels, from -15 (left) to 15 (right).
@@ -75,11 +79,8 @@ impl Law for Asheron {
             }
             None => (0.0, (emission.pan * FULL_PAN as f32) as i32),
         };
-        let level = level(
-            distance,
-            emission.authored_gain * emission.play_gain,
-            emission.bus_gain,
-        )?;
+        let volume = emission.authored_gain * emission.play_gain;
+        let level = level(distance, volume, emission.bus_gain)?;
         let sides = gains(level, pan);
         let speakers = listener.layout.by_side(sides);
         Some(Heard {
@@ -87,6 +88,7 @@ impl Law for Asheron {
             is_point: false,
             pitch: 1.0,
             audibility: sides[0].max(sides[1]),
+            send: capped(distance, volume) as f32,
         })
     }
 

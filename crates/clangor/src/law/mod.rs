@@ -10,7 +10,7 @@
 pub mod asheron;
 pub mod modern;
 
-use clangor_script::{Profile, Sound};
+use clangor_script::{Falloff, Profile, Sound};
 
 use crate::geometry::{Facing, Motion};
 use crate::layout::{Gains, Layout};
@@ -40,9 +40,11 @@ pub(crate) trait Law: Send + Sync {
 /// One instance at one moment. The gains are kept apart, because laws round and cap between them.
 pub(crate) struct Emission<'a> {
     pub sound: &'a Sound,
+    /// The sound's own, as graphs and groups have scaled it.
+    pub falloff: &'a Falloff,
     /// `None` for a 2D sound.
     pub motion: Option<Motion>,
-    /// The sound's gain, with this instance's deviation.
+    /// The sound's gain, with this instance's deviation or graphs.
     pub authored_gain: f32,
     pub play_gain: f32,
     pub bus_gain: f32,
@@ -65,4 +67,6 @@ pub(crate) struct Heard {
     pub pitch: f32,
     /// The level before panning, by which instances are ranked.
     pub audibility: f32,
+    /// The level that reaches the room, before `ReverbGain` and the buses.
+    pub send: f32,
 }

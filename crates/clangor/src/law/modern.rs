@@ -1,5 +1,7 @@
 //! The default law: SoundFL's distance curve, constant-power panning and physical doppler.
 
+use clangor_script::Falloff;
+
 use super::{Emission, Heard, Law, Listener};
 use crate::geometry::Vec3;
 use crate::layout::{Gains, Layout};
@@ -29,6 +31,21 @@ pub fn roll_in(distance: f32, roll_in_distance: f32, roll_in: f32) -> f32 {
         bend(distance / roll_in_distance, roll_in)
     } else {
         1.0
+    }
+}
+
+fn level(distance: f32, falloff: &Falloff) -> f32 {
+    if distance < falloff.roll_in_distance {
+        roll_in(distance, falloff.roll_in_distance, falloff.roll_in)
+    } else if distance > falloff.min_distance && distance >= falloff.mute_distance {
+        0.0
+    } else {
+        roll_off(
+            distance,
+            falloff.min_distance,
+            falloff.max_distance,
+            falloff.roll_off,
+        )
     }
 }
 
@@ -111,7 +128,8 @@ pub(super) struct Modern {
 impl Law for Modern {
     fn hear(&self, emission: &Emission, listener: &Listener) -> Option<Heard> {
         let sound = emission.sound;
-        let gain = emission.authored_gain * emission.play_gain * emission.bus_gain;
+        let own_gain = emission.authored_gain * emission.play_gain;
+        let gain = own_gain * emission.bus_gain;
         let Some(source) = emission.motion else {
             let speakers = listener
                 .layout
@@ -121,22 +139,15 @@ impl Law for Modern {
                 is_point: false,
                 pitch: 1.0,
                 audibility: gain,
+                send: own_gain,
             });
         };
 
         let offset = source.position - listener.motion.position;
         let distance = offset.length();
-        let level = if distance < sound.roll_in_distance {
-            roll_in(distance, sound.roll_in_distance, sound.roll_in)
-        } else if distance > sound.min_distance && distance >= sound.mute_distance {
-            0.0
-        } else {
-            roll_off(
-                distance,
-                sound.min_distance,
-                sound.max_distance,
-                sound.roll_off,
-            )
+        let level = match &sound.distance_curve {
+            Some(curve) => curve.at(distance),
+            None => level(distance, emission.falloff),
         };
         if level <= 0.0 {
             return None;
@@ -154,12 +165,15 @@ impl Law for Modern {
             1.0
         };
         let audibility = gain * level;
-        let speakers = place(listener, direction).map(|gain| gain * audibility);
+        let mut speakers = place(listener, direction);
+        speakers.iter_mut().for_each(|gain| *gain *= audibility);
         Some(Heard {
             speakers,
             is_point: true,
             pitch,
             audibility,
+            // A room's sound falls more slowly than the direct sound, so what is far is wetter.
+            send: own_gain * level.sqrt(),
         })
     }
 }

@@ -5,21 +5,34 @@
 //! | `source` | Audio that can be played, and where its channels go |
 //! | `run` | Gives any window of a source's frames, with its loop unrolled |
 //! | `tape` | Holds the frames of a source that is not in memory |
-//! | `voice` | Resamples, fades and pans one run |
+//! | `steering` | What a voice is told |
+//! | `voice` | Resamples and fades one run |
 //! | `voices` | The pool |
+//! | `desk` | Filters voices in groups, and pans them |
+//! | `strips` | Buses: their buffers, filters, compressors and meters |
+//! | `reverbs` | The pool of reverbs, and the crossfade between rooms |
 
+mod desk;
+mod reverbs;
 mod run;
 mod source;
+mod steering;
+mod strips;
 mod tape;
 mod voice;
 mod voices;
 
-use clangor_dsp::{Block, Interpolation, Kernels, Limiter, Resampler};
+use clangor_dsp::{Block, Interpolation, Kernels, Limiter};
 
+use self::desk::Desk;
+pub(crate) use self::reverbs::Ambience;
+use self::reverbs::Reverbs;
 pub(crate) use self::run::Run;
 pub(crate) use self::source::Source;
+pub(crate) use self::steering::Steering;
+pub(crate) use self::strips::Strips;
 pub(crate) use self::tape::Tape;
-pub(crate) use self::voice::{Steering, Voice};
+pub(crate) use self::voice::Voice;
 pub(crate) use self::voices::{VoiceId, Voices};
 use crate::Layout;
 
@@ -32,53 +45,77 @@ pub(crate) struct Style {
     pub limiter: bool,
 }
 
-/// What voices share while they render.
-struct Desk {
-    kernels: Kernels,
-    resampler: Resampler,
-    /// One channel of one voice, before its gains.
-    dry: Block,
-    speakers: Box<[Block]>,
-}
-
 pub(crate) struct Mixer {
     desk: Box<Desk>,
+    reverbs: Box<Reverbs>,
     limiter: Limiter,
-    channels: usize,
+    output: Box<[Block]>,
+    rate: f32,
 }
 
 impl Mixer {
     pub fn new(kernels: Kernels, rate: u32, layout: Layout) -> Self {
-        let speakers = vec![Block::SILENT; layout.mixed_speakers()].into();
-        let desk = Desk {
-            kernels,
-            resampler: Resampler::new(kernels),
-            dry: Block::SILENT,
-            speakers,
-        };
-        let channels = layout.channels();
         Self {
-            desk: Box::new(desk),
-            limiter: Limiter::new(rate, channels),
-            channels,
+            desk: Box::new(Desk::new(kernels)),
+            reverbs: Box::new(Reverbs::new(kernels, rate, layout)),
+            limiter: Limiter::new(rate, layout.channels()),
+            output: vec![Block::SILENT; layout.channels()].into(),
+            rate: rate as f32,
         }
     }
 
     pub fn channels(&self) -> usize {
-        self.channels
+        self.output.len()
     }
 
-    /// Mixes the block that starts on frame `now`, and returns each channel of the output.
-    pub fn mix(&mut self, voices: &mut Voices, now: u64, style: Style) -> &[Block] {
-        self.desk.speakers.fill(Block::SILENT);
-        voices.retain(|voice| voice.render(&mut self.desk, now, style));
-        let (output, folded) = self.desk.speakers.split_at_mut(self.channels);
-        if let ([mono], [right]) = (&mut *output, folded) {
-            mono.iter_mut()
-                .zip(right.iter())
-                .for_each(|(left, right)| *left = (*left + right) / 2.0);
+    /// Each channel of the last block.
+    pub fn output(&self) -> &[Block] {
+        &self.output
+    }
+
+    /// Whether a reverb has anything still to give.
+    pub fn is_ringing(&self) -> bool {
+        self.reverbs.is_ringing()
+    }
+
+    /// Mixes the block that starts on frame `now`. The strips must have been set for it.
+    pub fn mix(
+        &mut self,
+        voices: &mut Voices,
+        strips: &mut Strips,
+        ambience: &Ambience,
+        now: u64,
+        style: Style,
+    ) {
+        let desk = &mut *self.desk;
+        for slot in voices.slots() {
+            if voices
+                .at(slot)
+                .is_some_and(|voice| voice.channels() > desk.free_rows())
+            {
+                desk.flush(voices, strips);
+            }
+            if voices
+                .at(slot)
+                .is_some_and(|voice| !voice.render(slot, desk, strips, now, style))
+            {
+                voices.free(slot);
+            }
         }
-        self.limiter.process(output, style.limiter);
-        output
+        desk.flush(voices, strips);
+
+        strips.gather(&mut desk.rows.filters, self.rate);
+        if let [speakers @ .., send] = strips.outlet(0) {
+            self.reverbs.process(ambience, send, speakers);
+        }
+        strips.process(0, &mut desk.rows.filters, self.rate);
+
+        match (&mut *self.output, &*strips.outlet(0)) {
+            ([mono], [left, right, _]) => {
+                mono.0 = std::array::from_fn(|frame| (left[frame] + right[frame]) / 2.0)
+            }
+            (output, speakers) => output.clone_from_slice(&speakers[..output.len()]),
+        }
+        self.limiter.process(&mut self.output, style.limiter);
     }
 }

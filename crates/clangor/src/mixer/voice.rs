@@ -1,29 +1,8 @@
-use clangor_dsp::{BLOCK, Position, Resampler, Step};
+use clangor_dsp::{BLOCK, FilterState, Position, Resampler, Step};
 
-use super::{Desk, Run, Style};
-use crate::layout::{Gains, Route};
-
-/// What a voice should sound like at the end of a block.
-#[derive(Clone, Copy)]
-pub(crate) struct Steering {
-    pub speakers: Gains,
-    /// Whether the source's channels are folded to one point. Otherwise each keeps its place.
-    pub is_point: bool,
-    /// Source frames for each output frame.
-    pub ratio: f64,
-}
-
-impl Steering {
-    /// From one channel of the source to each speaker.
-    fn gains(&self, route: &Route) -> Gains {
-        let shares = if self.is_point {
-            [route.share_of_point; _]
-        } else {
-            route.direct
-        };
-        std::array::from_fn(|speaker| self.speakers[speaker] * shares[speaker])
-    }
-}
+use super::desk::{Desk, Line};
+use super::{Run, Steering, Strips, Style};
+use crate::layout::MAX_CHANNELS;
 
 /// A straight line from silence to full level, or back, that begins on an exact frame.
 #[derive(Clone, Copy)]
@@ -44,6 +23,7 @@ impl Edge {
 }
 
 /// One unbroken reading of a run. To pause or seek, its owner releases it and starts another.
+#[repr(C)]
 pub(crate) struct Voice {
     run: Run,
     position: Position,
@@ -52,6 +32,11 @@ pub(crate) struct Voice {
     rise: Edge,
     fall: Option<Edge>,
     is_owned: bool,
+    /// Whether it had a filter in the last block, and whether only that filter has anything left to give.
+    is_filtered: bool,
+    is_spent: bool,
+    /// Last, since most voices never touch them.
+    pub(super) filters: [FilterState; MAX_CHANNELS],
 }
 
 impl Voice {
@@ -69,6 +54,9 @@ impl Voice {
             rise,
             fall: None,
             is_owned: true,
+            is_filtered: false,
+            is_spent: false,
+            filters: Default::default(),
         }
     }
 
@@ -84,18 +72,25 @@ impl Voice {
 
     /// Heads for `target`, to reach it on frame `arrival`. A voice that starts in this block is on its
     /// target from its first frame.
-    pub fn steer(&mut self, target: Steering, now: u64, arrival: u64) {
-        self.target = target;
+    #[inline]
+    pub fn steer(&mut self, target: &Steering, now: u64, arrival: u64) {
+        self.target = *target;
         if self.rise.start >= now {
-            self.steering = target;
+            self.steering = *target;
         } else if arrival > now + BLOCK as u64 {
-            let part = BLOCK as f32 / (arrival - now) as f32;
-            for (gain, held) in self.target.speakers.iter_mut().zip(self.steering.speakers) {
-                *gain = held + (*gain - held) * part;
-            }
-            let held = self.steering.ratio;
-            self.target.ratio = held + (target.ratio - held) * f64::from(part);
+            self.target = target.short_of(&self.steering, BLOCK as f32 / (arrival - now) as f32);
         }
+        if target.is_locked {
+            (self.steering.ratio, self.target.ratio) = (target.ratio, target.ratio);
+        }
+    }
+
+    pub(super) fn channels(&self) -> usize {
+        self.run.source.channels()
+    }
+
+    pub(super) fn reroute(&mut self, new_bus: impl Fn(usize) -> usize) {
+        self.target.bus = new_bus(self.target.bus as usize) as u32;
     }
 
     /// Leaves its loop on this frame of the run.
@@ -118,8 +113,20 @@ impl Voice {
         self.is_owned = false;
     }
 
-    /// Adds the block at frame `now` to the speakers. Returns false once the voice is spent.
-    pub(super) fn render(&mut self, desk: &mut Desk, now: u64, style: Style) -> bool {
+    /// Adds the block at frame `now` to its bus, or leaves it at the desk to be filtered first. The desk must
+    /// have a row for each channel. Returns false once the voice is spent.
+    #[inline]
+    pub(super) fn render(
+        &mut self,
+        slot: usize,
+        desk: &mut Desk,
+        strips: &mut Strips,
+        now: u64,
+        style: Style,
+    ) -> bool {
+        if self.is_spent && self.filters.iter().all(FilterState::is_quiet) {
+            return false;
+        }
         let (from, to) = (
             if style.ramps {
                 &self.steering
@@ -128,25 +135,43 @@ impl Voice {
             },
             &self.target,
         );
-        let steps = [from.ratio, to.ratio].map(Step::from_ratio);
+        let steps = [Step::from_ratio(from.ratio), Step::from_ratio(to.ratio)];
         let delay = self.rise.start.saturating_sub(now).min(BLOCK as u64) as usize;
         let is_fading = self.rise.end() > now && self.rise.frames > 0 || self.fall.is_some();
+        let is_filtered = !(from.tone.is_flat() && to.tone.is_flat());
+        if std::mem::replace(&mut self.is_filtered, is_filtered) && !is_filtered {
+            self.filters = Default::default();
+        }
 
+        let Desk {
+            kernels,
+            resampler,
+            dry,
+            rows,
+        } = desk;
         for (channel, route) in self.run.source.routes.iter().enumerate() {
-            let (from, to) = (from.gains(route), to.gains(route));
-            if from
-                .iter()
-                .chain(&to)
-                .fold(0, |bits, gain| bits | gain.abs().to_bits())
-                == 0
-            {
+            let line = Line {
+                voice: slot,
+                channel,
+                bus: to.bus as usize,
+                spreads: [from.spread(route), to.spread(route)],
+            };
+            if line.spreads[0].is_silent() && line.spreads[1].is_silent() {
+                self.filters[channel] = FilterState::default();
                 continue;
             }
-            let (before, playing) = desk.dry.split_at_mut(delay);
-            before.fill(0.0);
+            let block = if is_filtered {
+                rows.add(&line, [&from.tone, &to.tone], &self.filters[channel])
+            } else {
+                &mut *dry
+            };
+            let (before, playing) = block.split_at_mut(delay);
+            if delay > 0 {
+                before.fill(0.0);
+            }
             let mut fetch =
-                |first, window: &mut [f32]| self.run.fetch(desk.kernels, channel, first, window);
-            desk.resampler.read(
+                |first, window: &mut [f32]| self.run.fetch(*kernels, channel, first, window);
+            resampler.read(
                 style.interpolation,
                 self.position,
                 steps,
@@ -154,10 +179,11 @@ impl Voice {
                 &mut fetch,
             );
             if is_fading {
-                self.fade(&mut desk.dry[..], now);
+                self.fade(&mut block[..], now);
             }
-            desk.kernels
-                .spread(&desk.dry, &from, &to, &mut desk.speakers);
+            if !is_filtered {
+                line.mix(*kernels, dry, dry, strips);
+            }
         }
         self.position = Resampler::skip(self.position, steps, BLOCK - delay);
         self.steering = self.target;
@@ -167,7 +193,8 @@ impl Voice {
                 .is_some_and(|fall| fall.end() <= now + BLOCK as u64)
         };
         let has_rung_out = |end| self.position >= Position::at(end + Resampler::reach(steps[1]));
-        self.is_owned || !(has_faded() || self.run.end().is_some_and(has_rung_out))
+        self.is_spent = !self.is_owned && (has_faded() || self.run.end().is_some_and(has_rung_out));
+        !self.is_spent || is_filtered
     }
 
     fn fade(&self, block: &mut [f32], now: u64) {

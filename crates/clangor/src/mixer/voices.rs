@@ -48,14 +48,27 @@ impl Voices {
         unheard.is_none()
     }
 
-    /// Visits the voices in slot order, which fixes the order of the sums, and frees those that are done.
-    pub(super) fn retain(&mut self, mut keep: impl FnMut(&mut Voice) -> bool) {
-        for (slot, index) in self.slots[..self.used].iter_mut().zip(0..) {
-            if slot.as_mut().is_some_and(|voice| !keep(voice)) {
-                *slot = None;
-                self.free.push(index);
-            }
-        }
+    /// Points every voice at its bus in a new plan.
+    pub fn reroute(&mut self, new_bus: impl Fn(usize) -> usize) {
+        self.slots[..self.used]
+            .iter_mut()
+            .flatten()
+            .for_each(|voice| voice.reroute(&new_bus));
+    }
+
+    /// Every slot that may have a voice. They are mixed in this order, which fixes the order of the sums.
+    pub(super) fn slots(&self) -> std::ops::Range<usize> {
+        0..self.used
+    }
+
+    #[inline]
+    pub(super) fn at(&mut self, slot: usize) -> Option<&mut Voice> {
+        self.slots[slot].as_mut()
+    }
+
+    pub(super) fn free(&mut self, slot: usize) {
+        self.slots[slot] = None;
+        self.free.push(slot as u32);
     }
 }
 

@@ -4,9 +4,11 @@
 //! | Module | Job |
 //! |---|---|
 //! | `performer` | Makes the calls that a scene describes, a block at a time |
+//! | `actor` | An emitter or the listener, on its way through a scene |
 //! | `take` | Renders a scene offline |
 //! | `show` | Plays a scene through a device |
 
+mod actor;
 mod performer;
 mod show;
 mod take;

@@ -1,82 +1,14 @@
 use std::collections::HashMap;
 
 use clangor_dsp::BLOCK;
-use clangor_script::{self as script, Action, Scene, Symbol};
+use clangor_script::{self as script, Action, Cue, Scene, Symbol};
 
-use crate::geometry::Vec3;
+use super::actor::Actor;
 use crate::play::Place;
-use crate::{EmitterId, Engine, InstanceId, Name, Play, Status, Target, Timed};
+use crate::{EmitterId, Engine, InstanceId, Name, Play, Scope, Status, Target, Timed, Value};
 
 /// In a scene with no `Duration`, loops get this many seconds after the last action.
 const LOOP_SECONDS: f64 = 10.0;
-
-/// A straight line between two moments, in seconds of the scene.
-#[derive(Clone, Copy, Default)]
-struct Line {
-    from: Vec3,
-    to: Vec3,
-    start: f64,
-    end: f64,
-    /// Whether the engine has yet to be told where it ends.
-    is_active: bool,
-}
-
-impl Line {
-    fn at(&self, time: f64) -> Vec3 {
-        if time >= self.end {
-            return self.to;
-        }
-        self.from.towards(
-            self.to,
-            ((time - self.start) / (self.end - self.start)) as f32,
-        )
-    }
-
-    fn head_for(&mut self, to: [f32; 3], start: f64, seconds: f64) {
-        *self = Self {
-            from: self.at(start),
-            to: Vec3(to),
-            start,
-            end: start + seconds,
-            is_active: true,
-        };
-    }
-
-    /// Position and velocity at `time`, unless they are what they were at the last call.
-    fn next(&mut self, time: f64) -> Option<(Vec3, Vec3)> {
-        let was_active = std::mem::replace(&mut self.is_active, time < self.end);
-        let pace = if self.is_active {
-            (self.end - self.start).recip() as f32
-        } else {
-            0.0
-        };
-        was_active.then(|| (self.at(time), (self.to - self.from) * pace))
-    }
-}
-
-/// Something that a scene moves.
-#[derive(Clone, Copy, Default)]
-struct Actor {
-    emitter: Option<EmitterId>,
-    line: Line,
-}
-
-impl Actor {
-    fn emitter(&mut self, engine: &mut Engine) -> EmitterId {
-        *self
-            .emitter
-            .get_or_insert_with(|| engine.emitter(self.line.from.0))
-    }
-
-    fn follow_line(&mut self, engine: &mut Engine, time: f64) {
-        if let Some((position, velocity)) = self.line.next(time) {
-            let emitter = self.emitter(engine);
-            // Each block has its own position and an exact velocity, so there is nothing to smooth or derive.
-            engine.teleport(emitter, position.0);
-            engine.set_velocity(emitter, velocity.0);
-        }
-    }
-}
 
 /// Acts as the game would. Each block's calls go in a batch for that very block, so a scene is the
 /// same live as it is offline.
@@ -90,8 +22,6 @@ pub(super) struct Performer {
     next_cue: usize,
     actors: Vec<Actor>,
     listener: Actor,
-    /// Its first coordinate is the heading, in degrees.
-    heading: Line,
     one_shots: Vec<InstanceId>,
     /// The last play of each sound, by the hash of its name.
     latest: HashMap<u32, (InstanceId, Place)>,
@@ -106,7 +36,6 @@ impl Performer {
                 emitter: Some(EmitterId::LISTENER),
                 ..Actor::default()
             },
-            heading: Line::default(),
             one_shots: Vec::new(),
             latest: HashMap::new(),
             scene,
@@ -128,8 +57,8 @@ impl Performer {
             let is_held = |&shot| engine.status(shot) == Status::Paused;
             let last_action = self.scene.cues.last().map_or(0.0, |cue| cue.time);
             let limit = frame(engine, last_action + LOOP_SECONDS);
-            // While a one-shot is under way the scene is not cut, however long it takes.
-            if self.one_shots.iter().all(is_held) {
+            // While a one-shot or its tail is under way the scene is not cut, however long it takes.
+            if self.one_shots.iter().all(is_held) && engine.instances() > 0 {
                 self.length = Some(limit.max(self.sent));
             }
         }
@@ -141,6 +70,7 @@ impl Performer {
         self.scene.duration.is_none()
             && self.next_cue == self.scene.cues.len()
             && engine.instances() == 0
+            && !engine.is_ringing()
     }
 
     /// Sends the calls for the next block. The engine must have room for a batch.
@@ -157,7 +87,7 @@ impl Performer {
             .filter(|cue| frame(engine, cue.time) < last)
         {
             self.next_cue += 1;
-            self.act(engine, cue.time, &cue.action.clone());
+            self.act(engine, &cue.clone());
         }
 
         let rate = f64::from(engine.rate());
@@ -165,32 +95,33 @@ impl Performer {
         for actor in self.actors.iter_mut().chain([&mut self.listener]) {
             actor.follow_line(engine, time);
         }
-        if let Some((Vec3([degrees, ..]), _)) = self.heading.next(time) {
-            let (sine, cosine) = libm::sincos(f64::from(degrees).to_radians());
-            engine.listen_along(
-                self.listener.line.at(time).0,
-                [sine as f32, 0.0, -cosine as f32],
-                [0.0, 1.0, 0.0],
-            );
-        }
         engine.update_for(Some(BLOCK as f64 / rate), due);
         self.sent = end;
     }
 
-    fn act(&mut self, engine: &mut Engine, time: f64, action: &Action) {
-        let at = self.origin + frame(engine, time);
-        let mut aim = |engine: &mut Engine, target: &script::Target| match target {
-            script::Target::Emitter(emitter) => self.actors[*emitter].emitter(engine).into(),
-            script::Target::Sound(sound) => name(sound).into(),
-            script::Target::Group(group) => Target::group(name(group)),
+    fn act(&mut self, engine: &mut Engine, cue: &Cue) {
+        let time = cue.time;
+        let when = When {
+            frame: self.origin + frame(engine, time),
+            on: cue.on,
         };
-        match *action {
+        match cue.action {
             Action::Listener { position } => self.listener.line.head_for(position, time, 0.0),
             Action::MoveListener { to, seconds } => self.listener.line.head_for(to, time, seconds),
             Action::Face { degrees, seconds } => {
-                self.heading
+                self.listener
+                    .heading
                     .head_for([degrees, 0.0, 0.0], time, seconds.unwrap_or(0.0))
             }
+            Action::Aim {
+                emitter,
+                degrees,
+                seconds,
+            } => self.actors[emitter].heading.head_for(
+                [degrees, 0.0, 0.0],
+                time,
+                seconds.unwrap_or(0.0),
+            ),
             Action::Place { emitter, position } => {
                 self.actors[emitter].line.head_for(position, time, 0.0)
             }
@@ -202,79 +133,30 @@ impl Performer {
             Action::Remove { emitter } => {
                 let actor = &mut self.actors[emitter];
                 actor.line.head_for(actor.line.at(time).0, time, 0.0);
+                actor.heading.head_for(actor.heading.at(time).0, time, 0.0);
                 actor.follow_line(engine, time);
-                engine.remove_emitter_at(actor.emitter.take().unwrap_or(EmitterId::NONE), at);
+                engine
+                    .remove_emitter_at(actor.emitter.take().unwrap_or(EmitterId::NONE), when.frame);
+            }
+            Action::Listen { emitter, is_on } => {
+                let emitter = self.actors[emitter].emitter(engine);
+                if is_on {
+                    engine.add_listener(emitter)
+                } else {
+                    engine.remove_listener(emitter)
+                }
             }
             Action::Play { ref sound, emitter } => {
                 let play = Play::new(name(sound));
                 let play = emitter.map_or(play, |emitter| {
                     play.on(self.actors[emitter].emitter(engine))
                 });
-                self.play(engine, at, None, play);
+                self.play(engine, when, None, play);
             }
             Action::PlayAt {
                 ref sound,
                 position,
-            } => self.play(engine, at, None, Play::new(name(sound)).at(position)),
-            Action::Stop {
-                ref target,
-                seconds,
-            } => {
-                let target = aim(engine, target);
-                timed(engine, at, seconds).stop(target);
-            }
-            Action::Pause {
-                ref target,
-                seconds,
-            } => {
-                let target = aim(engine, target);
-                timed(engine, at, seconds).pause(target);
-            }
-            Action::Resume {
-                ref target,
-                seconds,
-            } => {
-                let target = aim(engine, target);
-                timed(engine, at, seconds).resume(target);
-            }
-            Action::Seek {
-                ref target,
-                position,
-            } => {
-                let target = aim(engine, target);
-                timed(engine, at, None).seek(target, position);
-            }
-            Action::Gain {
-                ref target,
-                value,
-                seconds,
-            } => {
-                let target = aim(engine, target);
-                timed(engine, at, seconds).set_gain(target, value);
-            }
-            Action::Pitch {
-                ref target,
-                value,
-                seconds,
-            } => {
-                let target = aim(engine, target);
-                timed(engine, at, seconds).set_pitch(target, value);
-            }
-            Action::Pan {
-                ref target,
-                value,
-                seconds,
-            } => {
-                let target = aim(engine, target);
-                timed(engine, at, seconds).set_pan(target, value);
-            }
-            Action::Skip {
-                ref target,
-                seconds,
-            } => {
-                let target = aim(engine, target);
-                timed(engine, at, seconds).skip(target);
-            }
+            } => self.play(engine, when, None, Play::new(name(sound)).at(position)),
             Action::Queue {
                 ref sound,
                 ref after,
@@ -286,29 +168,179 @@ impl Performer {
                     place,
                     ..play.after(before)
                 });
-                self.play(engine, at, seconds, play);
+                self.play(engine, when, seconds, play);
+            }
+            Action::Stop {
+                ref target,
+                seconds,
+            }
+            | Action::Pause {
+                ref target,
+                seconds,
+            }
+            | Action::Resume {
+                ref target,
+                seconds,
+            }
+            | Action::Skip {
+                ref target,
+                seconds,
+            }
+            | Action::Gain {
+                ref target,
+                seconds,
+                ..
+            }
+            | Action::Pitch {
+                ref target,
+                seconds,
+                ..
+            }
+            | Action::Pan {
+                ref target,
+                seconds,
+                ..
+            } => {
+                let target = self.aim(engine, target);
+                let call = when.call(engine, seconds);
+                match cue.action {
+                    Action::Stop { .. } => call.stop(target),
+                    Action::Pause { .. } => call.pause(target),
+                    Action::Resume { .. } => call.resume(target),
+                    Action::Gain { value, .. } => call.set_gain(target, value),
+                    Action::Pitch { value, .. } => call.set_pitch(target, value),
+                    Action::Pan { value, .. } => call.set_pan(target, value),
+                    _ => call.skip(target),
+                }
+            }
+            Action::Seek {
+                ref target,
+                position,
+            } => {
+                let target = self.aim(engine, target);
+                when.call(engine, None).seek(target, position);
             }
             Action::SwitchTrack {
                 ref playlist,
                 ref track,
                 is_on,
-            } => {
-                timed(engine, at, None).switch_track(name(playlist), name(track), is_on);
-            }
-            Action::FadeBus {
-                ref bus,
-                gain,
+            } => when
+                .call(engine, None)
+                .switch_track(name(playlist), name(track), is_on),
+            Action::Set {
+                emitter,
+                name: ref key,
+                ref value,
                 seconds,
-            } => timed(engine, at, seconds).set_bus_gain(name(bus), gain),
+            } => {
+                let value = match value {
+                    script::Value::Number(number) => Value::from(*number),
+                    script::Value::Word(word) => name(word).into(),
+                };
+                let scope = self.scope(engine, emitter);
+                when.call(engine, seconds).set(scope, name(key), value);
+            }
+            Action::Unset {
+                emitter,
+                name: ref key,
+            } => {
+                let scope = self.scope(engine, emitter);
+                when.call(engine, None).unset(scope, name(key));
+            }
+            Action::Enter { ref space, emitter } => {
+                let emitter = emitter.map_or(EmitterId::LISTENER, |emitter| {
+                    self.actors[emitter].emitter(engine)
+                });
+                match space {
+                    Some(space) => when.call(engine, None).enter(emitter, name(space)),
+                    None => when.call(engine, None).leave(emitter),
+                }
+            }
+            Action::Occlude {
+                emitter,
+                amount,
+                seconds,
+            } => {
+                let emitter = self.actors[emitter].emitter(engine);
+                when.call(engine, seconds).set_occlusion(emitter, amount);
+            }
+            Action::Obstruct {
+                emitter,
+                amount,
+                seconds,
+            } => {
+                let emitter = self.actors[emitter].emitter(engine);
+                when.call(engine, seconds).set_obstruction(emitter, amount);
+            }
+            Action::Snapshot {
+                ref snapshot,
+                weight,
+                seconds,
+            } => when
+                .call(engine, seconds)
+                .set_snapshot(name(snapshot), weight),
+            Action::ScaleGroup {
+                ref group,
+                output,
+                factor,
+                seconds,
+            } => when
+                .call(engine, seconds)
+                .scale_output(name(group), output, factor),
+            Action::SetBus {
+                ref bus,
+                control,
+                value,
+                seconds,
+            } => when.call(engine, seconds).set_bus(
+                "a scene's change to a bus",
+                name(bus),
+                control,
+                value,
+            ),
         }
     }
 
-    fn play(&mut self, engine: &mut Engine, at: u64, seconds: Option<f64>, play: Play) {
-        let instance = timed(engine, at, seconds).play(play);
+    fn aim(&mut self, engine: &mut Engine, target: &script::Target) -> Target {
+        match target {
+            script::Target::Emitter(emitter) => self.actors[*emitter].emitter(engine).into(),
+            script::Target::Sound(sound) => name(sound).into(),
+            script::Target::Group(group) => Target::group(name(group)),
+            script::Target::Bus(bus) => Target::bus(name(bus)),
+            script::Target::Layer(whole, layer) => self.aim(engine, whole).layer(name(layer)),
+        }
+    }
+
+    fn scope(&mut self, engine: &mut Engine, emitter: Option<usize>) -> Scope {
+        emitter.map_or(Scope::GLOBAL, |emitter| {
+            self.actors[emitter].emitter(engine).into()
+        })
+    }
+
+    fn play(&mut self, engine: &mut Engine, when: When, seconds: Option<f64>, play: Play) {
+        let instance = when.call(engine, seconds).play(play);
         self.latest
             .insert(play.sound.key.hash, (instance, play.place));
         if self.scene.duration.is_none() && !engine.loops(play.sound) {
             self.one_shots.push(instance);
+        }
+    }
+}
+
+/// The time of an action.
+#[derive(Clone, Copy)]
+struct When {
+    frame: u64,
+    on: Option<script::Boundary>,
+}
+
+impl When {
+    fn call(self, engine: &mut Engine, seconds: Option<f64>) -> Timed<'_> {
+        let mut call = engine.at(self.frame as f64 / f64::from(engine.rate()));
+        call.on = self.on;
+        match seconds {
+            Some(seconds) => call.over(seconds),
+            None => call,
         }
     }
 }
@@ -319,12 +351,4 @@ fn frame(engine: &Engine, seconds: f64) -> u64 {
 
 fn name(symbol: &Symbol) -> Name<'_> {
     Name::new(symbol.text())
-}
-
-fn timed(engine: &mut Engine, frame: u64, seconds: Option<f64>) -> Timed<'_> {
-    let call = engine.at(frame as f64 / f64::from(engine.rate()));
-    match seconds {
-        Some(seconds) => call.over(seconds),
-        None => call,
-    }
 }

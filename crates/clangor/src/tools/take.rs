@@ -103,6 +103,8 @@ impl Take {
 fn time(event: &Event) -> f64 {
     match event {
         Event::Sound(sound) => sound.time(),
+        Event::Beat(beat) => beat.time(),
+        Event::Marker(marker) => marker.time(),
         _ => 0.0,
     }
 }
