@@ -26,3 +26,15 @@ impl DerefMut for Block {
         &mut self.0
     }
 }
+
+impl AsRef<[f32]> for Block {
+    fn as_ref(&self) -> &[f32] {
+        &self.0
+    }
+}
+
+impl AsMut<[f32]> for Block {
+    fn as_mut(&mut self) -> &mut [f32] {
+        &mut self.0
+    }
+}

@@ -16,15 +16,18 @@ mod twin;
 
 use fearless_simd::{dispatch, prelude::*};
 
-use crate::simd::{MAX_LANES, load};
-use crate::transpose::{TILE, read_tile, write_tile};
-use crate::{BLOCK, Block, Kernels};
+use crate::simd::MAX_LANES;
+use crate::transpose::{TILE, each_tile, read_tile, write_tile};
+use crate::{Block, Kernels};
 use response::{Pass, Shelf};
-use stage::{Memory, Stage};
+use stage::Stage;
 pub use tone::Tone;
 
 /// A state under this has nothing audible left to ring out.
 const QUIET: f32 = 1e-6;
+
+/// Values in a [`FilterState`]: three for each stage.
+const STATE: usize = 9;
 
 /// What the filters remember of one channel from block to block.
 #[derive(Clone, Copy, Debug, Default)]
@@ -37,9 +40,6 @@ impl FilterState {
         (self.0.as_flattened().iter()).all(|value| value.abs() < QUIET)
     }
 }
-
-/// Each of a tone's fields, for every row.
-type Tones = [[f32; MAX_LANES]; 7];
 
 /// Filters up to [`FilterBank::ROWS`] channels together. A row's output does not depend on its
 /// place or on its neighbours, and a stage that it does not use passes it bit for bit.
@@ -66,9 +66,10 @@ struct Rows {
     /// The input, and then the direct signal.
     direct: [Block; MAX_LANES],
     send: [Block; MAX_LANES],
-    /// At the start of the block, and at the end.
-    tones: [Tones; 2],
-    memories: [Memory; 3],
+    /// The fields of each row's tone at the start of the block, and then at the end.
+    tones: [[f32; TILE]; MAX_LANES],
+    /// Each begins with a [`FilterState`].
+    states: [[f32; TILE]; MAX_LANES],
     /// Whether each row has a block in `send`.
     is_split: [bool; MAX_LANES],
 }
@@ -86,7 +87,7 @@ impl FilterBank {
                 direct: [Block::SILENT; MAX_LANES],
                 send: [Block::SILENT; MAX_LANES],
                 tones: Default::default(),
-                memories: Default::default(),
+                states: Default::default(),
                 is_split: Default::default(),
             }),
         }
@@ -129,8 +130,9 @@ impl FilterBank {
         } else {
             &rows.direct
         };
-        let state = (rows.memories.each_ref()).map(|stage| stage.each_ref().map(|all| all[row]));
-        (&rows.direct[row], &sends[row], FilterState(state))
+        let mut state = FilterState::default();
+        (state.0.as_flattened_mut()).copy_from_slice(&rows.states[row][..STATE]);
+        (&rows.direct[row], &sends[row], state)
     }
 
     /// Frees every row.
@@ -143,15 +145,9 @@ impl FilterBank {
 impl Rows {
     #[inline(always)]
     fn set(&mut self, row: usize, tones: [&Tone; 2], state: &FilterState) {
-        for (fields, tone) in self.tones.iter_mut().zip(tones) {
-            for (field, value) in fields.iter_mut().zip(tone.fields()) {
-                field[row] = value;
-            }
-        }
-        let memories = self.memories.as_flattened_mut();
-        for (memory, value) in memories.iter_mut().zip(state.0.as_flattened()) {
-            memory[row] = *value;
-        }
+        self.tones[row][..TILE / 2].copy_from_slice(&tones[0].fields());
+        self.tones[row][TILE / 2..].copy_from_slice(&tones[1].fields());
+        self.states[row][..STATE].copy_from_slice(state.0.as_flattened());
     }
 
     #[inline(always)]
@@ -168,45 +164,69 @@ impl Rows {
     /// Filters one vector of rows.
     #[inline(always)]
     fn run_group<S: Simd>(&mut self, simd: S, first: usize) {
-        let from = ToneLanes::load(simd, &self.tones[0], first);
-        let to = ToneLanes::load(simd, &self.tones[1], first);
-        let memories = &mut self.memories;
+        let blank = [S::f32s::splat(simd, 0.0); TILE];
+        let (mut tones, mut state_tile, mut sent) = (blank, blank, blank);
+        read_tile(simd, &self.tones[first..], 0, &mut tones);
+        read_tile(simd, &self.states[first..], 0, &mut state_tile);
+        let (from, to) = (
+            ToneLanes::<S>::of(&tones),
+            ToneLanes::<S>::of(&tones[TILE / 2..]),
+        );
+        let states = state_tile.as_chunks_mut().0;
 
         let on = [from.low_pass.simd_lt(0.5), to.low_pass.simd_lt(0.5)];
         let (cutoffs, response) = (
             [from.low_pass, to.low_pass],
             Pass::<S, false>::new(simd, on),
         );
-        let mut low_pass = Stage::new(simd, on, cutoffs, response, (&memories[0], first));
+        let mut low_pass = Stage::new(simd, on, cutoffs, response, states[0]);
 
         let on = [from.high_pass.simd_gt(0.0), to.high_pass.simd_gt(0.0)];
         let (cutoffs, response) = (
             [from.high_pass, to.high_pass],
             Pass::<S, true>::new(simd, on),
         );
-        let mut high_pass = Stage::new(simd, on, cutoffs, response, (&memories[1], first));
+        let mut high_pass = Stage::new(simd, on, cutoffs, response, states[1]);
 
         let on = [from.has_shelf(), to.has_shelf()];
-        let response = Shelf::new(simd, on, [[from.direct, to.direct], [from.send, to.send]]);
+        let response = Shelf::new(
+            simd,
+            on,
+            [[from.direct, to.direct], [from.send, to.send]],
+            &mut sent,
+        );
         let cutoffs = [from.crossover, to.crossover];
-        let mut shelf = Stage::new(simd, on, cutoffs, response, (&memories[2], first));
+        let mut shelf = Stage::new(simd, on, cutoffs, response, states[2]);
 
         let is_split = shelf.response.is_split;
-        if low_pass.is_used() || high_pass.is_used() || shelf.is_used() {
-            for start in (0..BLOCK).step_by(TILE) {
-                let mut tile = read_tile(simd, &self.direct[first..], start);
-                low_pass.run(simd, &mut tile, start);
-                high_pass.run(simd, &mut tile, start);
-                shelf.run(simd, &mut tile, start);
-                write_tile(simd, tile, &mut self.direct[first..], start);
-                if is_split {
-                    write_tile(simd, shelf.response.sent, &mut self.send[first..], start);
-                }
-            }
+        let rows = &mut self.direct[first..];
+        if high_pass.is_used() || shelf.is_used() || low_pass.glides() {
+            each_tile(
+                simd,
+                rows,
+                #[inline(always)]
+                |tile, start| {
+                    low_pass.run(simd, tile, start);
+                    high_pass.run(simd, tile, start);
+                    shelf.run(simd, tile, start);
+                    if is_split {
+                        write_tile(simd, shelf.response.sent, &mut self.send[first..], start);
+                    }
+                },
+            );
+        } else if low_pass.is_used() {
+            // The commonest case has a loop of its own, in which the filter stays in registers.
+            each_tile(
+                simd,
+                rows,
+                #[inline(always)]
+                |tile, start| low_pass.filter::<false>(simd, tile, start),
+            );
         }
-        low_pass.save(simd, &mut memories[0], first);
-        high_pass.save(simd, &mut memories[1], first);
-        shelf.save(simd, &mut memories[2], first);
+        states[0] = low_pass.finish(simd);
+        states[1] = high_pass.finish(simd);
+        states[2] = shelf.finish(simd);
+        write_tile(simd, &state_tile, &mut self.states[first..], 0);
         self.is_split[first..first + S::f32s::LEN].fill(is_split);
     }
 }
@@ -222,11 +242,7 @@ struct ToneLanes<S: Simd> {
 
 impl<S: Simd> ToneLanes<S> {
     #[inline(always)]
-    fn load(simd: S, tones: &Tones, first: usize) -> Self {
-        let mut fields = [S::f32s::splat(simd, 0.0); 7];
-        for (field, rows) in fields.iter_mut().zip(tones) {
-            *field = load(simd, &rows[first..]);
-        }
+    fn of(fields: &[S::f32s]) -> Self {
         Self {
             low_pass: fields[0],
             high_pass: fields[1],

@@ -97,19 +97,24 @@ impl<S: Simd> Weights<S> {
 }
 
 /// The shelf. Its output is the direct signal, and it leaves the send in a tile of its own.
-pub struct Shelf<S: Simd> {
+pub struct Shelf<'a, S: Simd> {
     direct: Weights<S>,
     send: Weights<S>,
     used: S::mask32s,
     /// Whether any row's send differs from its direct signal.
     pub is_split: bool,
-    pub sent: Tile<S>,
+    pub sent: &'a mut Tile<S>,
 }
 
-impl<S: Simd> Shelf<S> {
+impl<'a, S: Simd> Shelf<'a, S> {
     /// Each path has gains below and above the crossover, at both ends of the block.
     #[inline(always)]
-    pub fn new(simd: S, on: [S::mask32s; 2], [direct, send]: [[[S::f32s; 2]; 2]; 2]) -> Self {
+    pub fn new(
+        simd: S,
+        on: [S::mask32s; 2],
+        [direct, send]: [[[S::f32s; 2]; 2]; 2],
+        sent: &'a mut Tile<S>,
+    ) -> Self {
         let mut differs = S::mask32s::splat(simd, false);
         for (direct, send) in direct.as_flattened().iter().zip(send.as_flattened()) {
             differs |= direct.simd_ne(*send);
@@ -119,12 +124,12 @@ impl<S: Simd> Shelf<S> {
             send: Weights::new(send),
             used: on[0] | on[1],
             is_split: differs.any_true(),
-            sent: [S::f32s::splat(simd, 0.0); TILE],
+            sent,
         }
     }
 }
 
-impl<S: Simd> Response<S> for Shelf<S> {
+impl<S: Simd> Response<S> for Shelf<'_, S> {
     #[inline(always)]
     fn is_steady(&self) -> bool {
         (self.direct.moving | self.send.moving).all_false()

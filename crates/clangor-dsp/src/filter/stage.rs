@@ -8,17 +8,18 @@
 use fearless_simd::prelude::*;
 
 use crate::BLOCK;
-use crate::simd::{MAX_LANES, load, store};
 use crate::transpose::{TILE, Tile};
 
 /// The reciprocal of Q.
 pub const DAMPING: f32 = std::f32::consts::SQRT_2;
 /// The range of cutoffs, as fractions of the rate. At 0 and 0.5 the filter would never settle.
 pub const CUTOFFS: [f32; 2] = [1e-5, 0.4999];
+/// Frames between looks for a tiny state. None falls from tiny to subnormal in so few.
+pub const FLUSH: usize = 2 * TILE;
 /// A state under this is cleared.
-pub const TINY: f32 = 1e-12;
+pub const TINY: f32 = 1e-10;
 /// The band-pass state is cleared alone under this, since it dies away while a constant passes.
-pub const TINY_BAND: f32 = 1e-20;
+pub const TINY_BAND: f32 = 1e-14;
 /// `sin(πx) / x` as a polynomial in `x²`, highest power first. It is good to 1e-7 up to a half.
 pub const SINE: [f32; 6] = [
     -0.007_370_431,
@@ -28,9 +29,6 @@ pub const SINE: [f32; 6] = [
     -5.167_713,
     std::f32::consts::PI,
 ];
-
-/// The last input, band-pass output and low-pass output of every row.
-pub type Memory = [[f32; MAX_LANES]; 3];
 
 /// What a stage makes of each frame.
 pub trait Response<S: Simd> {
@@ -53,18 +51,19 @@ pub struct Stage<S: Simd, R> {
     stride: S::f32s,
     last_cutoff: S::f32s,
     coefficients: [S::f32s; 3],
+    /// The last input, band-pass output and low-pass output.
     state: [S::f32s; 3],
 }
 
 impl<S: Simd, R: Response<S>> Stage<S, R> {
-    /// The stage for the rows from `first`, given its cutoffs at both ends of the block.
+    /// The stage for one block, given its cutoffs at both ends.
     #[inline(always)]
     pub fn new(
         simd: S,
         on: [S::mask32s; 2],
         [from, to]: [S::f32s; 2],
         response: R,
-        (memory, first): (&Memory, usize),
+        state: [S::f32s; 3],
     ) -> Self {
         let zero = S::f32s::splat(simd, 0.0);
         let used = on[0] | on[1];
@@ -77,7 +76,7 @@ impl<S: Simd, R: Response<S>> Stage<S, R> {
             stride: zero,
             last_cutoff: zero,
             coefficients: [zero; 3],
-            state: [zero; 3],
+            state,
         };
         if stage.is_used {
             // A stage that is switched on or off fades, at the one cutoff that it has.
@@ -92,9 +91,6 @@ impl<S: Simd, R: Response<S>> Stage<S, R> {
                     stage.stride = stage.stride.sqrt();
                 }
             }
-            for (state, memory) in stage.state.iter_mut().zip(memory) {
-                *state = load(simd, &memory[first..]);
-            }
         }
         stage
     }
@@ -103,6 +99,12 @@ impl<S: Simd, R: Response<S>> Stage<S, R> {
     #[inline(always)]
     pub fn is_used(&self) -> bool {
         self.is_used
+    }
+
+    /// Whether any row's cutoff or response moves during the block.
+    #[inline(always)]
+    pub fn glides(&self) -> bool {
+        self.glides
     }
 
     /// Filters the tile that begins at `start`. Rows that do not use the stage are left alone.
@@ -119,7 +121,7 @@ impl<S: Simd, R: Response<S>> Stage<S, R> {
     /// between. No step can add energy to the state, and nor can a blend of two, so any sweep is
     /// stable. A steady row gets the same bits whether or not its neighbours glide.
     #[inline(always)]
-    fn filter<const GLIDES: bool>(&mut self, simd: S, tile: &mut Tile<S>, start: usize) {
+    pub fn filter<const GLIDES: bool>(&mut self, simd: S, tile: &mut Tile<S>, start: usize) {
         let zero = S::f32s::splat(simd, 0.0);
         let [mut keep, mut turn, mut follow] = self.coefficients;
         let mut slopes = [zero; 3];
@@ -142,28 +144,36 @@ impl<S: Simd, R: Response<S>> Stage<S, R> {
                 (keep, turn, follow) = (keep + slopes[0], turn + slopes[1], follow + slopes[2]);
             }
             let input = *sample;
-            let error = (input + last) * 0.5 - low;
-            low = follow.mul_add_precise(error, turn.mul_add_precise(band, low));
-            band = turn.mul_add_precise(error, keep * band);
+            // No product waits for another state's product, which keeps the recursion short.
+            let mean = (input + last) * 0.5;
+            (band, low) = (
+                keep.mul_add_precise(band, turn * mean) - turn * low,
+                turn.mul_add_precise(band, follow * mean) + (-follow).mul_add_precise(low, low),
+            );
             last = input;
             let taps = [input, band, low];
             *sample = used.select(self.response.output::<GLIDES>(start + offset, taps), input);
         }
-        let tiny = (band.abs() + low.abs()).simd_lt(TINY);
-        let band = (tiny | band.abs().simd_lt(TINY_BAND)).select(zero, band);
-        self.state = [last, band, tiny.select(zero, low)];
+        if (start + TILE).is_multiple_of(FLUSH) {
+            let tiny = (band.abs() + low.abs()).simd_lt(TINY);
+            band = (tiny | band.abs().simd_lt(TINY_BAND)).select(zero, band);
+            low = tiny.select(zero, low);
+        }
+        self.state = [last, band, low];
     }
 
-    /// Keeps the state of the rows that still use the stage, unless bad input has spoilt it.
+    /// The state of the rows that still use the stage, unless bad input has spoilt it.
     #[inline(always)]
-    pub fn save(&self, simd: S, memory: &mut Memory, first: usize) {
+    pub fn finish(&self, simd: S) -> [S::f32s; 3] {
         let [last, band, low] = self.state;
         let size = last.abs() + band.abs() + low.abs();
         let kept = self.on[1] & size.simd_ge(TINY) & size.is_finite();
-        for (state, memory) in self.state.iter().zip(memory) {
-            let state = kept.select(*state, S::f32s::splat(simd, 0.0));
-            store::<S>(state, &mut memory[first..]);
-        }
+        let zero = S::f32s::splat(simd, 0.0);
+        [
+            kept.select(last, zero),
+            kept.select(band, zero),
+            kept.select(low, zero),
+        ]
     }
 }
 

@@ -3,6 +3,7 @@ use std::f64::consts::PI;
 use clangor_testkit::{Signal, assert_near, decibels};
 
 use super::*;
+use crate::BLOCK;
 use crate::resample::twin::{every_path, noise};
 
 const RATE: u32 = 48_000;
@@ -211,7 +212,10 @@ fn ringing_ends_at_exactly_zero_without_subnormals() {
         let burst = |frames| Signal::from_fn(RATE, frames, |frame| f64::from(frame < 2 * BLOCK));
         assert!(!render(&burst(2 * BLOCK), |_| tone).2.is_quiet());
         let (direct, _, state) = render(&burst(800 * BLOCK), |_| tone);
-        assert!(!direct.iter().any(|sample| sample.is_subnormal()));
+        assert!(
+            !direct.iter().any(|sample| sample.is_subnormal()),
+            "{cutoff}"
+        );
         assert!(state.is_quiet() && state.0 == [[0.0; 3]; 3], "{cutoff}");
     }
 }

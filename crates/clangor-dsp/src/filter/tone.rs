@@ -34,8 +34,9 @@ impl Tone {
         !cuts && self.direct == [1.0; 2] && self.send == [1.0; 2]
     }
 
+    /// Its fields in order, padded to half a tile.
     #[inline]
-    pub(super) fn fields(&self) -> [f32; 7] {
+    pub(super) fn fields(&self) -> [f32; 8] {
         let ([direct_low, direct_high], [send_low, send_high]) = (self.direct, self.send);
         [
             self.low_pass,
@@ -45,6 +46,7 @@ impl Tone {
             direct_high,
             send_low,
             send_high,
+            0.0,
         ]
     }
 }

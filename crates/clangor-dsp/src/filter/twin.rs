@@ -1,7 +1,7 @@
 //! The filters of one channel, one frame at a time. This defines their output.
 
 use super::response::{GAINS, progress};
-use super::stage::{CUTOFFS, DAMPING, SINE, TINY, TINY_BAND};
+use super::stage::{CUTOFFS, DAMPING, FLUSH, SINE, TINY, TINY_BAND};
 use super::{FilterState, Tone};
 use crate::transpose::TILE;
 use crate::{BLOCK, Block};
@@ -43,11 +43,16 @@ fn taps(
         for &input in tile {
             now = [0, 1, 2].map(|index| now[index] + slopes[index]);
             let [keep, turn, follow] = now;
-            let error = (input + last) * 0.5 - low;
-            low = follow.mul_add(error, turn.mul_add(band, low));
-            band = turn.mul_add(error, keep * band);
+            let mean = (input + last) * 0.5;
+            (band, low) = (
+                keep.mul_add(band, turn * mean) - turn * low,
+                turn.mul_add(band, follow * mean) + (-follow).mul_add(low, low),
+            );
             last = input;
             taps.push([input, band, low]);
+        }
+        if taps.len() % FLUSH != 0 {
+            continue;
         }
         if band.abs() + low.abs() < TINY {
             (band, low) = (0.0, 0.0);
