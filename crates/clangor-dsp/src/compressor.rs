@@ -3,7 +3,7 @@
 use crate::{BLOCK, Block};
 
 /// Frames between updates of the gain, which moves in a straight line across them.
-const SLICE: usize = 16;
+const SLICE: usize = 32;
 /// Peaks are held for this part of the release time, so that the gain does not follow the cycles
 /// of a low note.
 const HOLD: f32 = 0.125;
@@ -86,7 +86,7 @@ impl Compressor {
         }
         self.age += SLICE as f32;
         self.held[0] = self.held[0].max(asked);
-        let held = self.held.into_iter().fold(0.0, f32::max);
+        let held = greatest(self.held);
         self.wanted = if held == 0.0 && self.wanted < ARRIVED {
             0.0
         } else {
@@ -142,20 +142,23 @@ fn pace(frames: f32) -> f32 {
 }
 
 fn peak<'a>(channels: impl Iterator<Item = &'a Block>, slice: usize) -> f32 {
+    let slices = channels.map(|channel| greatest(channel.as_chunks::<SLICE>().0[slice]));
+    slices.fold(0.0, f32::max)
+}
+
+/// The greatest magnitude.
+fn greatest<const LEN: usize>(values: [f32; LEN]) -> f32 {
     // Positive floats order as their bits do, and an integer maximum vectorises.
-    let mut peaks = [0; SLICE];
-    for channel in channels {
-        for (peak, sample) in peaks.iter_mut().zip(channel.as_chunks::<SLICE>().0[slice]) {
-            *peak = sample.abs().to_bits().cast_signed().max(*peak);
-        }
-    }
-    f32::from_bits(peaks.into_iter().fold(0, i32::max).cast_unsigned())
+    let bits = values
+        .iter()
+        .map(|value| value.abs().to_bits().cast_signed());
+    f32::from_bits(bits.fold(0, i32::max).cast_unsigned())
 }
 
 fn turn_down(slice: &mut [f32; SLICE], from: f32, to: f32) {
     let slope = (to - from) / SLICE as f32;
-    for (sample, frame) in slice.iter_mut().zip(1u16..) {
-        *sample *= from + slope * f32::from(frame);
+    for (frame, sample) in slice.iter_mut().enumerate() {
+        *sample *= from + slope * (frame + 1) as f32;
     }
 }
 
