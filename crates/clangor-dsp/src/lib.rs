@@ -12,6 +12,7 @@
 //! | `mix` | Sample conversion, and accumulation with ramped gains |
 //! | `transpose` | Rows into lanes and back, for recursive filters |
 //! | `filter` | Low-pass, high-pass and shelf, for sixteen channels at a time |
+//! | `reverb` | Early reflections and a feedback delay network, with I3DL2's controls |
 //! | `compressor` | The compressor on a bus |
 //! | `limiter` | The look-ahead limiter on the output |
 
@@ -22,6 +23,7 @@ mod limiter;
 mod mix;
 mod phase;
 mod resample;
+mod reverb;
 mod simd;
 mod transpose;
 
@@ -31,4 +33,5 @@ pub use filter::{FilterBank, FilterState, Tone};
 pub use limiter::Limiter;
 pub use phase::{Position, Step};
 pub use resample::{Interpolation, Resampler};
+pub use reverb::{Reverb, Room};
 pub use simd::{Kernels, Path};
