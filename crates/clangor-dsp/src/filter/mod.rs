@@ -200,8 +200,23 @@ impl Rows {
 
         let is_split = shelf.response.is_split;
         let rows = &mut self.direct[first..];
-        if high_pass.is_used() || shelf.is_used() || low_pass.glides() {
-            each_tile(
+        let is_plain = !(low_pass.glides() || shelf.glides() || is_split);
+        // The commonest cases have loops of their own, in which the filter stays in registers.
+        match [low_pass.is_used(), high_pass.is_used(), shelf.is_used()] {
+            [false, false, false] => {}
+            [true, false, false] if is_plain => each_tile(
+                simd,
+                rows,
+                #[inline(always)]
+                |tile, start| low_pass.filter::<false>(simd, tile, start),
+            ),
+            [false, false, true] if is_plain => each_tile(
+                simd,
+                rows,
+                #[inline(always)]
+                |tile, start| shelf.filter::<false>(simd, tile, start),
+            ),
+            _ => each_tile(
                 simd,
                 rows,
                 #[inline(always)]
@@ -213,15 +228,7 @@ impl Rows {
                         write_tile(simd, shelf.response.sent, &mut self.send[first..], start);
                     }
                 },
-            );
-        } else if low_pass.is_used() {
-            // The commonest case has a loop of its own, in which the filter stays in registers.
-            each_tile(
-                simd,
-                rows,
-                #[inline(always)]
-                |tile, start| low_pass.filter::<false>(simd, tile, start),
-            );
+            ),
         }
         states[0] = low_pass.finish(simd);
         states[1] = high_pass.finish(simd);

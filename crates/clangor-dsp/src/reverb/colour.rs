@@ -44,11 +44,10 @@ pub fn shelf(gain: f32, reference: f32) -> (f32, f32) {
 /// so it is scalar, and double precision lets it take the direct form at any cutoff.
 #[derive(Default)]
 pub struct Colour {
-    /// These include the gain of the low-pass.
     zeros: [f64; 3],
-    poles: [f64; 2],
-    roll_off_pole: f64,
-    /// The last two inputs, the shelf's last two outputs, and the last output.
+    /// The shelf's two poles and the low-pass's one, multiplied out.
+    poles: [f64; 3],
+    /// The last two inputs and the last three outputs, oldest first.
     state: [f64; 5],
 }
 
@@ -68,11 +67,11 @@ impl Colour {
         // This pole matches the analogue filter at low frequencies, and goes to 0 with the setting.
         let time = f64::from(room.roll_off * rate) / (TAU * ROLL_OFF);
         let square = 2.0 * time * time;
-        let roll_off_pole = square / (square + 1.0 + (2.0 * square + 1.0).sqrt());
+        let pole = square / (square + 1.0 + (2.0 * square + 1.0).sqrt());
+        let (a1, a2) = (poles[1] / poles[0], poles[2] / poles[0]);
         Self {
-            zeros: zeros.map(|zero| zero * (1.0 - roll_off_pole) / poles[0]),
-            poles: [poles[1] / poles[0], poles[2] / poles[0]],
-            roll_off_pole,
+            zeros: zeros.map(|zero| zero * (1.0 - pole) / poles[0]),
+            poles: [a1 - pole, a2 - pole * a1, -pole * a2],
             state: [0.0; 5],
         }
     }
@@ -85,11 +84,11 @@ impl Colour {
         dispatch!(kernels.level, _ => self.filter(input, output));
     }
 
-    /// Only the recursions are left in the loop that cannot be vectorised.
+    /// Only the recursion is left in the loop that cannot be vectorised.
     #[inline(always)]
     fn filter(&mut self, input: &Block, output: &mut Frames) {
-        let ([b0, b1, b2], [a1, a2], pole) = (self.zeros, self.poles, self.roll_off_pole);
-        let [x2, x1, mut y2, mut y1, mut rolled] = self.state;
+        let ([b0, b1, b2], [a1, a2, a3]) = (self.zeros, self.poles);
+        let [x2, x1, mut y3, mut y2, mut y1] = self.state;
         let (mut x, mut y) = ([0.0; BLOCK + 2], [0.0; BLOCK]);
         (x[0], x[1]) = (x2, x1);
         for frame in 0..BLOCK {
@@ -99,14 +98,13 @@ impl Colour {
             y[frame] = b0 * x[frame + 2] + b1 * x[frame + 1] + b2 * x[frame];
         }
         for y in &mut y {
-            (y2, y1) = (y1, *y - a2 * y2 - a1 * y1);
-            rolled = y1 + pole * rolled;
-            *y = rolled;
+            *y = *y - a3 * y3 - a2 * y2 - a1 * y1;
+            (y3, y2, y1) = (y2, y1, *y);
         }
         for frame in 0..BLOCK {
             output[frame] = usable(y[frame] as f32);
         }
-        self.state = [x[BLOCK], x[BLOCK + 1], y2, y1, rolled];
+        self.state = [x[BLOCK], x[BLOCK + 1], y3, y2, y1];
         if self.state.iter().all(|value| value.abs() < TINY.into()) {
             self.clear();
         }

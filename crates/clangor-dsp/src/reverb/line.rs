@@ -69,6 +69,19 @@ impl Line {
     }
 }
 
+/// The taps for each of several lines and delays. Unlike `array::from_fn`, it is always inlined.
+#[inline(always)]
+pub fn tap_each<'a, const TAPS: usize>(
+    at: impl Fn(usize) -> (&'a Line, usize),
+) -> [&'a Frames; TAPS] {
+    let mut taps = [&[0.0; BLOCK]; TAPS];
+    for (index, tap) in taps.iter_mut().enumerate() {
+        let (line, delay) = at(index);
+        *tap = line.tap(delay);
+    }
+    taps
+}
+
 fn ring_len(longest: usize) -> usize {
     // A delay of a block or less reaches no further than the copy.
     if longest <= BLOCK {

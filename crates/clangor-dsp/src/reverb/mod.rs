@@ -35,7 +35,7 @@ use crate::{BLOCK, Block, Kernels};
 use colour::{Colour, usable};
 use early::{REFLECTIONS, Reflections};
 use layout::{Layout, TAPS, largest};
-use line::Line;
+use line::{Line, tap_each};
 pub use room::Room;
 use scatter::{LINES, add_taps};
 use tail::Tail;
@@ -164,7 +164,7 @@ impl Reverb {
         wet.fill(0.0);
         if self.room.early_gain > 0.0 {
             let Reflections { delays, weights } = &self.early[side];
-            let taps: [_; REFLECTIONS] = std::array::from_fn(|tap| self.delay.tap(delays[tap]));
+            let taps: [_; REFLECTIONS] = tap_each(|tap| (&self.delay, delays[tap]));
             add_taps(self.kernels, &taps, weights, wet);
         }
         if self.room.late_gain > 0.0 {

@@ -8,7 +8,7 @@ use std::f32::consts::TAU;
 
 use super::SIDES;
 use super::layout::{LENGTHS, Layout, SPANS, feeder, largest};
-use super::line::Line;
+use super::line::{Line, tap_each};
 use super::scatter::{LINES, Turns, add_taps};
 use crate::{BLOCK, Block, FilterBank, FilterState, Kernels};
 
@@ -87,11 +87,11 @@ impl Tail {
     pub fn advance(&mut self, input: &Line) {
         let turns = self.turn();
         let layout = &self.layout;
-        let mut fresh = from_fn(|line| input.tap(layout.taps[line]));
+        let mut fresh = tap_each(|line| (input, layout.taps[line]));
         for (lines, (scatter, delays)) in self.diffusers.iter_mut().zip(&layout.diffusers) {
             scatter.run(self.kernels, fresh, lines.each_mut().map(Line::advance));
             let lines = &*lines;
-            fresh = from_fn(|line| lines[line].tap(delays[line]));
+            fresh = tap_each(|line| (&lines[line], delays[line]));
         }
 
         self.damping.clear();
@@ -115,7 +115,7 @@ impl Tail {
         // An echo that is in one line alone reaches each side at a different time.
         let strides = |line: usize| (side * (2 * line + 3) + line / 2) % SIDES;
         let taps: [_; LINES] =
-            from_fn(|line| self.lines[line].tap(strides(line) * self.layout.stride));
+            tap_each(|line| (&self.lines[line], strides(line) * self.layout.stride));
         add_taps(self.kernels, &taps, &weights, output);
     }
 
