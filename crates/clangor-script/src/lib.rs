@@ -40,9 +40,9 @@ pub use listing::Data;
 pub use platform::{Platform, UnknownPlatform};
 pub use resolve::{
     Action, Adjustment, Boundary, Bus, BusControl, Compression, Cone, Cue, Cycle, Definitions,
-    Ducking, Falloff, Graph, Group, Interpolation, Limit, Mapping, Marker, Object, Output, Part,
-    Profile, ReverbPreset, SampleChoice, SampleKey, Scene, Shape, Snapshot, Sound, Space, Steal,
-    Target, Tempo, Value, resolve,
+    Ducking, Falloff, Graph, Group, Interpolation, Language, Limit, Mapping, Marker, Object,
+    Output, Part, Profile, ReverbPreset, SampleChoice, SampleKey, Scene, Shape, Snapshot, Sound,
+    Space, Steal, Target, Tempo, Value, resolve,
 };
 pub use sample_list::{ListEntry, has_audio_extension, read_sample_list, unplayed_resampling};
 pub use schema::reference_tables;

@@ -63,6 +63,11 @@ impl Symbol {
         &self.span.text()[self.name.clone()]
     }
 
+    /// Whether `text` is this name in some letter case, and not merely one with its hash.
+    pub fn is_spelt_as(&self, text: &str) -> bool {
+        self.text().eq_ignore_ascii_case(text) || self.text().to_lowercase() == text.to_lowercase()
+    }
+
     /// Where the name was written.
     pub fn span(&self) -> &Span {
         &self.span

@@ -5,12 +5,13 @@
 //! | `project` | Every object under its name, and the names that are missing |
 //! | `object` | One object's settings, read by property |
 //! | `ancestry`, `inherit` | Parents before children, and the values that pass between them |
-//! | `unplayed` | Warnings for what is written but has no effect |
+//! | `unplayed` | Warnings for the kinds that the engine does not play |
 //! | `sound`, `source` | What a sound holds, and building one from its own properties |
 //! | `parts`, `nesting` | Layers and cases, and keeping them free of cycles and within bounds |
 //! | `sound_names` | From a name, with or without a prefix, to a sound |
-//! | `graph`, `bus`, `group`, `snapshot`, `space`, `profile` | Those kinds, typed |
+//! | `graph`, `bus`, `group`, `snapshot`, `space`, `language`, `profile` | Those kinds, typed |
 //! | `scene`, `timeline`, `action`, `cast` | A scene's types, its order, its actions and its names |
+//! | `doubts` | Warnings for what loads and still cannot be heard |
 //! | `blame` | The errors that touch one object |
 
 mod action;
@@ -18,9 +19,11 @@ mod ancestry;
 mod blame;
 mod bus;
 mod cast;
+mod doubts;
 mod graph;
 mod group;
 mod inherit;
+mod language;
 mod nesting;
 mod object;
 mod parts;
@@ -38,6 +41,7 @@ mod unplayed;
 pub use bus::{Bus, Compression, Ducking};
 pub use graph::{Graph, Mapping, Output, Value};
 pub use group::{Group, Limit, Steal};
+pub use language::Language;
 pub use object::Object;
 pub use profile::{Interpolation, Profile};
 pub use scene::{Action, BusControl, Cue, Scene, Target};
@@ -69,6 +73,8 @@ pub struct Definitions {
     pub snapshots: Vec<Snapshot>,
     /// `Default`, and then the other spaces.
     pub spaces: Vec<Space>,
+    /// The languages, the default one first.
+    pub languages: Vec<Language>,
     /// The scenes.
     pub scenes: Vec<Scene>,
     /// The built-in profiles, `modern` first, and then the project's.
@@ -97,9 +103,18 @@ pub fn resolve<'a>(
     let scenes = timeline::build(&mut project, Cast::new(&sounds, &groups, &mut names));
     names.report(&mut project, &sounds);
     graphs.report(&mut project);
+    let built = doubts::Built {
+        sounds: &sounds,
+        sound_objects: &names.objects,
+        buses: &buses,
+        groups: &groups.list,
+        scenes: &scenes,
+    };
+    doubts::warn(&mut project, &built);
     Definitions {
         snapshots: snapshot::build(&mut project, &buses),
         spaces: space::build(&mut project),
+        languages: language::build(&mut project),
         profiles: profile::build(&mut project),
         sounds,
         buses: buses.list,

@@ -169,7 +169,7 @@ fn references(setting: &Setting, found: &mut Vec<(&'static str, Symbol)>) {
 
 fn duplicate(first: &Object, name: &Symbol) -> Diagnostic {
     let keyword = first.kind.keywords[0];
-    let message = if first.name.text().to_lowercase() == name.text().to_lowercase() {
+    let message = if name.is_spelt_as(first.name.text()) {
         format!("there is already a `{keyword}` named `{name}`")
     } else {
         format!(

@@ -11,7 +11,7 @@
 //! | `mixing` | Buses, groups and snapshots |
 //! | `spaces` | Reverb presets and spaces |
 //! | `game` | Music, trigger regions and foley |
-//! | `scenes` | Scenes and profiles |
+//! | `scenes` | Scenes, languages and profiles |
 //! | `reference` | The tables as Markdown |
 
 mod game;
@@ -27,7 +27,7 @@ pub(crate) use mixing::{BUS, SNAPSHOT, SOUND_GROUP};
 pub(crate) use parts::{GRAPH, LAYERED, PARAMETERIZED, SWITCH};
 pub(crate) use property::{Fallback, Need, Parameter, Property, Type};
 pub use reference::reference_tables;
-pub(crate) use scenes::{PROFILE, SCENE};
+pub(crate) use scenes::{LANGUAGE, PROFILE, SCENE};
 pub(crate) use sounds::{OUTPUTS, PLAYLIST, SOUND, STREAM};
 pub(crate) use spaces::{REVERB, SPACE};
 
@@ -59,6 +59,7 @@ pub(crate) static KINDS: &[&Kind] = &[
     &REVERB,
     &SPACE,
     &SCENE,
+    &LANGUAGE,
     &PROFILE,
     &game::MUSIC,
     &game::GROUP,

@@ -1,4 +1,4 @@
-//! The tables for scenes and profiles.
+//! The tables for scenes, languages and profiles.
 
 use super::Fallback::Described;
 use super::Type::{Choice, Flag, Number, Reference, Whole};
@@ -78,6 +78,19 @@ pub(crate) static SCENE: Kind = Kind {
         NAME,
         P::of("Duration", Type::SECONDS, "Its length in seconds").otherwise(Described("until its sounds end")),
         P::call("At", &[Parameter::new("time", Type::SECONDS), BOUNDARY.optional()], "What happens this many seconds in, or at the music's next such boundary from then").repeated().holding(ACTIONS),
+    ]],
+    unplayed: None,
+};
+
+#[rustfmt::skip]
+pub(crate) static LANGUAGE: Kind = Kind {
+    word: "language",
+    keywords: &["Language"],
+    meaning: "A language in which dialogue is recorded. The first is the default.",
+    parts: &[&[
+        NAME,
+        P::name("Folder", "The name of the folders that hold its audio").otherwise(Described("its name")),
+        P::of("Fallback", Reference("language"), "The language that gives the lines it lacks").otherwise(Described("the first")),
     ]],
     unplayed: None,
 };

@@ -1,6 +1,6 @@
 //! Whatever a file holds, reading it ends with definitions that keep their promises.
 
-use clangor_script::{Platform, read_sample_list};
+use clangor_script::{Part, Platform, Sound, hash, read_sample_list};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
@@ -13,7 +13,15 @@ const PIECES: &[&str] = &[
     "\\", ".", "-", "−", "é", "声", "0", "1e38", "0,5", "#", "#ifplatform ", "#endifplatform", "pc", "ps2",
     "Sound()", "Bus()", "Scene()", "Profile()", "At(1)", "SampleList", "Name(\"a\")", "Name(\"Root\")",
     "Inherit(\"a\")", "Parent(\"a\")", "Law()", "Voices(0)", "a.wav", "-alias", "-resample",
+    "SoundLayered()", "SoundParameterized()", "SoundLayered(\"a\")", "Layer(\"a\", \"a\")", "Layer()", "Switch()",
+    "Case(1, \"a\")", "Default(\"a\")", "Snapshot()", "Space()", "Name(\"Default\")", "Stop(\"a/a\")", "/",
 ];
+
+fn count_parts(sounds: &[Sound], sound: &Sound, depth: usize) -> usize {
+    assert!(depth <= 8);
+    let under = |part: &Part| 1 + count_parts(sounds, &sounds[part.sound], depth + 1);
+    sound.parts.iter().map(under).sum()
+}
 
 fn holds_up(bytes: &[u8]) {
     let mut loaded = load(bytes);
@@ -28,6 +36,11 @@ fn holds_up(bytes: &[u8]) {
         );
         assert!(sound.gain.is_finite() && sound.pitch > 0.0 && sound.falloff.roll_off > -1.0);
     }
+    for sound in &definitions.sounds {
+        assert!(count_parts(&definitions.sounds, sound, 0) <= 1024);
+        definitions.errors_touching(sound.kind.word(), sound.name.text());
+    }
+    assert_eq!(definitions.spaces[0].name.hash(), hash("Default"));
     for profile in &definitions.profiles {
         assert!((1..=profile.instances).contains(&profile.voices));
     }

@@ -2,9 +2,13 @@
 
 mod any_input;
 mod checking;
+mod controls;
+mod doubts;
 mod lists;
 mod manual;
+mod mixing;
 mod names;
+mod parts;
 mod scenes;
 mod streams;
 mod syntax;
