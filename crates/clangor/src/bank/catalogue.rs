@@ -8,8 +8,8 @@ use clangor_script::{Diagnostic, ListEntry, Symbol, Tally, hash};
 
 use super::audio_file::AudioFile;
 use super::finder::{Finder, last_step, stem, steps};
+use super::languages::{Languages, Take};
 use super::place::Identity;
-use super::role::has_foreign_format;
 
 /// How an audio file came to be known.
 #[derive(Clone, Copy, PartialEq)]
@@ -39,7 +39,7 @@ impl Scope {
 
 /// What a file is found by.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Key {
+pub(super) enum Key {
     /// The hash of its name.
     Name(u32),
     /// The checksum that its name spells, or else the checksum of its name.
@@ -52,7 +52,9 @@ pub(super) struct Known {
     pub file: AudioFile,
     pub origin: Origin,
     /// Its stem, or for an archive's entry its checksum.
-    name: String,
+    pub name: String,
+    /// The folders, and any archive, that it is in, from the outside in.
+    pub holders: Vec<Scope>,
 }
 
 #[derive(Clone)]
@@ -68,6 +70,8 @@ pub(super) enum Lookup {
     Found(usize, Option<ListEntry>),
     /// Only a list has the name, and what this entry points to is not there.
     Absent(ListEntry),
+    /// Only languages that the chosen one does not draw on have the name. This is one's file.
+    Foreign(usize),
     Unknown,
 }
 
@@ -81,14 +85,16 @@ pub(super) struct Catalogue {
     pub scopes: BTreeSet<String>,
     /// The checksum of every file.
     pub checksums: BTreeSet<u32>,
+    /// None until every config has been read, and no name is looked up before that.
+    pub languages: Languages,
     indices: HashMap<(Identity, Option<Range<u64>>), usize>,
     /// Links can give one file several names.
-    keys: Tally<(Scope, Key), usize>,
+    pub keys: Tally<(Scope, Key), usize>,
     noted: HashSet<(Scope, u32, usize)>,
     entries: Tally<(Scope, u32), Listed>,
     settled: HashMap<(Scope, u32), Lookup>,
     /// The files that have been warned of for losing their name to another.
-    losers: HashSet<usize>,
+    pub losers: HashSet<usize>,
 }
 
 impl Catalogue {
@@ -99,6 +105,7 @@ impl Catalogue {
             names: Tally::default(),
             scopes: BTreeSet::new(),
             checksums: BTreeSet::new(),
+            languages: Languages::default(),
             indices: HashMap::new(),
             keys: Tally::default(),
             noted: HashSet::new(),
@@ -110,7 +117,7 @@ impl Catalogue {
 
     /// Adds audio under a name. `holders` names the folders, and any archive, that it is in.
     pub fn add_file(&mut self, file: AudioFile, name: &str, holders: &[&str], origin: Origin) {
-        let index = self.index(file, name);
+        let index = self.index(file, name, holders);
         if origin == Origin::Given {
             self.files[index].origin = origin;
         }
@@ -144,7 +151,11 @@ impl Catalogue {
         }
     }
 
-    fn index(&mut self, file: AudioFile, name: &str) -> usize {
+    pub fn list_entries(&self) -> impl Iterator<Item = &ListEntry> {
+        self.entries.groups().flatten().map(|listed| &listed.entry)
+    }
+
+    fn index(&mut self, file: AudioFile, name: &str, holders: &[&str]) -> usize {
         // Two of a game's samples may share their bytes and still differ in their loops.
         let is_shared = file.raw.is_none();
         let identity = (file.place.identity(), file.section.clone());
@@ -158,6 +169,7 @@ impl Catalogue {
                 file,
                 origin: Origin::Nearby,
                 name: name.to_owned(),
+                holders: holders.iter().map(|holder| Scope::named(holder)).collect(),
             });
         }
         index
@@ -186,9 +198,11 @@ impl Catalogue {
         checksum: u32,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<usize> {
-        [scope, Scope::ANYWHERE]
-            .into_iter()
-            .find_map(|scope| self.choose(scope, Key::Checksum(checksum), diagnostics))
+        [scope, Scope::ANYWHERE].into_iter().find_map(|scope| {
+            let takes = self.takes(scope, Key::Checksum(checksum), diagnostics);
+            self.languages
+                .pick(scope, &self.files[takes.first()?.0].name, &takes)
+        })
     }
 
     /// Follows any chain of aliases.
@@ -232,91 +246,98 @@ impl Catalogue {
         lookup
     }
 
-    /// The first of the name's list entries whose file exists, or else a file that answers to it.
+    /// The first of the name's list entries whose file exists, or else a file that answers to it,
+    /// in the nearest language to the chosen one.
     fn own_file(
         &mut self,
         scope: Scope,
         name: &Symbol,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Lookup {
-        let listed = self.entries.get(&(scope, name.hash())).to_vec();
-        let present = |listed: &Listed| Some((self.listed_file(listed)?, listed.entry.clone()));
-        let present: Vec<_> = listed.iter().filter_map(present).collect();
-        if let Some((file, entry)) = present.first() {
-            if let Some((_, other)) = present.iter().find(|(other, _)| other != file) {
-                diagnostics.push(
-                    Diagnostic::warning(
-                        other.name.span(),
-                        format!("two files are listed as `{name}`"),
-                    )
-                    .with_label("this one is ignored")
-                    .with_related(entry.name.span(), "this one is used"),
-                );
-            }
-            return Lookup::Found(*file, Some(entry.clone()));
+        let listed = self.listed_takes(scope, name, diagnostics);
+        let mut takes: Vec<_> = listed.iter().map(|(take, _)| *take).collect();
+        // A list that points into one language's folder leaves the others to be found by name.
+        if takes.iter().all(|(_, language)| language.is_some()) {
+            let covered: HashSet<_> = takes.iter().map(|(_, language)| *language).collect();
+            let named = self.named_takes(scope, name, diagnostics).into_iter();
+            takes.extend(named.filter(|(_, language)| !covered.contains(language)));
         }
+        let Some(&(first, _)) = takes.first() else {
+            let listed = self.entries.get(&(scope, name.hash())).first();
+            return listed.map_or(Lookup::Unknown, |listed| {
+                Lookup::Absent(listed.entry.clone())
+            });
+        };
+        let Some(file) = self.languages.pick(scope, name.text(), &takes) else {
+            return Lookup::Foreign(first);
+        };
+        let entry = listed.into_iter().find(|((listed, _), _)| *listed == file);
+        let stem = &self.files[file].name;
+        if entry.is_none() && hash(stem) == name.hash() && !name.is_spelt_as(stem) {
+            let message = format!("`{name}` has the same hash as `{stem}`, whose audio it plays");
+            diagnostics
+                .push(Diagnostic::warning(name.span(), message).with_help("rename one of them"));
+        }
+        Lookup::Found(file, entry.map(|(_, entry)| entry))
+    }
+
+    /// For each language, the first of the name's list entries whose file exists.
+    fn listed_takes(
+        &mut self,
+        scope: Scope,
+        name: &Symbol,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Vec<(Take, ListEntry)> {
+        let mut by_language = Tally::default();
+        for listed in self.entries.get(&(scope, name.hash())).to_vec() {
+            if let Some(file) = self.listed_file(&listed) {
+                let language = self.language_of(file);
+                by_language.add(language, ((file, language), listed.entry));
+            }
+        }
+        let first = |present: &[(Take, ListEntry)]| {
+            let (take, entry) = &present[0];
+            if let Some((_, other)) = present.iter().find(|(other, _)| other != take) {
+                let message = format!("two files are listed as `{name}`");
+                let warning = Diagnostic::warning(other.name.span(), message)
+                    .with_label("this one is ignored");
+                diagnostics.push(warning.with_related(entry.name.span(), "this one is used"));
+            }
+            present[0].clone()
+        };
+        by_language.groups().map(first).collect()
+    }
+
+    /// For each language, the file that has the name as its stem, or else answers to its checksum.
+    fn named_takes(
+        &mut self,
+        scope: Scope,
+        name: &Symbol,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Vec<Take> {
         let keys = [
             Some(Key::Name(name.hash())),
             spelt_checksum(name.text()).map(Key::Checksum),
             Some(Key::Spelt(track_key(name.text()))),
         ];
-        let mut keys = keys.into_iter().flatten();
-        let file = keys.find_map(|key| self.choose(scope, key, diagnostics));
-        match (file, listed.into_iter().next()) {
-            (Some(file), _) => Lookup::Found(file, None),
-            (None, Some(listed)) => Lookup::Absent(listed.entry),
-            (None, None) => Lookup::Unknown,
+        let mut takes = Vec::new();
+        let mut covered = HashSet::new();
+        for key in keys.into_iter().flatten() {
+            if !covered.contains(&None) {
+                let found = self.takes(scope, key, diagnostics).into_iter();
+                takes.extend(found.filter(|(_, language)| covered.insert(*language)));
+            }
         }
+        takes
     }
 
     fn listed_file(&mut self, listed: &Listed) -> Option<usize> {
         let written = &listed.entry.path;
         let list = written.span().path();
         let (path, place) = self.finder.follow(list, listed.in_memory, written.text())?;
-        Some(self.index(AudioFile::new(path, place), stem(written.text())))
-    }
-
-    /// Of the files with a key, the first in a format that can be decoded. The rest get a warning.
-    fn choose(
-        &mut self,
-        scope: Scope,
-        key: Key,
-        diagnostics: &mut Vec<Diagnostic>,
-    ) -> Option<usize> {
-        let rivals = self.keys.get(&(scope, key)).iter().copied();
-        let is_foreign = |&file: &usize| has_foreign_format(&self.files[file].file.path);
-        let winner = rivals.clone().min_by_key(is_foreign)?;
-        let Known { file, name, .. } = &self.files[winner];
-        for loser in rivals.filter(|&file| file != winner && self.losers.insert(file)) {
-            let message = format!("two audio files are named `{name}`, and this one is ignored");
-            let help = format!(
-                "`{}` is used; rename one, or tell them apart with a list or with `Stream`",
-                file.path.display()
-            );
-            let loser = &self.files[loser].file.path;
-            diagnostics.push(Diagnostic::file_warning(loser, message).with_help(help));
-        }
-        Some(winner)
-    }
-
-    /// The clashes among given files that no sound has asked for, and no list tells apart.
-    pub fn unused_clashes(&mut self, is_used: impl Fn(usize) -> bool) -> Vec<Diagnostic> {
-        let listed = self.entries.groups().flatten();
-        let listed: HashSet<_> = listed
-            .map(|listed| hash(stem(listed.entry.path.text())))
-            .collect();
-        let mut names = HashSet::new();
-        let mut warnings = Vec::new();
-        for index in 0..self.files.len() {
-            let name = hash(&self.files[index].name);
-            let is_idle =
-                |&file: &usize| !is_used(file) && self.files[file].origin == Origin::Given;
-            let namesakes = self.keys.get(&(Scope::ANYWHERE, Key::Name(name)));
-            if names.insert(name) && !listed.contains(&name) && namesakes.iter().all(is_idle) {
-                self.choose(Scope::ANYWHERE, Key::Name(name), &mut warnings);
-            }
-        }
-        warnings
+        let mut holders = steps(written.text());
+        holders.pop();
+        Some(self.index(AudioFile::new(path, place), stem(written.text()), &holders))
     }
 }
 

@@ -9,6 +9,7 @@ use clangor_script::{Diagnostic, Platform};
 use super::catalogue::Origin;
 use super::file_system::Disk;
 use super::finder::Finder;
+use super::languages::Languages;
 use super::place::{Bytes, Files, Place, share};
 use super::reading::Reading;
 use super::samples::Samples;
@@ -31,6 +32,7 @@ use crate::Error;
 pub struct Loader {
     platform: Platform,
     files: Option<Files>,
+    language: Option<String>,
     template: Option<String>,
     inputs: Vec<Input>,
 }
@@ -56,6 +58,28 @@ impl Loader {
     /// Chooses which `#ifplatform` blocks apply. The default is [`Platform::Pc`].
     pub fn platform(self, platform: Platform) -> Self {
         Self { platform, ..self }
+    }
+
+    /// Chooses the `Language` whose dialogue is loaded. The default is the first that the project
+    /// defines, and [`Bank::languages`] lists them all.
+    ///
+    /// To change language in a running game, load again and call
+    /// [`set_bank`](crate::Engine::set_bank).
+    ///
+    /// ```
+    /// let bank = clangor::Bank::loader()
+    ///     .file("a.snd", r#"Language() { Name("english"); } Language() { Name("french"); }"#)
+    ///     .language("French")
+    ///     .load()?;
+    /// assert_eq!(bank.language(), Some("french"));
+    /// assert!(bank.languages().eq(["english", "french"]));
+    /// # Ok::<(), clangor::Error>(())
+    /// ```
+    pub fn language(self, name: impl Into<String>) -> Self {
+        Self {
+            language: Some(name.into()),
+            ..self
+        }
     }
 
     /// Reads every [`path`](Self::path) through the game's own file system, and not from disk.
@@ -115,11 +139,12 @@ impl Loader {
     ///
     /// # Errors
     ///
-    /// Only if one of the given paths cannot be read at all.
+    /// Only if one of the given paths cannot be read at all, or the project does not define the
+    /// [`language`](Self::language) that was chosen.
     pub fn load(self) -> Result<Bank, Error> {
         let Reading {
             configs,
-            catalogue,
+            mut catalogue,
             missing,
             mut diagnostics,
             folders,
@@ -132,12 +157,19 @@ impl Loader {
         // A segment's `Stream` may be inherited, so only resolved names say which audio is wanted.
         // What is wrong with them is reported when the bank is linked.
         let definitions = clangor_script::resolve(&configs, &mut Vec::new());
+        catalogue.languages = Languages::new(&definitions.languages, self.language.as_deref())?;
+        let language = catalogue
+            .languages
+            .chosen()
+            .map(|chosen| chosen.name.clone());
         let project = self.inputs.first().map_or(Path::new("."), Input::path);
         let template = self.template.as_deref().map(|name| (name, project));
         let samples = Samples::load(catalogue, &definitions, template, missing, &mut diagnostics);
         Ok(Bank(Arc::new(Contents {
             configs,
             samples,
+            languages: definitions.languages,
+            language,
             diagnostics,
         })))
     }
@@ -176,6 +208,7 @@ impl fmt::Debug for Loader {
         let paths: Vec<_> = self.inputs.iter().map(Input::path).collect();
         out.debug_struct("Loader")
             .field("platform", &self.platform)
+            .field("language", &self.language)
             .field("paths", &paths)
             .field("files_as", &self.template)
             .finish_non_exhaustive()

@@ -13,6 +13,8 @@ pub(super) enum Cause {
     Unknown,
     /// Only a list has the name, and what this entry points to is not there.
     Absent(ListEntry),
+    /// Only other languages have the name. This is the index of one's file.
+    Foreign(usize),
     /// The index of its file, and what is wrong with that.
     Unplayable(usize, String),
 }
@@ -155,6 +157,15 @@ fn one_name<'a>(
             error(format!("cannot load `{path}`: {cause}"))
         }
         Cause::Absent(entry) => absent(error(format!("no audio for {what} `{name}`")), entry),
+        Cause::Foreign(file) => {
+            let language = catalogue
+                .languages
+                .chosen()
+                .map_or("", |chosen| chosen.name.text());
+            let path = catalogue.files[*file].file.path.display();
+            error(format!("no audio for {what} `{name}` in `{language}`, or in a language that it falls back on"))
+                .with_help(format!("`{path}` is in another; give the first language every line"))
+        }
         Cause::Unknown => {
             let stream = used.stream.as_ref();
             let near = stream.and_then(|_| suggest(Scope::of(stream), name.text()));

@@ -7,7 +7,9 @@
 //! | `place`, `finder` | Where a file's bytes are, and finding files |
 //! | `reading`, `role`, `archive` | Each file taken in according to what it is |
 //! | `catalogue` | From a name to its audio, through lists, stems and checksums |
+//! | `rivals`, `languages` | Which of several files gets a name, and each language's take of a line |
 //! | `samples`, `missing` | The audio that sounds name, and why any is missing |
+//! | `spare` | The audio that is not loaded, for a check of the whole project |
 //! | `audio_file` | Opening audio, at load and for streaming |
 //! | `clip` | Audio in the form that the mixer reads |
 
@@ -17,13 +19,16 @@ mod catalogue;
 mod clip;
 mod file_system;
 mod finder;
+mod languages;
 mod loader;
 mod missing;
 mod place;
 mod reading;
+mod rivals;
 mod role;
 mod sample;
 mod samples;
+mod spare;
 #[cfg(test)]
 mod tests;
 
@@ -32,7 +37,7 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use clangor_script::{Config, Definitions, Diagnostic};
+use clangor_script::{Config, Definitions, Diagnostic, Language, Symbol};
 
 pub(crate) use audio_file::{FileDecoder, StreamFile};
 pub(crate) use catalogue::spelt_checksum;
@@ -57,6 +62,8 @@ pub struct Bank(Arc<Contents>);
 struct Contents {
     configs: Vec<Config>,
     samples: Samples,
+    languages: Vec<Language>,
+    language: Option<Symbol>,
     /// What was found while reading the files.
     diagnostics: Vec<Diagnostic>,
 }
@@ -97,6 +104,16 @@ impl Bank {
         Loader::default()
     }
 
+    /// The names of the languages that the project defines, the default one first.
+    pub fn languages(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.0.languages.iter().map(|language| language.name.text())
+    }
+
+    /// The language whose dialogue this bank holds, if the project defines any.
+    pub fn language(&self) -> Option<&str> {
+        self.0.language.as_ref().map(Symbol::text)
+    }
+
     /// Looks up every name. This does no I/O.
     pub(crate) fn resolve(&self) -> Resolved {
         let mut diagnostics = self.0.diagnostics.clone();
@@ -114,9 +131,20 @@ impl Bank {
         }
     }
 
-    /// Opens the audio files that no sound names, and warns of those that would not work.
+    /// Warns of the audio files that no sound names, and of what the other languages lack or could
+    /// not load. This opens the files.
     pub(crate) fn check_unused_audio(&self) -> Vec<Diagnostic> {
-        self.0.samples.check_unused()
+        self.0.samples.spare.check()
+    }
+}
+
+/// The first few of `count` names, for a message that stands for them all.
+fn names_in_brief(names: impl Iterator<Item = impl fmt::Display>, count: usize) -> String {
+    const MOST: usize = 10;
+    let shown: Vec<_> = names.take(MOST).map(|name| format!("`{name}`")).collect();
+    match count.saturating_sub(MOST) {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
     }
 }
 

@@ -5,14 +5,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use clangor_script::{
-    Definitions, Diagnostic, SampleKey, Sound, SoundKind, Span, hash, nearest, split_kind,
+    Definitions, Diagnostic, Marker, SampleKey, Sound, SoundKind, Span, hash, nearest, split_kind,
     unplayed_resampling,
 };
 
-use super::audio_file::AudioFile;
-use super::catalogue::{Catalogue, Lookup, Origin, Scope};
+use super::catalogue::{Catalogue, Lookup, Scope};
 use super::missing::{Cause, Missing};
-use super::role::has_foreign_format;
+use super::spare::Spare;
 use super::{Bare, Clip};
 
 /// A bank's audio.
@@ -21,9 +20,7 @@ pub(super) struct Samples {
     pub bare: Option<Bare>,
     /// Why each name that has no clip has none.
     pub errors: Vec<(SampleKey, Diagnostic)>,
-    /// The given files that no sound names.
-    unused: Vec<AudioFile>,
-    unused_clashes: Vec<Diagnostic>,
+    pub spare: Spare,
 }
 
 /// A load in progress.
@@ -59,48 +56,24 @@ impl Samples {
             Some(loading.bare(sounds, template.ok()?))
         });
         let Loading {
-            mut catalogue,
-            loaded,
-            ..
+            catalogue, loaded, ..
         } = loading;
         check_loop_points(sounds, &clips, diagnostics);
+        check_markers(sounds, &clips, diagnostics);
         let errors = missing.explain(&catalogue, diagnostics);
+        diagnostics.extend(catalogue.languages.gaps_of_chosen());
 
-        let is_used = |file| {
+        let is_loaded = |file| {
             [true, false]
                 .iter()
                 .any(|&form| loaded.contains_key(&(file, form)))
         };
-        let unused_clashes = catalogue.unused_clashes(is_used);
-        let mut unused = Vec::new();
-        for (index, known) in catalogue.files.into_iter().enumerate() {
-            if known.origin != Origin::Given || is_used(index) {
-                continue;
-            }
-            // A game's own samples cost no I/O to check, and `clangor check` never sees them.
-            if known.file.raw.is_some() {
-                try_unused(&known.file, diagnostics);
-            } else if !has_foreign_format(&known.file.path) {
-                unused.push(known.file);
-            }
-        }
         Self {
             clips,
             bare,
             errors,
-            unused,
-            unused_clashes,
+            spare: Spare::gather(catalogue, is_loaded, diagnostics),
         }
-    }
-
-    /// Warnings about the given audio files that no sound names.
-    pub fn check_unused(&self) -> Vec<Diagnostic> {
-        let mut warnings = self.unused_clashes.clone();
-        for file in &self.unused {
-            try_unused(file, &mut warnings);
-        }
-        Diagnostic::sort(&mut warnings);
-        warnings
     }
 }
 
@@ -122,6 +95,10 @@ impl Loading<'_> {
                     Lookup::Found(file, entry) => (file, entry),
                     Lookup::Absent(entry) => {
                         missing.add(sound, name, Cause::Absent(entry));
+                        continue;
+                    }
+                    Lookup::Foreign(file) => {
+                        missing.add(sound, name, Cause::Foreign(file));
                         continue;
                     }
                     Lookup::Unknown => {
@@ -198,7 +175,8 @@ fn list_identity(sound: &Sound) -> (usize, SampleKey) {
 fn find_template(sounds: &[Sound], name: &str, path: &Path) -> Result<usize, Diagnostic> {
     let (kind, bare) = split_kind(name);
     let candidates = sounds.iter().enumerate().filter(|(_, sound)| {
-        sound.kind != SoundKind::Playlist && kind.is_none_or(|kind| kind == sound.kind)
+        matches!(sound.kind, SoundKind::Sound | SoundKind::Stream)
+            && kind.is_none_or(|kind| kind == sound.kind)
     });
     let namesakes = candidates
         .clone()
@@ -242,15 +220,37 @@ fn check_loop_points(
     }
 }
 
-/// Reads only the headers, since a folder may hold hours of music.
-fn try_unused(file: &AudioFile, diagnostics: &mut Vec<Diagnostic>) {
-    let mut warnings = Vec::new();
-    if let Err(cause) = Clip::load(file, true, &mut warnings) {
-        let what = if file.raw.is_some() { "sample" } else { "file" };
-        warnings.push(format!(
-            "no sound uses this {what}, and it would not load: {cause}"
-        ));
+/// Warns of a sound's last marker if none of its audio is long enough to reach it.
+fn check_markers(
+    sounds: &[Sound],
+    clips: &BTreeMap<SampleKey, Clip>,
+    diagnostics: &mut Vec<Diagnostic>,
+) {
+    let mut longest = HashMap::new();
+    let mut warned = HashSet::new();
+    for sound in sounds {
+        let Some(Marker { name, time }) = sound.markers.last() else {
+            continue;
+        };
+        let longest = longest.entry(list_identity(sound)).or_insert_with(|| {
+            let keys = sound
+                .samples
+                .iter()
+                .map(|choice| SampleKey::of(sound, choice.name.hash()));
+            let clips = keys.filter_map(|key| clips.get(&key));
+            clips
+                .map(|clip| clip.frames as f64 / f64::from(clip.rate))
+                .reduce(f64::max)
+        });
+        if let Some(seconds) = longest.filter(|seconds| time > seconds)
+            && warned.insert(Arc::as_ptr(&sound.markers))
+        {
+            let message = format!(
+                "the marker `{name}` ({time}) is past the end of `{}`",
+                sound.name
+            );
+            let label = format!("its audio lasts {seconds:.3} seconds");
+            diagnostics.push(Diagnostic::warning(name.span(), message).with_label(label));
+        }
     }
-    let warn = |warning| Diagnostic::file_warning(&file.path, warning);
-    diagnostics.extend(warnings.into_iter().map(warn));
 }

@@ -2,6 +2,7 @@
 
 mod checksums;
 mod file_systems;
+mod languages;
 mod memory;
 mod projects;
 mod streams;

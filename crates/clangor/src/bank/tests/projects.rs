@@ -202,8 +202,70 @@ fn unused_audio_is_only_tried_on_request() {
         &bank.check_unused_audio(),
         &[
             &["warning: no sound uses this file", "bad.wav"],
+            &["warning: no sound uses this file", "fine.wav"],
             &["named `fine`"],
         ],
+    );
+}
+
+#[test]
+fn all_the_unused_audio_gets_one_warning() {
+    let folder = Folder::new().with("a.snd", sound("a", &["a"]));
+    let folder = ('a'..='m').fold(folder, |folder, name| {
+        folder.with(&format!("{name}.wav"), wav_at(8000))
+    });
+    assert_reports(
+        &folder.bank(&[""]).check_unused_audio(),
+        &[&[
+            "warning: no sound uses 12 audio files: `b.wav`, `c.wav`,",
+            "`k.wav` and 2 more",
+        ]],
+    );
+    assert_reports(&folder.bank(&["a.snd"]).check_unused_audio(), &[]);
+}
+
+#[test]
+fn a_file_that_has_only_a_names_hash_is_pointed_out() {
+    let folder = Folder::new()
+        .with("a.snd", sound("a", &["liquid"]))
+        .with("costarring.wav", wav_at(8000));
+    assert_reports(
+        &folder.resolve().diagnostics,
+        &[&["`liquid` has the same hash as `costarring`, whose audio it plays"]],
+    );
+    assert_reports(
+        &folder
+            .with("liquid.wav", wav_at(9000))
+            .resolve()
+            .diagnostics,
+        &[
+            &["whose audio it plays"],
+            &["`liquid` has the same hash as `costarring`, and this file is ignored"],
+        ],
+    );
+}
+
+#[test]
+fn a_marker_that_no_sample_reaches_is_pointed_out() {
+    let marked = |seconds| {
+        let config = sound("a", &["tone"]).replace(
+            "SampleList",
+            &format!("Marker(\"end\", {seconds}); SampleList"),
+        );
+        let tone = wav(8000, 1, SampleFormat::S16, &[0.0; 4000]);
+        Folder::new()
+            .with("a.snd", config)
+            .with("tone.wav", tone)
+            .resolve()
+            .diagnostics
+    };
+    assert_reports(&marked(0.5), &[]);
+    assert_reports(
+        &marked(0.6),
+        &[&[
+            "the marker `end` (0.6) is past the end of `a`",
+            "0.500 seconds",
+        ]],
     );
 }
 

@@ -41,7 +41,7 @@ fn namesakes_clash_only_where_no_stream_tells_them_apart() {
         .with("a.snd", stream("a", "fr", &["hello"]));
     let bank = folder.bank(&[""]);
     assert_reports(&bank.resolve().diagnostics, &[]);
-    assert_reports(&bank.check_unused_audio(), &[]);
+    assert_reports(&bank.check_unused_audio(), &[&["no sound uses this file"]]);
     let resolved = folder.with("b.snd", stream("b", "", &["hello"])).resolve();
     assert_reports(
         &resolved.diagnostics,
