@@ -2,17 +2,13 @@
 
 use super::{Fallback, KINDS, Kind, Need, Parameter, Property, SOUND, Type};
 
-/// A section for every kind of object, with a table of its properties.
-pub fn reference_tables() -> String {
-    KINDS
-        .iter()
-        .map(|kind| section(kind))
-        .collect::<Vec<_>>()
-        .join("\n")
+/// For every kind of object, its keyword and the text that describes it and its properties.
+pub fn reference_tables() -> impl Iterator<Item = (&'static str, String)> {
+    KINDS.iter().map(|kind| (kind.keywords[0], section(kind)))
 }
 
 fn section(kind: &Kind) -> String {
-    let mut text = format!("### {}\n\n{}", kind.keywords[0], kind.meaning);
+    let mut text = kind.meaning.to_owned();
     for synonym in &kind.keywords[1..] {
         text += &format!(" Also written `{synonym}`.");
     }

@@ -76,7 +76,7 @@ proptest! {
 
     #[test]
     fn damaged_examples_hold_up(edits in prop::collection::vec((any::<Index>(), 0..12_usize, select(PIECES)), 1..12)) {
-        let mut bytes = manual::examples("snd").into_bytes();
+        let mut bytes = manual::examples("snd").concat().into_bytes();
         for (at, length, piece) in edits {
             let start = at.index(bytes.len());
             bytes.splice(start..bytes.len().min(start + length), piece.bytes());

@@ -1,63 +1,89 @@
-//! `docs/language.md` says what the code does.
+//! The pages on the language say what the code does.
 
 use clangor_script::{Platform, read_sample_list, reference_tables};
 
 use crate::{load, summaries};
 
-const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/language.md");
-const TABLES_FOLLOW: &str = "<!-- Generated from here on. To refresh: CLANGOR_UPDATE_DOCS=1 cargo test -p clangor-script -->\n\n";
+const DOCS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs");
+const PAGES: [&str; 4] = ["language.md", "objects.md", "scenes.md", "dialogue.md"];
+const END_OF_TABLE: &str = "<!-- end of table -->";
 
-fn manual() -> String {
-    std::fs::read_to_string(PATH).unwrap().replace("\r\n", "\n")
+fn page(name: &str) -> String {
+    let text = std::fs::read_to_string(format!("{DOCS}/{name}")).unwrap();
+    text.replace("\r\n", "\n")
 }
 
-/// The manual's code blocks in one language, joined.
-pub fn examples(language: &str) -> String {
+/// The pages' code blocks in one language.
+pub fn examples(language: &str) -> Vec<String> {
     let opener = format!("{language}\n");
-    manual()
+    let pages = PAGES.map(page).concat();
+    let blocks = pages
         .split("```")
-        .filter_map(|block| block.strip_prefix(&opener))
-        .collect()
+        .filter_map(|block| block.strip_prefix(&opener));
+    blocks.map(str::to_owned).collect()
 }
 
 #[test]
-fn the_tables_are_those_of_the_code() {
-    let manual = manual();
-    let (prose, tables) = manual.split_once(TABLES_FOLLOW).unwrap();
-    if std::env::var_os("CLANGOR_UPDATE_DOCS").is_some() {
-        std::fs::write(PATH, [prose, TABLES_FOLLOW, &reference_tables()].concat()).unwrap();
-    } else {
+fn every_kind_has_the_table_that_the_code_gives() {
+    let mut fresh = PAGES.map(page);
+    for (keyword, table) in reference_tables() {
+        let opener = format!("<!-- table of {keyword} -->\n");
+        let text = fresh.iter_mut().find(|text| text.contains(&opener));
+        let text = text.unwrap_or_else(|| panic!("no page has {opener}"));
+        let start = text.find(&opener).unwrap() + opener.len();
+        let end = start + text[start..].find(END_OF_TABLE).unwrap();
+        text.replace_range(start..end, &format!("\n{table}\n"));
+    }
+    for (name, text) in PAGES
+        .into_iter()
+        .zip(fresh)
+        .filter(|(name, text)| page(name) != *text)
+    {
+        let may_update = std::env::var_os("CLANGOR_UPDATE_DOCS").is_some();
         assert!(
-            tables == reference_tables(),
-            "docs/language.md is stale\n{TABLES_FOLLOW}"
+            may_update,
+            "docs/{name} is stale: run this test with CLANGOR_UPDATE_DOCS=1"
+        );
+        // Other tests are reading the page, so it is replaced in one step.
+        let draft = format!("{DOCS}/.{name}");
+        std::fs::write(&draft, text).unwrap();
+        std::fs::rename(draft, format!("{DOCS}/{name}")).unwrap();
+    }
+}
+
+#[test]
+fn every_kind_has_an_example() {
+    let examples = examples("snd").concat();
+    for (keyword, _) in reference_tables() {
+        let start = format!("{keyword}()");
+        assert!(
+            examples.lines().any(|line| line.starts_with(&start)),
+            "{keyword}"
         );
     }
 }
 
 #[test]
-fn the_examples_load_without_a_diagnostic() {
-    let loaded = load(examples("snd")).clean();
-    assert_eq!(
-        (
-            loaded.sound("pistol").gain,
-            loaded.sound("pistol").falloff.max_distance
-        ),
-        (0.5, 400.0)
-    );
+fn each_example_loads_alone_with_no_diagnostic_but_for_a_kind_that_is_not_played() {
+    for example in examples("snd") {
+        let (keyword, _) = example.split_once('(').unwrap();
+        let unplayed = format!("warning: `{keyword}` has no effect: this version has no");
+        let mut found = summaries(&load(&example).diagnostics);
+        found.retain(|summary| !summary.starts_with(&unplayed));
+        assert_eq!(found, [""; 0], "{example}");
+    }
 
     let mut diagnostics = Vec::new();
-    let entries = read_sample_list(
-        "a.sfx",
-        examples("sfx").as_bytes(),
-        Platform::Pc,
-        &mut diagnostics,
-    );
+    let list = examples("sfx").concat();
+    let entries = read_sample_list("a.sfx", list.as_bytes(), Platform::Pc, &mut diagnostics);
     assert_eq!((entries.len(), summaries(&diagnostics)), (4, Vec::new()));
 }
 
 #[test]
 fn the_modern_profile_is_shown_as_it_is_built_in() {
-    let shown = examples("text").replace(r#"Name("modern")"#, r#"Name("shown")"#);
+    let shown = examples("text")
+        .concat()
+        .replace(r#"Name("modern")"#, r#"Name("shown")"#);
     let heir = r#"Profile() { Name("heir"); }"#;
     let loaded = load(shown + heir).clean();
     let written = |name| {
