@@ -25,7 +25,8 @@ fn a_sine_cut_into_queued_files_equals_the_unbroken_one() {
                 (Sinc, 1.0, 1e-6),
                 (Cubic, 1.3, 1e-6),
                 (Linear, 0.6, 1e-6),
-                (Sinc, 2.5, 2e-4),
+                // Each piece is halved on a grid of its own, so the aliases of their edges do not cancel.
+                (Sinc, 2.5, 5e-4),
             ] {
                 let text: String = pieces
                     .iter()
