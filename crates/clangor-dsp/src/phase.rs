@@ -27,6 +27,7 @@ impl Step {
 /// A playhead, in source frames. It counts straight on through loops, and is negative in the silence
 /// before a source begins.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(C, packed(8))]
 pub struct Position(pub(crate) i128);
 
 impl Position {

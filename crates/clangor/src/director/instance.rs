@@ -3,7 +3,7 @@ use std::sync::Arc;
 use clangor_dsp::{Position, Step};
 
 use super::glide::Glide;
-use super::parts::{Container, Layer};
+use super::parts::Container;
 use super::paths::Separation;
 use super::playlists::Turn;
 use super::random::Dice;
@@ -85,7 +85,8 @@ pub(crate) struct Instance {
     /// The instances before and after it on its emitter or, for a part, under its parent.
     pub siblings: [Option<u32>; 2],
     pub parent: Option<u32>,
-    pub layer: Option<Layer>,
+    /// Its place in its parent's layers or cases.
+    pub layer: Option<u16>,
     pub newest_part: Option<u32>,
     /// The instance that has the handle, and in that one, how many parts at any depth have voices.
     pub root: u32,

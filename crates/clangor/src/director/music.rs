@@ -174,7 +174,7 @@ impl Director {
             (
                 !instance.is_paused,
                 root.onset.frame,
-                std::cmp::Reverse(instance.layer.map(|layer| layer.place)),
+                std::cmp::Reverse(instance.layer),
             )
         })
     }

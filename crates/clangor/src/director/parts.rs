@@ -28,13 +28,6 @@ pub(crate) struct Container {
     pub last_end: u64,
 }
 
-/// A part's entry in its parent's list, and the hash of that entry's name.
-#[derive(Clone, Copy)]
-pub(crate) struct Layer {
-    pub place: u16,
-    pub name: u32,
-}
-
 impl Director {
     /// The layer or case that an instance plays as.
     #[inline]
@@ -42,7 +35,7 @@ impl Director {
         let (parent, layer) = (instance.parent?, instance.layer?);
         self.plan.sounds[self.instances[parent].sound]
             .parts
-            .get(usize::from(layer.place))
+            .get(usize::from(layer))
     }
 
     /// Gives a container that has not started the parts that it would play now.
@@ -104,10 +97,9 @@ impl Director {
     }
 
     fn part_at(&self, index: u32, place: usize) -> Option<u32> {
-        let is_it = |layer: Layer| usize::from(layer.place) == place;
         self.instances
             .parts(index)
-            .find(|&part| self.instances[part].layer.is_some_and(is_it))
+            .find(|&part| self.instances[part].layer == Some(place as u16))
     }
 
     fn add_part(&mut self, index: u32, place: usize) {
@@ -118,10 +110,7 @@ impl Director {
         let dice = container.dice.derive(Draw::Parts as u64 + place as u64);
         let part = Instance {
             parent: Some(index),
-            layer: Some(Layer {
-                place: place as u16,
-                name: entry.name.as_ref().map_or(0, |name| name.hash()),
-            }),
+            layer: Some(place as u16),
             sound,
             ..Instance::new(id, name, Material::List, dice)
         };

@@ -76,7 +76,7 @@ impl Director {
 
         let instance = &mut self.instances[index];
         if let Some(run) = &mut instance.run {
-            run.cut = Some(end);
+            run.cut = end.try_into().ok();
         }
         if let Some(voice) = instance.voice.and_then(|voice| self.voices.get(voice)) {
             voice.cut(end);

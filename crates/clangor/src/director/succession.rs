@@ -145,7 +145,7 @@ impl Director {
                     let instance = &director.instances[part];
                     match instance
                         .layer
-                        .and_then(|layer| heir.parts[usize::from(layer.place)])
+                        .and_then(|layer| heir.parts[usize::from(layer)])
                     {
                         Some(_) => {}
                         None if !instance.has_started() => director.discard(part),
@@ -185,11 +185,10 @@ impl Director {
     fn mend_indices(&mut self, next: &Succession) {
         for index in self.instances.slots() {
             let instance = &self.instances[index];
-            if let Some((parent, mut layer)) = instance.parent.zip(instance.layer) {
+            if let Some((parent, layer)) = instance.parent.zip(instance.layer) {
                 let heir = next.new_sounds[self.instances[parent].sound].as_ref();
-                let place = heir.and_then(|heir| heir.parts[usize::from(layer.place)]);
-                layer.place = place.unwrap_or(0) as u16;
-                self.instances[index].layer = Some(layer);
+                let place = heir.and_then(|heir| heir.parts[usize::from(layer)]);
+                self.instances[index].layer = place.map(|place| place as u16);
             }
         }
         for index in self.instances.slots() {

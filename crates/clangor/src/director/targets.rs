@@ -55,9 +55,13 @@ impl Director {
     fn gather(&self, index: u32, target: Target, found: &mut Vec<u32>) {
         let instance = &self.instances[index];
         let is_aimed_at = self.is_aimed_at(instance, target.aim);
-        let is_the_layer = target
-            .layer
-            .is_none_or(|name| instance.layer.is_some_and(|layer| layer.name == name));
+        let layer = || {
+            self.entry_of(instance)?
+                .name
+                .as_ref()
+                .map(|name| name.hash())
+        };
+        let is_the_layer = target.layer.is_none_or(|name| layer() == Some(name));
         if is_aimed_at && is_the_layer {
             found.push(index);
         } else {

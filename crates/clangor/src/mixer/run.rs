@@ -1,4 +1,5 @@
 use std::mem;
+use std::num::NonZeroU64;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -18,7 +19,7 @@ pub(crate) struct Run {
     /// The frames that repeat, if it loops.
     pub lap: Option<Range<u64>>,
     /// The frame of the run on which a loop is left.
-    pub cut: Option<u64>,
+    pub cut: Option<NonZeroU64>,
     /// Where its frames arrive, unless they are resident. A stream has one only while it needs one.
     pub tape: Option<Arc<Tape>>,
 }
@@ -49,7 +50,7 @@ impl Run {
     /// The frame after its last, if it has one.
     pub fn end(&self) -> Option<u64> {
         if self.lap.is_some() {
-            self.cut
+            self.cut.map(u64::from)
         } else {
             self.source.frames()
         }

@@ -95,7 +95,7 @@ impl Voice {
 
     /// Leaves its loop on this frame of the run.
     pub fn cut(&mut self, frame: u64) {
-        self.run.cut = Some(frame);
+        self.run.cut = frame.try_into().ok();
     }
 
     /// Gives the voice up, to fade over `frames` from frame `start`. Returns false if it would never

@@ -5,9 +5,9 @@ use crate::pool::Pool;
 /// replaced at once while the old ones fade.
 const MIN_SPARES: usize = 32;
 
-/// A voice's place in the pool, good until its owner gives it up.
+/// A voice's place in the pool, good until its owner gives it up. A profile has at most 16,384 `Voices`.
 #[derive(Clone, Copy)]
-pub(crate) struct VoiceId(u32);
+pub(crate) struct VoiceId(u16);
 
 pub(crate) struct Voices {
     slots: Box<[Option<Voice>]>,
@@ -34,7 +34,7 @@ impl Voices {
         let index = self.free.pop().map_or(self.used, |index| index as usize);
         *self.slots.get_mut(index)? = Some(voice);
         self.used = self.used.max(index + 1);
-        Some(VoiceId(index as u32))
+        Some(VoiceId(index as u16))
     }
 
     pub fn get(&mut self, id: VoiceId) -> Option<&mut Voice> {
@@ -44,7 +44,7 @@ impl Voices {
     /// Fades a voice out over `frames` from frame `start`, and then frees it. Returns whether it is ever heard.
     pub fn release(&mut self, id: VoiceId, start: u64, frames: u32) -> bool {
         let unheard = self.slots[id.0 as usize].take_if(|voice| !voice.release(start, frames));
-        self.free.extend(unheard.as_ref().map(|_| id.0));
+        self.free.extend(unheard.as_ref().map(|_| u32::from(id.0)));
         unheard.is_none()
     }
 
