@@ -103,7 +103,8 @@ fn a_stream_holds_under_a_megabyte_however_long_its_file_is_and_gives_it_back() 
     assert!(ALLOCATOR.allocated() < empty + MEGABYTE);
 
     let (mut audio, mut renderer) = Engine::offline(bank, Settings::default()).unwrap();
-    for format in formats {
+    // A decoder may build tables on its first use, which are kept for all later streams.
+    for (format, is_first_use) in formats.into_iter().flat_map(|it| [(it, true), (it, false)]) {
         let idle = ALLOCATOR.allocated();
         let it = audio.play(format);
         for time in [0.0, 58.0, 30.0] {
@@ -115,7 +116,7 @@ fn a_stream_holds_under_a_megabyte_however_long_its_file_is_and_gives_it_back() 
         }
         audio.stop(it);
         run(&mut audio, &mut renderer, 3);
-        assert!(ALLOCATOR.allocated() < idle + MEGABYTE / 8);
+        assert!(is_first_use || ALLOCATOR.allocated() < idle + MEGABYTE / 16);
     }
 }
 
