@@ -38,10 +38,13 @@ impl Passage {
             instance.run.clone().filter(|_| instance.is_running())?,
             instance.playhead,
         );
-        let last = playhead
-            .position
-            .after(playhead.step, block_end.checked_sub(playhead.frame + 1)?);
-        let until = u64::try_from(last.frame() + 1).unwrap_or(0);
+        let (position, step) = (playhead.position, playhead.step);
+        let frames = block_end.checked_sub(playhead.frame + 1)?;
+        // Each frame of the run belongs to the nearest frame of output.
+        let next = u64::try_from(position.after(step, frames).frame() + 1).unwrap_or(0);
+        let is_later =
+            |&frame: &u64| position.time_until(Position::at(frame), step).round() as u64 > frames;
+        let until = (next..u64::MAX).find(is_later)?;
         Some(Self {
             run,
             frames: instance.told..until,
@@ -56,7 +59,7 @@ impl Passage {
             frame: since,
             step,
         } = self.playhead;
-        since + position.frames_until(Position::at(frame), step)
+        since + position.time_until(Position::at(frame), step).round() as u64
     }
 
     /// Each unbroken stretch of the source that it plays, and what to add to get frames of the run.

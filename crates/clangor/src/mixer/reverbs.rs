@@ -1,7 +1,5 @@
 //! A few reverbs, so that the tail of one room rings out while the send fades into the next.
 
-use std::f32::consts::FRAC_PI_2;
-
 use clangor_dsp::{BLOCK, Block, Kernels, Reverb, Room};
 
 use crate::Layout;
@@ -22,13 +20,17 @@ pub(crate) struct Ambience {
 struct Slot {
     reverb: Reverb,
     room: Option<Room>,
-    /// How far the send has faded into it.
+    /// Its share of the send's power. The tails of two rooms are unrelated, so their powers add.
     feed: f32,
     /// The level of its return, once it is being faded out.
     eviction: Option<f32>,
 }
 
 impl Slot {
+    fn plays(&self, room: Option<&Room>) -> bool {
+        room.is_some() && self.room.as_ref() == room && self.eviction.is_none()
+    }
+
     fn is_free(&self) -> bool {
         self.eviction == Some(0.0) || self.feed == 0.0 && self.reverb.is_silent()
     }
@@ -83,13 +85,29 @@ impl Reverbs {
         if let Some(room) = ambience.room.as_ref().filter(|_| is_fed) {
             self.find_reverb(room);
         }
+        let room = ambience.room.as_ref();
+        // The other rooms lose what this one gains, unless it has yet to get a reverb.
+        let others: f32 = (self.slots.iter().filter(|slot| !slot.plays(room)))
+            .map(|slot| slot.feed)
+            .sum();
+        let is_waiting =
+            room.is_some() && step < 1.0 && !self.slots.iter().any(|slot| slot.plays(room));
+        let kept = if is_waiting {
+            1.0
+        } else if others > step {
+            1.0 - step / others
+        } else {
+            0.0
+        };
         let mut is_wet = false;
         for slot in &mut self.slots {
-            let goal = f32::from(
-                slot.room.is_some() && slot.room == ambience.room && slot.eviction.is_none(),
-            );
-            let before = if step < 1.0 { slot.feed } else { goal };
-            slot.feed = goal.clamp(before - step, before + step);
+            let feed = if slot.plays(room) {
+                (slot.feed + step).min(1.0 - others * kept)
+            } else {
+                slot.feed * kept
+            };
+            let before = if step < 1.0 { slot.feed } else { feed };
+            slot.feed = feed.max(0.0);
             let levels = slot.eviction.map_or([1.0; 2], |level| {
                 [level, (level - self.block_seconds / EVICTION).max(0.0)]
             });
@@ -100,8 +118,7 @@ impl Reverbs {
             if !std::mem::replace(&mut is_wet, true) {
                 self.wet.fill(Block::SILENT);
             }
-            // The tails of two rooms are unrelated, so their powers add.
-            let [from, to] = [before, slot.feed].map(|feed| [libm::sinf(feed * FRAC_PI_2)]);
+            let [from, to] = [before, slot.feed].map(|feed| [feed.max(0.0).sqrt()]);
             self.input = Block::SILENT;
             self.kernels
                 .spread(send, &from, &to, std::slice::from_mut(&mut self.input));
@@ -118,11 +135,7 @@ impl Reverbs {
 
     /// Sees that some reverb is tuned to `room`, or soon will be.
     fn find_reverb(&mut self, room: &Room) {
-        if self
-            .slots
-            .iter()
-            .any(|slot| slot.room.as_ref() == Some(room) && slot.eviction.is_none())
-        {
+        if self.slots.iter().any(|slot| slot.plays(Some(room))) {
             return;
         }
         if let Some(slot) = self.slots.iter_mut().find(|slot| slot.is_free()) {

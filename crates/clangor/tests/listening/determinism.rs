@@ -3,13 +3,20 @@ use clangor_testkit::pcm_wav;
 
 use crate::rig::*;
 
-/// A short game that crosses every kernel: slow and fast rates, stereo, loops, fades, stealing and limiting.
+/// A short game that crosses every kernel: slow and fast rates, stereo, loops, fades, stealing, filters,
+/// compression, reverb and limiting.
 fn busy_game(settings: Settings, callback: usize) -> Vec<u32> {
     let text = sound(
         "buzz",
         "mono",
-        "Looping(1); PitchDev(0.5); GainDev(0.3); RandomPlayPos(1); MaxDistance(30);",
-    ) + &sound("burst", "stereo", "Gain(5); PitchDev(0.1);")
+        "Looping(1); PitchDev(0.5); GainDev(0.3); RandomPlayPos(1); MaxDistance(30); ReverbGain(0.5);",
+    ) + &sound(
+        "burst",
+        "stereo",
+        r#"Gain(9); PitchDev(0.1); HighPass(90); LowPass(9000); Bus("b");"#,
+    ) + r#"Bus() { Name("b"); Compressor(0.9, 2); LowPass(12000); }
+        I3DL2ReverbPreset() { Name("r"); RoomGain(1); RoomHFGain(0.5); ERGain(1); ReverbGain(1); }
+        Space() { Name("room"); I3DL2ReverbPreset("r"); RoomGain(1); OcclusionHFGain(0.2); Sphere(0, 0, 0, 4); }"#
         + &profile("Voices(6);");
     let bank = Bank::loader()
         .file("game.snd", text)

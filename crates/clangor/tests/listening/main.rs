@@ -3,6 +3,7 @@
 //! offline and stream, and so decode in step.
 
 mod asheron;
+mod bus_controls;
 mod buses;
 mod choice;
 mod determinism;
@@ -10,11 +11,18 @@ mod determinism;
 mod device;
 mod distance;
 mod doppler;
+mod ducking;
+mod filters;
+mod graphs;
 mod hostile;
+mod layers;
 mod layouts;
 mod limiter;
+mod limits;
+mod listeners;
 mod live_streams;
 mod movement;
+mod music;
 mod overload;
 mod panning;
 mod plans;
@@ -23,9 +31,12 @@ mod pushed;
 mod queues;
 mod random_calls;
 mod resampling;
+mod reverb;
 mod rig;
 mod scenes;
+mod spaces;
 mod streams;
+mod switches;
 mod transport;
 mod voices;
 

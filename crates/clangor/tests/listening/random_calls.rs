@@ -1,23 +1,56 @@
 //! Any run of calls leaves the output finite, gives each play one last event, and leaks nothing.
 
+use clangor::{Boundary, Property, Scope};
+
 use crate::rig::*;
 
-/// Three versions of a project, in which `shot` and `hum` are written by `kind`.
-fn banks(kind: fn(&str, &str, &str) -> String, extra: &str) -> [Bank; 3] {
-    let project = |edit: &str| {
+const NAMES: [&str; 7] = ["shot", "hum", "radio", "pair", "pick", "nest", "song"];
+
+/// Sounds with parts, limits and a tempo, and somewhere to play them.
+const CONTAINERS: &str = r#"
+    Bus() { Name("b"); MaxInstances(3); Steal("quietest"); AttenuateBus("c"); Attenuation(0.5); Compressor(0.1, 4); }
+    Bus() { Name("c"); LowPass(900); }
+    SoundGroup() { Name("g"); MaxInstances(2); Steal("oldest"); }
+    Sound() { Name("tick"); Bus("b"); Pitch(16); MaxInstances(1); Steal("farthest"); FadeOutTime(0.01); ReverbGain(1);
+        ParameterGraph("v", "up", "LowPass"); SampleList() { Sample("c"); } }
+    Sound() { Name("song"); Bus("c"); Looping(1); Pitch(4); Tempo(900); StartOn("bar"); Marker("m", 0.1); SampleList() { Sample("b"); } }
+    ParameterGraph() { Name("up"); ControlPoint(0, 100); ControlPoint(2, 30000); }
+    SoundLayered() { Name("pair"); Group("g"); Layer("x", "tick", 0.004); Layer("y", "tick"); Layer("x", "hum", 0.01, 0.01, 0.02); }
+    Switch() { Name("pick"); Value("v"); MaxInstances(2); Steal("oldest"); Case(0, "pair"); Case(1, "shot"); }
+    SoundLayered() { Name("nest"); FadeInTime(0.01); Layer("x", "pick", 0.01); Layer("y", "song"); Layer("z", "radio", 0, 0, 0.05); }
+    I3DL2ReverbPreset() { Name("r"); RoomGain(1); ReverbGain(0.1); DecayTime(0.01); ERDelay(0); ReverbDelay(0); }
+    Space() { Name("room"); I3DL2ReverbPreset("r"); RoomGain(1); OcclusionHFGain(0.1); Sphere(0, 0, 0, 40); }"#;
+
+/// Four versions of a project, in which `shot` and `hum` are written by `kind`.
+fn banks(kind: fn(&str, &str, &str) -> String, extra: &str) -> [Bank; 4] {
+    let project = |edit: &str, containers: &str| {
         let hard = "Profile() { Name(\"hard\"); Law(\"asheron\"); Smoothing(0); Voices(2); Instances(5); Streams(1); }";
         let sounds = kind("shot", "a", &format!("Pitch(16); Group(\"g\"); {edit}"))
             + &kind("hum", "slope", "Looping(1);");
-        bank(&(sounds + &profile("Voices(3); Instances(12); Streams(4);") + hard + extra))
+        bank(
+            &(sounds
+                + &profile("Voices(3); Instances(12); Streams(4);")
+                + hard
+                + extra
+                + containers),
+        )
     };
     [
-        project(""),
-        project("Looping(1);"),
+        project("", CONTAINERS),
+        project("Looping(1);", CONTAINERS),
+        project(
+            "",
+            &CONTAINERS
+                .replace(r#"Layer("y", "tick");"#, "")
+                .replace("Case(0", "Case(2")
+                .replace("(3)", "(1)")
+                .replace(r#"Name("nest")"#, r#"Name("shot")"#),
+        ),
         bank(&(profile("") + &kind("hum", "b", ""))),
     ]
 }
 
-fn play_at_random(banks: &[Bank; 3], seed: u64, decodes: bool) {
+fn play_at_random(banks: &[Bank; 4], seed: u64, decodes: bool) {
     let mut state = seed;
     let mut draw = move |below: usize| {
         state = state
@@ -34,10 +67,7 @@ fn play_at_random(banks: &[Bank; 3], seed: u64, decodes: bool) {
     for _ in 0..600 {
         let emitter = emitters[emitters.len() - 1 - draw(emitters.len().min(4))];
         let recent = plays[plays.len() - 1 - draw(plays.len().min(8))];
-        let (place, name) = (
-            [draw(150) as f32, 0.0, 0.0],
-            ["shot", "hum", "radio"][draw(3)],
-        );
+        let (place, name) = ([draw(150) as f32, 0.0, 0.0], NAMES[draw(NAMES.len())]);
         let target = [
             recent.into(),
             recent.into(),
@@ -45,7 +75,10 @@ fn play_at_random(banks: &[Bank; 3], seed: u64, decodes: bool) {
             name.into(),
             Target::group("g"),
             Target::ALL,
-        ][draw(6)];
+            Target::bus("b"),
+            Target::from(recent).layer("x"),
+            Target::ALL.layer("y"),
+        ][draw(9)];
         let time = [0.0, rig.audio.time() + draw(900) as f64 / 48_000.0][draw(2)];
         let call = rig.audio.at(time);
         let call = if draw(3) == 0 {
@@ -53,7 +86,25 @@ fn play_at_random(banks: &[Bank; 3], seed: u64, decodes: bool) {
         } else {
             call
         };
-        match draw(27) {
+        let call = if draw(8) == 0 {
+            call.at_next([Boundary::Beat, Boundary::Marker][draw(2)])
+        } else {
+            call
+        };
+        let scope = [Scope::GLOBAL, emitter.into(), recent.into()][draw(3)];
+        match draw(38) {
+            27 | 28 => call.set(scope, "v", draw(3) as f32),
+            29 => call.unset(scope, "v"),
+            30 => call.pause_bus(["b", "c", "root"][draw(3)]),
+            31 | 32 => call.resume_bus(["b", "c", "root"][draw(3)]),
+            33 => call.set_occlusion(emitter, draw(3) as f32 / 2.0),
+            34 => call.scale_group(
+                "g",
+                [Property::Pitch, Property::MaxDistance][draw(2)],
+                draw(3) as f32,
+            ),
+            35 => rig.audio.add_listener(emitter),
+            36 | 37 => plays.push(call.play(Play::new(name).with("v", 0))),
             0..=2 => plays.push(call.play(Play::new(name).on(emitter))),
             3 => plays.push(call.play(Play::new(name).at(place).gain(draw(3) as f32).paused())),
             4 | 5 => plays.push(
@@ -83,13 +134,13 @@ fn play_at_random(banks: &[Bank; 3], seed: u64, decodes: bool) {
             17 => emitters.push(rig.audio.emitter(place)),
             18 => rig.audio.remove_emitter(emitter),
             19 => rig.audio.move_to(emitter, place),
-            20 if draw(4) == 0 => _ = rig.audio.set_bank(banks[draw(3)].clone()),
+            20 if draw(4) == 0 => _ = rig.audio.set_bank(banks[draw(4)].clone()),
             20 if draw(4) == 0 => _ = rig.audio.set_profile(["test", "hard", "modern"][draw(3)]),
             _ => _ = rig.run(draw(700) as f64 / 48_000.0),
         }
     }
     rig.run(0.05).audio.stop(Target::ALL);
-    let events = rig.run(0.05).events();
+    let events = rig.run(0.4).events();
     let parts = events
         .iter()
         .filter(|event| event.parent().is_some())
@@ -120,7 +171,7 @@ fn play_at_random(banks: &[Bank; 3], seed: u64, decodes: bool) {
 #[test]
 fn on_resident_sounds() {
     let banks = banks(sound, "");
-    (0..60).for_each(|seed| play_at_random(&banks, seed, false));
+    (0..150).for_each(|seed| play_at_random(&banks, seed, false));
 }
 
 #[test]
