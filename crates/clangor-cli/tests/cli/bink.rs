@@ -5,7 +5,8 @@ use crate::desk::{Desk, largest_error};
 /// One video frame, with three mono tracks that each have a block of a different steady level.
 pub fn three_tracks() -> Vec<u8> {
     const RATE: u32 = 11_025;
-    const BLOCK_WORDS: u32 = 18;
+    // Exactly one block: ffmpeg takes a spare word for part of another, and then never ends.
+    const BLOCK_WORDS: u32 = 17;
     const PCM_BYTES: u32 = 960;
     // Only the first coefficient is set: five bits of exponent, and then its mantissa.
     let packet = |exponent: u32| {

@@ -90,7 +90,10 @@ impl Desk {
 
     /// The interleaved samples that ffmpeg decodes from a file, whose name options may follow.
     pub fn reference(&self, words: &str) -> Vec<f32> {
-        let bytes = self.tool("ffmpeg", &format!("-i {words} -f f32le -")).out;
+        // The limit on size keeps an ffmpeg that runs away from filling the machine's memory.
+        let bytes = self
+            .tool("ffmpeg", &format!("-i {words} -fs 20M -f f32le -"))
+            .out;
         let (words, _) = bytes.as_chunks();
         words.iter().copied().map(f32::from_le_bytes).collect()
     }
