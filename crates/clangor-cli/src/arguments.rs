@@ -169,12 +169,15 @@ pub struct Rules {
     /// Which #ifplatform blocks apply
     #[arg(long, default_value = "pc", value_parser = one_of(PLATFORMS))]
     pub platform: Platform,
+    /// Whose dialogue is loaded [default: the first that the project defines]
+    #[arg(long, value_name = "NAME")]
+    pub language: Option<String>,
 }
 
 #[derive(Args)]
 #[group(required = true, multiple = false)]
 pub struct Subject {
-    /// A sound, stream or playlist, to be played at the listener; stream:NAME chooses the kind
+    /// A sound of any kind, to be played at the listener; a prefix such as layered: chooses the kind
     #[arg(long, value_name = "NAME")]
     pub sound: Option<String>,
     /// A scene

@@ -10,19 +10,12 @@ use crate::console;
 use crate::failure::{Failure, Result};
 use crate::project::{Project, find, identity};
 
-/// What a game can trigger that cannot be played: each kind's word, and its plural.
-const UNPLAYED_KINDS: [(&str, &str); 3] = [
-    ("parameterized", "parameterized sounds"),
-    ("layered", "layered sounds"),
-    ("music", "music"),
-];
-
 /// Everything that a performance needs, with no error in it.
 pub struct Cast {
     pub bank: Bank,
     pub settings: Settings,
     pub scene: Scene,
-    /// The sound, stream or playlist, if one was asked for and not a scene.
+    /// The sound of any kind, if one was asked for and not a scene.
     pub soloist: Option<Sound>,
 }
 
@@ -45,7 +38,7 @@ impl Cast {
         console::diagnostics(&errors);
         project.mention_problems(&errors);
         if let Some(tally) = console::tally(errors.iter()) {
-            let kind = soloist.map_or("scene", |sound| sound.kind.word());
+            let kind = soloist.map_or("scene", |sound| sound.kind.noun());
             let name = &scene.name;
             return Err(Failure::new(format!(
                 "{kind} `{name}` cannot be played because of {tally}"
@@ -87,23 +80,20 @@ fn find_sound<'a>(definitions: &'a Definitions, asked: &str) -> Result<&'a Sound
     let is_candidate = |sound: &&Sound| kind.is_none_or(|kind| kind == sound.kind);
     let mut sounds: Vec<_> = definitions.sounds.iter().filter(is_candidate).collect();
     sounds.sort_by_key(|sound| sound.kind);
-    let word = kind.unwrap_or(SoundKind::Sound).word();
+    let word = kind.unwrap_or(SoundKind::Sound).noun();
     let found = find(word, name, &sounds, |sound| &sound.name);
     found.copied().map_err(|failure| {
-        unplayed(definitions, asked)
-            .unwrap_or_else(|| point_to_option(failure, definitions, &["scene"], "scene", name))
-    })
-}
-
-/// The failure for a name or a prefix that means one of the [`UNPLAYED_KINDS`].
-fn unplayed(definitions: &Definitions, asked: &str) -> Option<Failure> {
-    UNPLAYED_KINDS.into_iter().find_map(|(kind, plural)| {
-        let name = match asked.split_once(':') {
-            Some((prefix, name)) if prefix.eq_ignore_ascii_case(kind) => name,
-            _ => defines(definitions, kind, asked).then_some(asked)?,
-        };
-        let message = format!("`{kind}:{name}` cannot be played: this version has no {plural}");
-        Some(Failure::new(message))
+        if defines(definitions, "music", name) {
+            return failure.with_help("that is a `Music`, and this version has no music rules");
+        }
+        let failure = point_to_option(failure, definitions, &["scene"], "scene", name);
+        point_to_option(
+            failure,
+            definitions,
+            &SoundKind::ALL.map(SoundKind::word),
+            "sound",
+            name,
+        )
     })
 }
 
@@ -117,12 +107,18 @@ fn defines(definitions: &Definitions, kind: &str, name: &str) -> bool {
 fn point_to_option(
     failure: Failure,
     definitions: &Definitions,
-    kinds: &[&str],
+    kinds: &[&'static str],
     option: &str,
     name: &str,
 ) -> Failure {
     match kinds.iter().find(|kind| defines(definitions, kind, name)) {
-        Some(kind) => failure.with_help(format!("that is a {kind}: use `--{option} {name}`")),
+        Some(kind) => {
+            let mut playable = SoundKind::ALL.into_iter();
+            let noun = playable
+                .find(|one| one.word() == *kind)
+                .map_or(*kind, SoundKind::noun);
+            failure.with_help(format!("that is a {noun}: use `--{option} {name}`"))
+        }
         None => failure,
     }
 }
@@ -181,22 +177,41 @@ fn errors_in_profile(project: &Project) -> Vec<Diagnostic> {
 /// Fails for a sound with nothing to play, and warns of one that its text makes silent.
 fn check_audible(definitions: &Definitions, sound: &Sound) -> Result {
     let name = &sound.name;
-    if sound.samples.is_empty() {
-        let (kind, entry) = (sound.kind.word(), sound.kind.entry_word());
-        let list = match sound.kind {
-            SoundKind::Sound => "SampleList",
-            SoundKind::Stream => "SegmentList",
-            SoundKind::Playlist => "TrackList",
+    if sound.samples.is_empty() && sound.parts.is_empty() {
+        let (kind, entry) = (sound.kind.noun(), sound.kind.entry_word());
+        let inherit =
+            |list| format!("give it a `{list}`, or choose a {kind} that inherits from it");
+        let help = match sound.kind {
+            SoundKind::Switch => "give it a `Case` or a `Default`".to_owned(),
+            SoundKind::Parameterized => "give its layered sound a `Layer`".to_owned(),
+            SoundKind::Layered => "give it a `Layer`".to_owned(),
+            SoundKind::Sound => inherit("SampleList"),
+            SoundKind::Stream => inherit("SegmentList"),
+            SoundKind::Playlist => inherit("TrackList"),
         };
-        let help = format!("give it a `{list}`, or choose a {kind} that inherits from it");
         return Err(Failure::new(format!("{kind} `{name}` has no {entry}s")).with_help(help));
     }
-    let mut buses = route(definitions, sound).map(|bus| &definitions.buses[bus]);
-    if sound.samples.iter().all(|track| !track.is_on) {
+    let buses = || route(definitions, sound).map(|bus| &definitions.buses[bus]);
+    let has_default = sound.parts.iter().any(|part| part.case.is_none());
+    let group = sound.group.map(|group| &definitions.groups[group]);
+    if let Some(value) = sound.selector.as_ref().filter(|_| !has_default) {
+        console::warning(format_args!(
+            "`{name}` is silent: `{value}` is not set, and it has no `Default`"
+        ));
+        console::help("play it from a scene, after `Set` or `SetGlobal`");
+    } else if sound.parts.is_empty() && sound.samples.iter().all(|track| !track.is_on) {
         console::warning(format_args!("`{name}` is silent: every track is off"));
     } else if sound.gain + sound.gain_dev == 0.0 {
         console::warning(format_args!("`{name}` is silent: its `Gain` is 0"));
-    } else if let Some(bus) = buses.find(|bus| bus.gain == 0.0) {
+    } else if let Some(group) = group.filter(|group| group.gain == 0.0) {
+        let group = &group.name;
+        console::warning(format_args!(
+            "`{name}` is silent: the `Gain` of group `{group}` is 0"
+        ));
+    } else if let Some(bus) = buses().find(|bus| bus.mute) {
+        let bus = &bus.name;
+        console::warning(format_args!("`{name}` is silent: bus `{bus}` has `Mute`"));
+    } else if let Some(bus) = buses().find(|bus| bus.gain == 0.0) {
         let bus = &bus.name;
         console::warning(format_args!(
             "`{name}` is silent: the `Gain` of bus `{bus}` is 0"

@@ -1,5 +1,6 @@
 //! Follows the events of a performance: keeps the trace, and says what a listener would ask about.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::io::Write;
 use std::path::Path;
@@ -16,8 +17,8 @@ use crate::trace;
 pub struct Journal<'a> {
     trace: Option<Draft>,
     soloist: Option<&'a Sound>,
-    /// Why the latest sound is not being heard, if it is not.
-    silence: Option<Reason>,
+    /// Why the soloist or one of its parts is not being heard, by name.
+    silences: BTreeMap<String, Reason>,
     pub progress: Progress,
 }
 
@@ -26,7 +27,7 @@ impl<'a> Journal<'a> {
         Ok(Self {
             trace: trace.map(Draft::create).transpose()?,
             soloist: cast.soloist.as_ref(),
-            silence: None,
+            silences: BTreeMap::new(),
             progress: Progress::new(verb, cast.scene.duration),
         })
     }
@@ -46,8 +47,11 @@ impl<'a> Journal<'a> {
                         "`{}` broke off, because its file was not read in time",
                         event.sound()
                     )),
-                    Outcome::Refused(why) | Outcome::Virtual(why) => self.silence = Some(why),
-                    Outcome::Audible => self.silence = None,
+                    _ if self.soloist.is_none() => {}
+                    Outcome::Refused(why) | Outcome::Virtual(why) => {
+                        self.silences.insert(event.sound().to_string(), why);
+                    }
+                    Outcome::Audible => _ = self.silences.remove(&event.sound().to_string()),
                     _ => {}
                 }
                 if let Some(draft) = &mut self.trace {
@@ -71,27 +75,29 @@ impl<'a> Journal<'a> {
         self.progress.aside(|| console::warning(message));
     }
 
-    /// Says why a sound that was asked for was not heard, and hands over the trace.
+    /// Says why a sound that was asked for, or a part of it, was not heard, and hands over the trace.
     pub fn close(self) -> Option<Draft> {
         drop(self.progress);
-        if let (Some(sound), Some(reason)) = (self.soloist, self.silence) {
-            explain_silence(sound, reason);
+        for (name, reason) in self.silences {
+            console::warning(format_args!("`{name}` was not heard: {reason}"));
+            if let Some(sound) = self.soloist.filter(|sound| sound.name.text() == name) {
+                explain_silence(sound, reason);
+            }
         }
         self.trace
     }
 }
 
 fn explain_silence(sound: &Sound, reason: Reason) {
-    console::warning(format_args!("`{}` was not heard: {reason}", sound.name));
     match reason {
-        Reason::Probability => console::help(format_args!(
+        Reason::Probability if sound.play_probability < 1.0 => console::help(format_args!(
             "its `PlayProbability` is {}, and `--seed` decides the roll",
             sound.play_probability
         )),
-        Reason::OutOfRange if sound.roll_in_distance > 0.0 => console::help(format_args!(
+        Reason::OutOfRange if sound.falloff.roll_in_distance > 0.0 => console::help(format_args!(
             "its `RollInDistance` is {}, so it is silent at the listener; \
              play it from a scene, with `PlayAt`",
-            sound.roll_in_distance
+            sound.falloff.roll_in_distance
         )),
         _ => {}
     }

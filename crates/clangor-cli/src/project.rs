@@ -40,7 +40,10 @@ impl Project {
         Ok(project)
     }
 
-    pub fn load(loader: Loader, rules: &Rules) -> Result<Self> {
+    pub fn load(mut loader: Loader, rules: &Rules) -> Result<Self> {
+        if let Some(language) = &rules.language {
+            loader = loader.language(language);
+        }
         let bank = loader.platform(rules.platform).load()?;
         let (definitions, diagnostics) = tools::inspect(&bank);
         let profiles = &definitions.profiles;

@@ -30,7 +30,12 @@ impl SoundKind {
         Self::Playlist,
     ];
 
-    /// What listings, messages and prefixes call it.
+    /// What messages call it.
+    pub fn noun(self) -> &'static str {
+        self.table().noun()
+    }
+
+    /// What listings and prefixes call it.
     pub const fn word(self) -> &'static str {
         self.table().word
     }

@@ -50,11 +50,12 @@ fn an_unknown_name_or_path_is_status_1_with_a_suggestion() {
 fn a_prefix_chooses_the_kind_and_an_unplayed_kind_says_so() {
     let desk = Desk::with(
         r#"SoundLayered() { Name("beep"); Layer("a", "hum"); }
-           SoundStream() { Name("theme"); }"#,
+           SoundStream() { Name("theme"); } Music() { Name("battle"); }"#,
     );
     assert_eq!(desk.render("--sound sound:BEEP")[0].len(), 4800);
     for (name, phrase) in [
-        ("layered:beep", "this version has no layered sounds"),
+        ("battle", "this version has no music rules"),
+        ("layered:hum", "no layered sound named `hum`"),
         ("theme", "stream `theme` has no segments"),
         ("sound:theme", "no sound named `theme`"),
     ] {

@@ -61,6 +61,10 @@ fn a_silent_sound_says_why() {
         Sound() { Name("mute"); Inherit("beep"); Gain(0); }
         Bus() { Name("off"); Gain(0); }
         Sound() { Name("muted"); Inherit("beep"); Bus("off"); }
+        Bus() { Name("shut"); Mute(); } Sound() { Name("gagged"); Inherit("beep"); Bus("shut"); }
+        SoundGroup() { Name("none"); Gain(0); } Sound() { Name("hushed"); Inherit("beep"); Group("none"); }
+        Switch() { Name("undecided"); Value("surface"); Case("grass", "beep"); }
+        SoundLayered() { Name("unlucky"); Layer("only", "rare"); }
         Sound() { Name("template"); }"#,
     );
     for (name, phrase) in [
@@ -69,6 +73,10 @@ fn a_silent_sound_says_why() {
         ("far_loop", "out of range"),
         ("mute", "its `Gain` is 0"),
         ("muted", "bus `off`"),
+        ("gagged", "bus `shut` has `Mute`"),
+        ("hushed", "group `none`"),
+        ("undecided", "`surface` is not set"),
+        ("unlucky", "`rare` was not heard"),
     ] {
         let said = desk.run(&format!("render p --sound {name} -o out.wav"), 0);
         said.mentions(&["warning", phrase]);

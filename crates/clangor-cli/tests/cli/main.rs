@@ -9,6 +9,8 @@
 //! | `render` | What is in a rendered file and its trace |
 //! | `layouts` | Which channel is which speaker |
 //! | `streams` | Streams and playlists |
+//! | `kinds` | Layered and parameterized sounds and switches, and how every kind is listed |
+//! | `languages` | `--language` |
 //! | `convert`, `extract` | Those commands |
 //! | `errors` | Which problems stop a render, and why a sound is silent |
 //! | `output` | Files that appear whole or not at all |
@@ -23,6 +25,8 @@ mod demo;
 mod desk;
 mod errors;
 mod extract;
+mod kinds;
+mod languages;
 mod layouts;
 #[cfg(target_os = "linux")]
 mod live;

@@ -40,6 +40,17 @@ fn check_warns_of_a_bad_file_that_no_sound_uses_and_still_passes() {
 }
 
 #[test]
+fn check_names_the_unused_files_in_one_warning() {
+    let desk = Desk::new();
+    for name in ["p/old.wav", "p/older.wav"] {
+        desk.write(name, desk.read("p/tone.wav"));
+    }
+    let said = desk.run("check p", 0);
+    said.mentions(&["no sound uses 2 audio files: `old.wav`, `older.wav`"]);
+    assert_eq!(said.text(), "Checked 3 definitions: 1 warning.\n");
+}
+
+#[test]
 fn list_applies_inheritance() {
     let desk = Desk::new();
     let hum = json!({

@@ -58,7 +58,7 @@ impl SoundNames {
                 .iter()
                 .filter(|sound| kind.is_none_or(|kind| kind == sound.kind));
             let known: Vec<_> = of_kind.map(|sound| sound.name.clone()).collect();
-            let what = kind.unwrap_or(SoundKind::Sound).table().noun();
+            let what = kind.unwrap_or(SoundKind::Sound).noun();
             project.report_missing(what, self.missing.get(&kind), &known);
         }
     }

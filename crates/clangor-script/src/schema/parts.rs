@@ -69,7 +69,7 @@ pub(crate) static SWITCH: Kind = Kind {
         &[
             P::name("Value", "The name of the value that it reads"),
             P::call("Case", &[Parameter::new("value", Type::NumberOrWord), SOUND], "The sound for a word, or for the numbers from this one up to the next case").repeated(),
-            P::call("Default", &[SOUND], "The sound when no case applies"),
+            P::name("Default", "The sound when no case applies"),
         ],
     ],
     unplayed: None,

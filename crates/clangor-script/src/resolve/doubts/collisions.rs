@@ -63,7 +63,7 @@ fn realm(property: &str, parameter: &Parameter) -> Option<Realm> {
     Some(match (parameter.of, property, parameter.name) {
         (Type::Reference(kind), ..) => realm_of_kind(kind),
         (Type::NumberOrWord, ..) => "word",
-        (_, _, "sound" | "after" | "playlist" | "target") => "sound",
+        (_, "Default", _) | (_, _, "sound" | "after" | "playlist" | "target") => "sound",
         (_, _, "emitter") => "emitter",
         (_, "Group", _) | (_, _, "group") => "sound_group",
         (_, "Sample" | "Segment" | "Track", _) | (_, _, "track") => "audio",
