@@ -32,8 +32,17 @@ impl<'a> Journal<'a> {
         })
     }
 
-    /// Fails if a stream has, since the performance is then not the one that was asked for.
-    pub fn record(&mut self, event: Event) -> Result {
+    /// Takes every event that is waiting, and then fails if a stream has, since the performance is
+    /// not the one that was asked for. The cause may come after the failure.
+    pub fn record(&mut self, next_event: impl FnMut() -> Option<Event>) -> Result {
+        let mut result = Ok(());
+        for event in std::iter::from_fn(next_event) {
+            result = result.and(self.record_one(event));
+        }
+        result
+    }
+
+    fn record_one(&mut self, event: Event) -> Result {
         let warning = match event {
             Event::Sound(event) => {
                 if event.outcome().reason() == Some(Reason::StreamFailed) {

@@ -51,9 +51,7 @@ pub fn perform(mut show: Show, cast: &Cast, mixing: &Mixing) -> Result {
     while is_playing {
         is_playing = show.advance();
         journal.progress.reach(show.time());
-        while let Some(event) = show.next_event() {
-            journal.record(event)?;
-        }
+        journal.record(|| show.next_event())?;
     }
     let trace = journal.close();
     if show.underruns() > 0 {

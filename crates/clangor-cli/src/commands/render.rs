@@ -43,9 +43,7 @@ pub fn to_file(cast: &Cast, mixing: &Mixing, format: SampleFormat, path: &Path) 
         wav.write(audio).map_err(failed)?;
         frames += (audio.len() / channels) as u64;
         journal.progress.reach(seconds(frames));
-        while let Some(event) = take.next_event() {
-            journal.record(event)?;
-        }
+        journal.record(|| take.next_event())?;
     }
     if frames == 0 {
         // Many programs take a WAV file with no audio in it for a damaged one.
