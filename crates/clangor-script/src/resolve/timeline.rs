@@ -9,14 +9,15 @@ use crate::check::Setting;
 use crate::schema::SCENE;
 use crate::{Diagnostic, Symbol};
 
-/// The actions that move, turn or remove emitters and listeners.
-const NEVER_HELD: [&str; 7] = [
+/// The actions that make, move, turn or remove emitters and listeners.
+const NEVER_HELD: [&str; 8] = [
     "Listener",
     "MoveListener",
     "Face",
     "Place",
     "Move",
     "Aim",
+    "Listen",
     "Remove",
 ];
 
