@@ -1,6 +1,6 @@
 //! The scene that was asked for, and the errors that touch it.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::HashSet;
 
 use clangor::{Bank, Diagnostic, Settings, Severity, tools};
 use clangor_script::{Action, Definitions, Scene, Sound, SoundKind, hash, split_kind};
@@ -131,34 +131,26 @@ fn route<'a>(definitions: &'a Definitions, sound: &Sound) -> impl Iterator<Item 
 /// The errors of the sounds that a scene plays or queues before it ends, and of their buses.
 fn errors_in_sounds(definitions: &Definitions, scene: &Scene) -> Vec<Diagnostic> {
     let end = scene.duration.unwrap_or(f64::INFINITY);
-    let cues = scene.cues.iter().filter(|cue| cue.time < end);
     let sounds = definitions.sounds.iter();
-    let by_name: HashMap<_, _> = sounds
-        .map(|sound| ((sound.kind, sound.name.hash()), sound))
+    let known: HashSet<_> = sounds
+        .map(|sound| (sound.kind, sound.name.hash()))
         .collect();
-    let mut seen = HashSet::new();
-    let (mut errors, mut buses) = (Vec::new(), BTreeSet::new());
-    for cue in cues {
+    let cues = scene.cues.iter().filter(|cue| cue.time < end);
+    let played = cues.filter_map(|cue| {
         let (Action::Play { sound, .. }
         | Action::PlayAt { sound, .. }
         | Action::Queue { sound, .. }) = &cue.action
         else {
-            continue;
+            return None;
         };
         let (asked, name) = split_kind(sound.text());
-        let kinds = SoundKind::ALL.into_iter();
-        let mut kinds = kinds.filter(|kind| asked.is_none_or(|asked| asked == *kind));
-        if let Some(sound) = kinds.find_map(|kind| by_name.get(&(kind, hash(name))))
-            && seen.insert((sound.kind, sound.name.hash()))
-        {
-            errors.extend(definitions.errors_touching(sound.kind.word(), sound.name.text()));
-            buses.extend(route(definitions, sound));
-        }
-    }
-    for bus in buses {
-        errors.extend(definitions.errors_touching("bus", definitions.buses[bus].name.text()));
-    }
-    errors
+        let kind = SoundKind::ALL.into_iter().find(|&kind| {
+            asked.is_none_or(|asked| asked == kind) && known.contains(&(kind, hash(name)))
+        })?;
+        Some((kind.word(), name))
+    });
+    // Everything plays through `Root`, whether or not it names it.
+    definitions.errors_touching_any(played.chain([("bus", "Root")]))
 }
 
 fn errors_in_profile(project: &Project) -> Vec<Diagnostic> {

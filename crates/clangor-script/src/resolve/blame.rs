@@ -1,6 +1,7 @@
 //! Finds the errors that touch one object, so that a tool can carry on past the rest.
 
 use std::collections::{HashMap, HashSet, VecDeque};
+use std::sync::Arc;
 
 use super::{Definitions, SampleKey};
 use crate::schema::KINDS;
@@ -31,17 +32,34 @@ impl Definitions {
     ///
     /// `kind` is a word that [`Object::kind`](super::Object::kind) gives, such as `sound`.
     pub fn errors_touching(&self, kind: &str, name: &str) -> Vec<Diagnostic> {
+        self.errors_touching_any([(kind, name)])
+    }
+
+    /// [`Self::errors_touching`] for many objects at once, which visits what they share only once.
+    pub fn errors_touching_any<'a>(
+        &self,
+        objects: impl IntoIterator<Item = (&'a str, &'a str)>,
+    ) -> Vec<Diagnostic> {
         let blame = &self.blame;
-        let kind = KINDS.iter().find(|known| known.word == kind);
-        let Some(&start) = kind.and_then(|kind| blame.by_name.get(&(kind.word, hash(name)))) else {
-            return Vec::new();
+        let find = |(kind, name)| {
+            let kind = KINDS.iter().find(|known| known.word == kind)?;
+            blame.by_name.get(&(kind.word, hash(name))).copied()
         };
-        let heard = reach(blame.sound_objects.binary_search(&start).ok(), |sound| {
+        let asked: Vec<_> = objects.into_iter().filter_map(find).collect();
+        let sounds = asked
+            .iter()
+            .filter_map(|object| blame.sound_objects.binary_search(object).ok());
+        let mut heard = reach(sounds, |sound| {
             self.sounds[sound].parts.iter().map(|part| part.sound)
         });
         let starts = heard.iter().map(|&sound| blame.sound_objects[sound]);
-        let objects = reach(starts.chain([start]), |object| {
+        let objects = reach(starts.chain(asked), |object| {
             self.objects[object].needs.iter().copied()
+        });
+        let mut lists = HashSet::new();
+        heard.retain(|&index| {
+            let sound = &self.sounds[index];
+            lists.insert((Arc::as_ptr(&sound.samples), SampleKey::of(sound, 0)))
         });
 
         let in_text = objects
