@@ -6,7 +6,7 @@ use crate::simd::{MAX_LANES, load, store};
 use crate::{BLOCK, Block, Kernels};
 
 /// How far a ramp has gone at each frame. The last frame is on the target.
-static PROGRESS: Block = {
+pub(crate) static PROGRESS: Block = {
     let mut progress = Block::SILENT;
     let mut frame = 0;
     while frame < BLOCK {
@@ -40,24 +40,23 @@ impl Kernels {
     /// output's entry in `from` to its entry in `to`.
     #[inline]
     pub fn spread(self, input: &Block, from: &[f32], to: &[f32], outputs: &mut [Block]) {
-        let mut sounding = (outputs.iter_mut().zip(from).zip(to))
-            .filter(|&((_, &from), &to)| from != 0.0 || to != 0.0)
-            .map(|((output, &from), &to)| (output, [from, to]));
-        while let Some(first) = sounding.next() {
-            match sounding.next() {
-                Some(second) => self.add_to_two(input, [first, second]),
-                None => self.add_to_one(input, [first]),
+        dispatch!(self.level, simd => spread(simd, input, from, to, outputs));
+    }
+}
+
+#[inline(always)]
+fn spread<S: Simd>(simd: S, input: &Block, from: &[f32], to: &[f32], outputs: &mut [Block]) {
+    let mut waiting = None;
+    for ((output, &from), &to) in outputs.iter_mut().zip(from).zip(to) {
+        if from != 0.0 || to != 0.0 {
+            match waiting.take() {
+                Some(first) => add_ramped(simd, input, [first, (output, [from, to])]),
+                None => waiting = Some((output, [from, to])),
             }
         }
     }
-
-    fn add_to_one(self, input: &Block, outputs: [Ramped; 1]) {
-        dispatch!(self.level, simd => add_ramped(simd, input, outputs));
-    }
-
-    #[inline]
-    fn add_to_two(self, input: &Block, outputs: [Ramped; 2]) {
-        dispatch!(self.level, simd => add_ramped(simd, input, outputs));
+    if let Some(last) = waiting {
+        add_ramped(simd, input, [last]);
     }
 }
 

@@ -22,6 +22,12 @@ impl Step {
         let nearest = (ratio * ONE as f64 + 0.5) as i64;
         Self(nearest.clamp(Self::MIN.0 as i64, Self::MAX.0 as i64) as u64)
     }
+
+    /// The step that is `part` of the way to `other`, for a part from 0 to 1.
+    pub fn towards(self, other: Self, part: f32) -> Self {
+        let change = (other.0 as i64 - self.0 as i64) as f64 * f64::from(part);
+        Self(self.0.wrapping_add_signed(change as i64))
+    }
 }
 
 /// A playhead, in source frames. It counts straight on through loops, and is negative in the silence

@@ -3,6 +3,7 @@
 use fearless_simd::{dispatch, prelude::*};
 
 use super::line::Frames;
+use crate::mix::PROGRESS;
 use crate::simd::{load, store};
 use crate::{BLOCK, Block, Kernels};
 
@@ -10,17 +11,6 @@ use crate::{BLOCK, Block, Kernels};
 pub const LINES: usize = 16;
 /// What goes round the loop is cleared under this.
 const TINY: f32 = 1e-15;
-
-/// How far a ramp has gone at each frame.
-static PROGRESS: Block = {
-    let mut progress = Block::SILENT;
-    let mut frame = 0;
-    while frame < BLOCK {
-        progress.0[frame] = (frame + 1) as f32 / BLOCK as f32;
-        frame += 1;
-    }
-    progress
-};
 
 /// A gain for each line, and then a lossless mix of all the lines: four rounds, in each of which
 /// every line is rotated with another by one angle. At 45° each line goes equally to all.

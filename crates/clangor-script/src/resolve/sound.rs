@@ -121,7 +121,7 @@ pub struct Part {
 }
 
 /// How level follows distance.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Falloff {
     /// The shape of the rise inside `roll_in_distance`. Above -1.
     pub roll_in: f32,

@@ -1,13 +1,14 @@
 use std::f32::consts::FRAC_PI_2;
 
-use clangor_dsp::{BLOCK, Step, Tone};
+use clangor_dsp::{BLOCK, Step};
 
 use super::Director;
 use super::buses::band;
 use super::instance::Instance;
+use super::shaping::Shaping;
 use crate::channel::Anchor;
 use crate::geometry::Motion;
-use crate::law::Emission;
+use crate::law::{Emission, Heard};
 use crate::mixer::Steering;
 use crate::streaming::Supply;
 
@@ -26,125 +27,153 @@ pub(super) struct Hearing {
     pub arrival: u64,
 }
 
+/// An instance as it is put to the law.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Question {
+    pub index: u32,
+    is_3d: bool,
+    motion: Motion,
+    listener: usize,
+    shaping: Shaping,
+}
+
+/// Hearing has three steps. Each is a long chain of arithmetic, so taking many instances through one step
+/// before the next lets the processor work on several at once.
 impl Director {
-    /// Asks the law about an instance, and brings its rank and its rate up to date. Returns `None`
-    /// if it is out of range.
-    #[inline(always)]
+    /// Asks the law about an instance that has audio, and brings its rank and its rate up to date. Returns
+    /// `None` if it is out of range.
+    #[inline(never)]
     pub(super) fn hear(&mut self, index: u32) -> Option<Hearing> {
+        let question = self.question(index);
+        let heard = self.ask(&question);
+        self.conclude_hearing(&question, heard.as_ref())
+    }
+
+    #[inline(always)]
+    pub(super) fn question(&self, index: u32) -> Question {
         let instance = &self.instances[index];
-        let (sound, run) = (&self.plan.sounds[instance.sound], instance.run.as_ref()?);
+        let sound = &self.plan.sounds[instance.sound];
         let is_3d = sound
             .mode_3d
             .unwrap_or(!matches!(instance.anchor, Anchor::Nowhere));
-        let motion = is_3d.then(|| self.motion(instance.anchor));
-        let ears = motion.map_or(self.listeners.first(), |motion| {
+        let motion = self.motion(instance.anchor);
+        let listener = if is_3d {
             self.listeners.nearest(motion.position)
-        });
-        let offset = motion.map(|motion| motion.position - ears.listener.motion.position);
-        let (shaping, bus) = (
-            self.shape(index, sound, offset),
-            &self.buses.states[sound.bus].mix,
-        );
-
-        // Commands that follow a play in the same block still count as its start.
-        let heard = match &instance.fixed {
-            Some(fixed) if instance.has_started() && instance.onset.frame < self.now => {
-                Some(*fixed)
-            }
-            _ => {
-                let emission = Emission {
-                    sound,
-                    falloff: &shaping.falloff,
-                    motion,
-                    authored_gain: shaping.gain * instance.entry_gain,
-                    play_gain: shaping.controls.gain,
-                    bus_gain: bus.gain,
-                    pan: (shaping.pan + shaping.controls.pan).clamp(-1.0, 1.0),
-                };
-                self.plan.law.hear(&emission, &ears.listener)
-            }
+        } else {
+            0
         };
+        let distance = || is_3d.then(|| self.listeners[listener].distance_to(motion.position));
+        Question {
+            index,
+            is_3d,
+            motion,
+            listener,
+            shaping: self.shape(index, sound, distance),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn ask(&self, question: &Question) -> Option<Heard> {
+        let (instance, shaping) = (&self.instances[question.index], &question.shaping);
+        let sound = &self.plan.sounds[instance.sound];
+        let emission = Emission {
+            sound,
+            falloff: &shaping.falloff,
+            motion: question.is_3d.then_some(&question.motion),
+            authored_gain: shaping.gain * instance.entry_gain,
+            play_gain: shaping.controls.gain,
+            bus_gain: self.buses.states[sound.bus].mix.gain,
+            pan: (shaping.pan + shaping.controls.pan).clamp(-1.0, 1.0),
+        };
+        self.plan
+            .law
+            .hear(&emission, &self.listeners[question.listener].listener)
+    }
+
+    #[inline(always)]
+    pub(super) fn conclude_hearing(
+        &mut self,
+        question: &Question,
+        heard: Option<&Heard>,
+    ) -> Option<Hearing> {
+        let (instance, shaping) = (&self.instances[question.index], &question.shaping);
+        let (sound, run) = (&self.plan.sounds[instance.sound], instance.run.as_ref()?);
+        // Commands that follow a play in the same block still count as its start.
+        let is_fixed = self.plan.is_fixed_at_start
+            && instance.has_started()
+            && instance.onset.frame < self.now;
+        let heard = instance.fixed.as_ref().filter(|_| is_fixed).or(heard);
+        let bus = &self.buses.states[sound.bus].mix;
 
         // The authored, the game's, the bus's and the law's pitch multiply.
         let pitch = shaping.pitch
             * shaping.controls.pitch
             * bus.pitch
-            * heard.as_ref().map_or(1.0, |heard| heard.pitch);
+            * heard.map_or(1.0, |heard| heard.pitch);
         let mut ratio = f64::from(pitch) * (run.source.rate() / self.rate);
         if !run.is_resident() {
             ratio = ratio.min(self.top_ratio_on_tape(run.source.channels()));
         }
-        let (mut audibility, mut separation) = (0.0, instance.separation);
-        let hearing = heard.as_ref().map(|heard| {
-            let steering = Steering {
-                speakers: heard.speakers,
-                send: heard.send * shaping.reverb_gain * bus.send_gain,
-                tone: band(shaping.low_pass, shaping.high_pass, self.rate),
-                bus: sound.bus as u32,
-                is_point: heard.is_point,
-                is_locked: sound.tempo.is_some(),
-                ratio,
-            };
-            let mut hearing = Hearing {
-                steering,
-                arrival: shaping.controls.arrival.max(bus.arrival),
-            };
-            audibility = heard.audibility;
-            if let Some(path) =
-                motion.and_then(|motion| self.path(index, sound, motion.position, ears))
-            {
-                // What is lost at all frequencies is a gain, so only what is left needs a filter.
-                let shelf =
-                    |[low, high]: [f32; 2]| [1.0, if high < low { high / low } else { 1.0 }];
-                let steering = &mut hearing.steering;
-                steering
-                    .speakers
-                    .iter_mut()
-                    .for_each(|gain| *gain *= path.direct[0]);
-                steering.send *= path.send[0];
-                steering.tone = Tone {
-                    crossover: ears.acoustics.hf_reference * CROSSOVER_PER_REFERENCE
-                        / self.rate as f32,
-                    direct: shelf(path.direct),
-                    send: shelf(if sound.reverb_gain > 0.0 {
-                        path.send
-                    } else {
-                        path.direct
-                    }),
-                    ..steering.tone
-                };
-                hearing.arrival = hearing.arrival.max(path.arrival);
-                audibility *= path.direct[0].midpoint(path.direct[1]);
-                separation = path.separation;
-            }
-            hearing
-        });
-
-        let importance = self.importance(instance, audibility);
-        let instance = &mut self.instances[index];
-        (
-            instance.importance,
-            instance.audibility,
-            instance.separation,
-        ) = (importance, audibility, separation);
-        instance.playhead.step = Step::from_ratio(ratio);
-        if self.plan.is_fixed_at_start {
-            instance.fixed = heard;
+        let step = Step::from_ratio(ratio);
+        let Some(heard) = heard else {
+            self.note_hearing(question.index, 0.0, step);
+            return None;
+        };
+        let mut steering = Steering {
+            speakers: heard.speakers,
+            send: heard.send * shaping.reverb_gain * bus.send_gain,
+            tone: band(shaping.low_pass, shaping.high_pass, self.rate),
+            bus: sound.bus as u32,
+            is_point: heard.is_point,
+            is_locked: sound.tempo.is_some(),
+            step,
+        };
+        let fixed = self.plan.is_fixed_at_start.then_some(heard).copied();
+        let (mut audibility, mut arrival) =
+            (heard.audibility, shaping.controls.arrival.max(bus.arrival));
+        let ears = &self.listeners[question.listener];
+        if question.is_3d
+            && let Some(path) = self.path(question.index, sound, question.motion.position, ears)
+        {
+            // What is lost at all frequencies is a gain, so only what is left needs a filter.
+            let shelf = |[low, high]: [f32; 2]| [1.0, if high < low { high / low } else { 1.0 }];
+            steering
+                .speakers
+                .iter_mut()
+                .for_each(|gain| *gain *= path.direct[0]);
+            steering.send *= path.send[0];
+            steering.tone.crossover =
+                ears.acoustics.hf_reference * CROSSOVER_PER_REFERENCE / self.rate as f32;
+            steering.tone.direct = shelf(path.direct);
+            steering.tone.send = shelf(if sound.reverb_gain > 0.0 {
+                path.send
+            } else {
+                path.direct
+            });
+            arrival = arrival.max(path.arrival);
+            audibility *= (path.direct[0] + path.direct[1]) / 2.0;
+            self.instances[question.index].separation = path.separation;
         }
-        hearing
+        self.note_hearing(question.index, audibility, step);
+        if fixed.is_some() {
+            self.instances[question.index].fixed = fixed;
+        }
+        Some(Hearing { steering, arrival })
     }
 
-    /// The same, for all but the loop over the voices, which is the only place worth a copy of it.
-    #[inline(never)]
-    pub(super) fn hear_afresh(&mut self, index: u32) -> Option<Hearing> {
-        self.hear(index)
+    #[inline(always)]
+    fn note_hearing(&mut self, index: u32, audibility: f32, step: Step) {
+        let importance = self.importance(&self.instances[index], audibility);
+        let instance = &mut self.instances[index];
+        (instance.importance, instance.audibility) = (importance, audibility);
+        instance.playhead.step = step;
     }
 
     /// Where an anchor is at the end of this block.
     #[inline]
     pub(super) fn motion(&self, anchor: Anchor) -> Motion {
         match anchor {
-            Anchor::Nowhere => self.listeners.first().listener.motion,
+            Anchor::Nowhere => self.listeners[0].listener.motion,
             Anchor::Point(position) => Motion::still(position),
             Anchor::Emitter(emitter) => self.bodies.body(emitter).at(self.block_end()),
         }

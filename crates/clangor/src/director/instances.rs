@@ -237,7 +237,7 @@ impl Instances {
 
     /// Lets the game see an instance's status and playhead. A playlist shows the playhead of its current
     /// track, and a layered sound that of its first layer.
-    #[inline]
+    #[inline(always)]
     pub(super) fn publish(&self, index: u32) {
         let (instance, root) = (&self[index], self.root(index));
         let (Some(gauge), false) = (self.gauge(root), instance.is_playlist()) else {

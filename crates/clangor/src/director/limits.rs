@@ -144,7 +144,7 @@ impl Director {
             Steal::Quietest => self.loudness(index),
             Steal::Farthest => {
                 let position = self.motion(self.instances[index].anchor).position;
-                -(position - self.listeners.nearest(position).listener.motion.position).length()
+                -self.listeners[self.listeners.nearest(position)].distance_to(position)
             }
         };
         // Of equals, the oldest goes.

@@ -1,5 +1,7 @@
 //! The listeners, and the space that each is in.
 
+use std::ops::Index;
+
 use clangor_script::Space;
 
 use super::Director;
@@ -73,6 +75,13 @@ pub(super) struct Ears {
     progress: Glide,
 }
 
+impl Ears {
+    pub fn distance_to(&self, position: Vec3) -> f32 {
+        (position - self.listener.motion.position).length()
+    }
+}
+
+/// The first is always there.
 pub(super) struct Listeners {
     ears: [Ears; MAX_LISTENERS],
     count: usize,
@@ -98,19 +107,13 @@ impl Listeners {
         }
     }
 
-    pub fn first(&self) -> &Ears {
-        &self.ears[0]
-    }
-
+    /// The place of the listener that is nearest to `position`.
     #[inline]
-    pub fn nearest(&self, position: Vec3) -> &Ears {
-        let squared_distance = |ears: &Ears| {
-            let offset = position - ears.listener.motion.position;
-            offset.dot(offset)
-        };
-        (self.ears[1..self.count].iter()).fold(self.first(), |best, ears| {
-            if squared_distance(ears) < squared_distance(best) {
-                ears
+    pub fn nearest(&self, position: Vec3) -> usize {
+        let distance = |place: usize| self[place].distance_to(position);
+        (1..self.count).fold(0, |best, place| {
+            if distance(place) < distance(best) {
+                place
             } else {
                 best
             }
@@ -135,6 +138,14 @@ impl Listeners {
             }
             _ => {}
         }
+    }
+}
+
+impl Index<usize> for Listeners {
+    type Output = Ears;
+
+    fn index(&self, place: usize) -> &Ears {
+        &self.ears[place]
     }
 }
 

@@ -190,7 +190,7 @@ impl Director {
 
         let ambience = Ambience {
             gains: self.set_strips(),
-            room: self.plan.rooms[self.listeners.first().space],
+            room: self.plan.rooms[self.listeners[0].space],
         };
         self.was_silent = self.instances.voiced().is_empty();
         mixer.mix(

@@ -57,6 +57,7 @@ impl Director {
             .then(|| self.trace_path(index, sound, emitter, position, ears))
     }
 
+    #[inline(never)]
     fn trace_path(
         &self,
         index: u32,

@@ -8,7 +8,6 @@ use super::buses::{OPEN_HIGH_PASS, OPEN_LOW_PASS};
 use super::glide::Glide;
 use super::instance::Instance;
 use crate::channel::{Anchor, Control};
-use crate::geometry::Vec3;
 use crate::plan::Plan;
 use crate::value::Datum;
 
@@ -45,7 +44,7 @@ impl Scalings {
 }
 
 /// What the game and the groups ask of an instance, through all that it is a part of.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Controls {
     pub gain: f32,
     pub pitch: f32,
@@ -55,6 +54,7 @@ pub(super) struct Controls {
     is_scaled: bool,
 }
 
+#[derive(Clone, Copy, Default)]
 pub(super) struct Shaping {
     pub controls: Controls,
     pub gain: f32,
@@ -152,7 +152,7 @@ impl Director {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn controls(&self, instance: &Instance) -> Controls {
         let frame = self.block_end();
         let mut controls = Controls {
@@ -179,9 +179,14 @@ impl Director {
         controls
     }
 
-    /// `offset` is from the listener, for a 3D sound.
-    #[inline]
-    pub(super) fn shape(&self, index: u32, sound: &Sound, offset: Option<Vec3>) -> Shaping {
+    /// `distance` is from the listener, for a 3D sound.
+    #[inline(always)]
+    pub(super) fn shape(
+        &self,
+        index: u32,
+        sound: &Sound,
+        distance: impl FnOnce() -> Option<f32>,
+    ) -> Shaping {
         let instance = &self.instances[index];
         let mut shaping = Shaping {
             controls: self.controls(instance),
@@ -194,12 +199,16 @@ impl Director {
             falloff: sound.falloff,
         };
         if shaping.controls.is_scaled || !sound.mappings.is_empty() {
-            self.follow_graphs(index, sound, offset.map(Vec3::length), &mut shaping);
-            self.follow_groups(instance, &mut shaping);
+            // A copy, so that the usual sound's can stay in registers.
+            let mut scaled = shaping;
+            self.follow_graphs(index, sound, distance(), &mut scaled);
+            self.follow_groups(instance, &mut scaled);
+            shaping = scaled;
         }
         shaping
     }
 
+    #[inline(never)]
     fn follow_graphs(
         &self,
         index: u32,
@@ -257,6 +266,7 @@ impl Director {
         }
     }
 
+    #[inline(never)]
     fn follow_groups(&self, instance: &Instance, shaping: &mut Shaping) {
         let groups = self
             .instances

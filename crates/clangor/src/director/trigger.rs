@@ -260,7 +260,7 @@ impl Director {
         };
         instance.told = first;
 
-        let heard = self.hear_afresh(index);
+        let heard = self.hear(index);
         let instance = &mut self.instances[index];
         if instance.onset.lead > 0.0 {
             instance.playhead.position =

@@ -1,10 +1,12 @@
 use clangor_dsp::Position;
 
 use super::Director;
-use super::hearing::Hearing;
+use super::hearing::{Hearing, Question};
 use crate::mixer::Voice;
 use crate::{Outcome, Reason};
 
+/// Voices that go through each step of hearing together.
+const BATCH: usize = 16;
 /// Virtual instances that are looked at in each block, at the least.
 const REVIEWS: usize = 512;
 /// However many there are, each is looked at within this many blocks.
@@ -17,26 +19,42 @@ impl Director {
     /// Points each voice at what the law now says. A sound that has left its range loses its voice, and
     /// so does a stream that is about to run dry, while it still has the frames to fade with.
     pub(super) fn steer_voices(&mut self) {
-        for listed_at in (0..self.instances.voiced().len()).rev() {
-            let index = self.instances.voiced()[listed_at];
-            let Some(hearing) = self.hear(index) else {
-                self.make_virtual(index, self.now, Reason::OutOfRange, 0);
-                continue;
-            };
-            let steering = self.faded(index, hearing.steering);
-            let instance = &self.instances[index];
-            let Some(voice) = instance.voice.and_then(|voice| self.voices.get(voice)) else {
-                continue;
-            };
-            voice.steer(&steering, self.now, hearing.arrival);
-            if instance.run.as_ref().is_some_and(|run| run.tape.is_some()) {
-                let step = voice.top_step();
-                if !self.has_frames(index, step, 0) {
-                    self.make_virtual(index, self.now, Reason::Underrun, 0);
+        // From the end of the list, since one that loses its voice is replaced there by the last.
+        let mut left = self.instances.voiced().len();
+        let (mut questions, mut answers) = ([Question::default(); BATCH], [None; BATCH]);
+        while left > 0 {
+            let count = left.min(BATCH);
+            for question in &mut questions[..count] {
+                left -= 1;
+                *question = self.question(self.instances.voiced()[left]);
+            }
+            for (answer, question) in answers.iter_mut().zip(&questions[..count]) {
+                *answer = self.ask(question);
+            }
+            for (answer, question) in answers.iter().zip(&questions[..count]) {
+                match self.conclude_hearing(question, answer.as_ref()) {
+                    Some(hearing) => self.steer(question.index, hearing),
+                    None => self.make_virtual(question.index, self.now, Reason::OutOfRange, 0),
                 }
             }
         }
         self.instances.forget_rankings();
+    }
+
+    #[inline(always)]
+    fn steer(&mut self, index: u32, hearing: Hearing) {
+        let steering = self.faded(index, hearing.steering);
+        let instance = &self.instances[index];
+        let Some(voice) = instance.voice.and_then(|voice| self.voices.get(voice)) else {
+            return;
+        };
+        voice.steer(steering, self.now, hearing.arrival);
+        if instance.run.as_ref().is_some_and(|run| run.tape.is_some()) {
+            let step = voice.top_step();
+            if !self.has_frames(index, step, 0) {
+                self.make_virtual(index, self.now, Reason::Underrun, 0);
+            }
+        }
     }
 
     /// Looks at the next slice of the instances that have no voice.
@@ -63,7 +81,7 @@ impl Director {
     pub(super) fn review(&mut self, index: u32, frame: u64) {
         if self.instances[index].run.is_some() {
             self.instances[index].advance(frame);
-            let hearing = self.hear_afresh(index);
+            let hearing = self.hear(index);
             self.offer_voice(index, self.instances[index].playhead.frame, hearing);
         }
     }

@@ -43,7 +43,7 @@ pub(crate) struct Emission<'a> {
     /// The sound's own, as graphs and groups have scaled it.
     pub falloff: &'a Falloff,
     /// `None` for a 2D sound.
-    pub motion: Option<Motion>,
+    pub motion: Option<&'a Motion>,
     /// The sound's gain, with this instance's deviation or graphs.
     pub authored_gain: f32,
     pub play_gain: f32,

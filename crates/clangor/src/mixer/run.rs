@@ -79,8 +79,12 @@ impl Run {
         let first = first.max(0) as u64;
         let left = self.end().map_or(u64::MAX, |end| end.saturating_sub(first));
         let (window, after) = window.split_at_mut(left.min(window.len() as u64) as usize);
-        before.fill(0.0);
-        after.fill(0.0);
+        // Filling nothing would still cost a call.
+        for silence in [before, after] {
+            if !silence.is_empty() {
+                silence.fill(0.0);
+            }
+        }
         match (&self.tape, &self.source.audio) {
             (Some(tape), _) => tape.fetch(channel, first, window),
             (None, Audio::Clip(clip)) => self.copy(kernels, clip, channel, first, window),

@@ -1,6 +1,6 @@
 //! What the director tells a voice.
 
-use clangor_dsp::Tone;
+use clangor_dsp::{Step, Tone};
 
 use crate::layout::{Gains, Route};
 
@@ -19,8 +19,7 @@ pub(crate) struct Steering {
     pub is_point: bool,
     /// Whether its rate is held through each block, so that it goes exactly as far as a virtual instance would.
     pub is_locked: bool,
-    /// Source frames for each output frame.
-    pub ratio: f64,
+    pub step: Step,
 }
 
 /// From one channel of a source to each speaker, and to the send.
@@ -68,7 +67,7 @@ impl Steering {
             }),
             send: between(held.send, self.send),
             tone: tone_towards(&held.tone, &self.tone, part),
-            ratio: held.ratio + (self.ratio - held.ratio) * f64::from(part),
+            step: held.step.towards(self.step, part),
             ..*self
         }
     }

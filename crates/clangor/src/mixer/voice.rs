@@ -67,21 +67,23 @@ impl Voice {
 
     /// The fastest that it will read in this block.
     pub fn top_step(&self) -> Step {
-        Step::from_ratio(self.steering.ratio.max(self.target.ratio))
+        self.steering.step.max(self.target.step)
     }
 
     /// Heads for `target`, to reach it on frame `arrival`. A voice that starts in this block is on its
     /// target from its first frame.
-    #[inline]
-    pub fn steer(&mut self, target: &Steering, now: u64, arrival: u64) {
-        self.target = *target;
+    #[inline(always)]
+    pub fn steer(&mut self, target: Steering, now: u64, arrival: u64) {
+        self.target = target;
         if self.rise.start >= now {
-            self.steering = *target;
+            self.steering = self.target;
         } else if arrival > now + BLOCK as u64 {
-            self.target = target.short_of(&self.steering, BLOCK as f32 / (arrival - now) as f32);
+            self.target = self
+                .target
+                .short_of(&self.steering, BLOCK as f32 / (arrival - now) as f32);
         }
         if target.is_locked {
-            (self.steering.ratio, self.target.ratio) = (target.ratio, target.ratio);
+            (self.steering.step, self.target.step) = (target.step, target.step);
         }
     }
 
@@ -103,7 +105,7 @@ impl Voice {
     pub(super) fn release(&mut self, start: u64, frames: u32) -> bool {
         self.is_owned = false;
         // It keeps its rate, since a stream may have no frames for a faster one.
-        self.target.ratio = self.steering.ratio;
+        self.target.step = self.steering.step;
         self.fall = Some(Edge { start, frames });
         start > self.rise.start
     }
@@ -135,7 +137,7 @@ impl Voice {
             },
             &self.target,
         );
-        let steps = [Step::from_ratio(from.ratio), Step::from_ratio(to.ratio)];
+        let steps = [from.step, to.step];
         let delay = self.rise.start.saturating_sub(now).min(BLOCK as u64) as usize;
         let is_fading = self.rise.end() > now && self.rise.frames > 0 || self.fall.is_some();
         let is_filtered = !(from.tone.is_flat() && to.tone.is_flat());
@@ -149,6 +151,7 @@ impl Voice {
             dry,
             rows,
         } = desk;
+        let mut end = None;
         for (channel, route) in self.run.source.routes.iter().enumerate() {
             let line = Line {
                 voice: slot,
@@ -171,13 +174,13 @@ impl Voice {
             }
             let mut fetch =
                 |first, window: &mut [f32]| self.run.fetch(*kernels, channel, first, window);
-            resampler.read(
+            end = Some(resampler.read(
                 style.interpolation,
                 self.position,
                 steps,
                 playing,
                 &mut fetch,
-            );
+            ));
             if is_fading {
                 self.fade(&mut block[..], now);
             }
@@ -185,7 +188,7 @@ impl Voice {
                 line.mix(*kernels, dry, dry, strips);
             }
         }
-        self.position = Resampler::skip(self.position, steps, BLOCK - delay);
+        self.position = end.unwrap_or_else(|| Resampler::skip(self.position, steps, BLOCK - delay));
         self.steering = self.target;
 
         let has_faded = || {
