@@ -16,7 +16,7 @@ const FAINTEST: f64 = 0.03;
 pub fn missing(scene: &Scene, audio: &[f32]) -> Vec<usize> {
     let (first, second) = audio.split_at(audio.len() / CHANNELS / 2 * CHANNELS);
     let (first, second) = (heard(scene, first), heard(scene, second));
-    (0..scene.voices.len())
+    (0..first.len())
         .filter(|&voice| !(first[voice] && second[voice]))
         .collect()
 }

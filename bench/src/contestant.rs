@@ -11,6 +11,35 @@ pub type Block = [f32; BLOCK * CHANNELS];
 pub trait Player {
     /// Moves the voices, of which `moves` holds all or none, and renders the next block.
     fn advance(&mut self, moves: &[Motion], out: &mut Block);
+
+    /// Stops every voice, and leaves the reverb to ring.
+    fn stop(&mut self);
+
+    /// What the engine has said of its sounds by the end of a scene, if that has a crowd.
+    fn tally(&mut self) -> Option<Tally> {
+        None
+    }
+}
+
+/// An engine's own account of a crowd.
+#[derive(Clone, Default)]
+pub struct Tally {
+    /// After each block, how many sounds had a voice.
+    pub voices: Vec<usize>,
+    /// How many of the loops are still playing, heard or not.
+    pub loops_alive: usize,
+    pub shots_started: usize,
+    /// How many times a virtual sound has been given a voice.
+    pub promotions: usize,
+}
+
+/// Plays `blocks`, and gives the output interleaved.
+pub fn record(player: &mut dyn Player, blocks: &[Vec<Motion>]) -> Vec<f32> {
+    let mut audio = vec![[0.0; _]; blocks.len()];
+    for (moves, out) in blocks.iter().zip(&mut audio) {
+        player.advance(moves, out);
+    }
+    audio.into_flattened()
 }
 
 /// Loads a scene into a fresh engine, and starts its voices.
@@ -53,13 +82,13 @@ impl Contestant {
         format!("{} {}", self.engine, self.mode)
     }
 
+    /// A crowd needs virtual voices, which the peers lack.
+    pub fn can_play(&self, scene: &Scene) -> bool {
+        scene.crowd.is_none() || self.role == Role::Subject
+    }
+
     /// The whole of a scene, interleaved.
     pub fn record(&self, scene: &Scene) -> Result<Vec<f32>> {
-        let mut player = (self.start)(scene)?;
-        let mut audio = vec![[0.0; _]; scene.blocks.len()];
-        for (moves, out) in scene.blocks.iter().zip(&mut audio) {
-            player.advance(moves, out);
-        }
-        Ok(audio.into_flattened())
+        Ok(record((self.start)(scene)?.as_mut(), &scene.blocks))
     }
 }

@@ -14,6 +14,18 @@
 //! **Every voice is heard.** Each voice has a tone of its own. An untimed first round renders the very
 //! scenes that are timed, and the run fails unless every tone is in the spectrum of both halves.
 //!
+//! **The effects act.** In W2 the tones round 5 kHz must be 3 dB lower, within 1 dB, than in the same
+//! scene with no filter, and those under 1.5 kHz the same. Then the voices are stopped, and a tail must
+//! follow whose decay time is within a quarter of 1.5 s. The tail's level is that of the 0.2 s that begin
+//! 0.1 s after the stop, against the mix before it.
+//!
+//! **The crowd is all there.** Only Clangor has virtual voices, so only it plays W5. Its time includes
+//! the moves, the plays and reading every event, and is divided by the 256 voices. It is compared with
+//! OpenAL Soft's linear mode on W1 moving, so run the two together: `--work W5 --work moving`. The tones
+//! of the 224 nearest loops must be in the output, and so must farther loops and one-shots. By the
+//! engine's own account, 256 sounds must have voices after every block, voices must change hands, every
+//! one-shot must start, and every loop must be alive at the end.
+//!
 //! **Quality** is measured with one still voice and float samples. THD+N is all that comes out beside
 //! a 1 kHz or a 10 kHz sine taken from 44.1 to 48 kHz. The alias is all that comes out of a 15 kHz sine
 //! at pitch 2, against the level of the 1 kHz sine.
@@ -25,12 +37,15 @@
 //!
 //! | | Clangor | OpenAL Soft | Kira |
 //! |---|---|---|---|
-//! | Set-up | The `modern` profile | Loopback, plain stereo, no sends | A spatial track for each voice |
+//! | Set-up | The `modern` profile | Loopback, plain stereo, sends only in W2 | A spatial track for each voice |
 //! | Samples | 16-bit | 16-bit | The same values as stereo floats, its only format |
 //! | Moves | Positions | Positions and velocities, deferred | Positions |
 //! | Doppler | From derived velocities | From the given velocities | None |
 //! | Limiter | On | On | None; it clamps |
 //! | Fall with distance | Straight | Straight | Straight in decibels |
+//! | Low-pass | Two-pole Butterworth | A two-pole shelf, its only kind | Two-pole Butterworth |
+//! | Send | After the filter | Unfiltered, which costs it least | After the filter |
+//! | Reverb | I3DL2 | EFX's standard one, with the same settings | Freeverb, with no reflections |
 //!
 //! # The source
 //!
@@ -41,13 +56,15 @@
 //! | `contestant` | What an engine must offer |
 //! | `engines` | The engines, a file for each |
 //! | `race` | The rounds, and their medians |
-//! | `census`, `quality`, `spectrum` | Listening to the output |
+//! | `census`, `effects`, `crowd`, `quality`, `spectrum` | Listening to the output |
 //! | `decoding` | Decoders beside ffmpeg's |
-//! | `report` | The table and the verdict |
+//! | `report` | The tables and the verdicts |
 
 mod census;
 mod contestant;
+mod crowd;
 mod decoding;
+mod effects;
 mod engines;
 mod quality;
 mod race;
@@ -62,7 +79,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use clap::Parser;
 
-/// Measures Clangor beside other mixers, and prints a Markdown table.
+/// Measures Clangor beside other mixers, and prints Markdown tables.
 #[derive(Parser)]
 #[command(bin_name = "bench/run")]
 struct Options {
@@ -92,7 +109,7 @@ fn main() -> Result<()> {
     let contestants = choose(contestants, &options.filters, |each| each.name())?;
     let workloads = choose(workloads::all(), &options.work, |each| each.name.into())?;
     let standings = race::run(contestants, &workloads, options.rounds)?;
-    print!("{}", report::write(&standings, &workloads, options.rounds));
+    print!("{}", report::write(&standings, options.rounds));
     if options.filters.is_empty() && options.work.is_empty() {
         print!("\n{}", decoding::compare(&[], options.rounds)?);
     }

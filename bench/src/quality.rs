@@ -4,11 +4,10 @@ use anyhow::Result;
 
 use crate::contestant::Contestant;
 use crate::scene::{CHANNELS, NEAR, RATE, Sample, Scene, Voice, blocks_in};
-use crate::spectrum::Spectrum;
+use crate::spectrum::{EVERYTHING, Spectrum, decibels};
 
 /// Hertz on each side of a tone that count as the tone. Some engines round the pitch slightly.
 const NOTCH: f64 = 20.0;
-const EVERYTHING: std::ops::Range<f64> = 0.0..f64::INFINITY;
 
 /// Levels in decibels. Lower is cleaner.
 pub struct Quality {
@@ -43,6 +42,7 @@ fn listen(contestant: &Contestant, hertz: u32, pitch: f32) -> Result<Spectrum> {
         }],
         gain: 0.5,
         blocks: (0..blocks_in(3.0)).map(|_| Vec::new()).collect(),
+        ..Scene::default()
     })?;
     let second = RATE as usize * CHANNELS;
     Ok(Spectrum::of(&audio[second..3 * second]))
@@ -52,10 +52,6 @@ fn thd_n(spectrum: &Spectrum, hertz: f64) -> f64 {
     let (below, above) = (hertz - NOTCH, hertz + NOTCH);
     let rest = spectrum.power(0.0..below) + spectrum.power(above..f64::INFINITY);
     decibels(rest / spectrum.power(below..above))
-}
-
-fn decibels(power_ratio: f64) -> f64 {
-    10.0 * power_ratio.log10()
 }
 
 #[cfg(test)]

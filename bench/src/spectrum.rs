@@ -7,6 +7,14 @@ use realfft::RealFftPlanner;
 
 use crate::scene::{CHANNELS, RATE};
 
+/// The band that holds all frequencies.
+pub const EVERYTHING: Range<f64> = 0.0..f64::INFINITY;
+
+/// A ratio of powers, in decibels.
+pub fn decibels(power_ratio: f64) -> f64 {
+    10.0 * power_ratio.log10()
+}
+
 /// Mean-square power in each bin, summed over the channels.
 pub struct Spectrum {
     bins: Vec<f64>,

@@ -5,16 +5,26 @@ use std::time::Duration;
 
 use anyhow::Result;
 use kira::backend::{Backend, Renderer};
+use kira::effect::filter::FilterBuilder;
+use kira::effect::reverb::ReverbBuilder;
 use kira::listener::ListenerHandle;
-use kira::sound::static_sound::{StaticSoundData, StaticSoundSettings};
-use kira::track::{MainTrackBuilder, SpatialTrackBuilder, SpatialTrackHandle};
+use kira::sound::static_sound::{StaticSoundData, StaticSoundHandle, StaticSoundSettings};
+use kira::track::{
+    MainTrackBuilder, SendTrackBuilder, SendTrackHandle, SpatialTrackBuilder, SpatialTrackHandle,
+};
 use kira::{AudioManager, AudioManagerSettings, Capacities, Decibels, Frame, Tween};
 
 use super::locked_version;
 use crate::contestant::{Block, Contestant, Grade, Player, Role};
 use crate::scene::{
-    BLOCK, BLOCK_SECONDS, CHANNELS, FAR, Motion, NEAR, RATE, SAMPLE_RATE, Sample, Scene,
+    BLOCK, BLOCK_SECONDS, CHANNELS, CUTOFF, DECAY, FAR, Motion, NEAR, RATE, SAMPLE_RATE, Sample,
+    Scene,
 };
+
+/// Kira's filter has a damping of 2 - 1.9 × resonance, and Butterworth's is √2.
+const BUTTERWORTH: f64 = (2.0 - std::f64::consts::SQRT_2) / 1.9;
+/// The mean seconds round one of the combs of Kira's reverb, which is a Freeverb.
+const COMB_SECONDS: f64 = 1378.0 / 44_100.0;
 
 /// Kira has one resampler.
 pub fn contestant() -> Contestant {
@@ -48,8 +58,11 @@ impl Backend for Offline {
 struct Mix {
     manager: AudioManager<Offline>,
     tracks: Vec<SpatialTrackHandle>,
+    playing: Vec<StaticSoundHandle>,
     /// Dropping it would silence the tracks.
     _listener: ListenerHandle,
+    /// Dropping it would remove the reverb.
+    _reverb: Option<SendTrackHandle>,
 }
 
 fn start(scene: &Scene) -> Result<Box<dyn Player>> {
@@ -59,7 +72,7 @@ fn start(scene: &Scene) -> Result<Box<dyn Player>> {
             ..Capacities::default()
         },
         // Any volume but 0 dB costs Kira a power for each frame, so it is set once, not on each voice.
-        main_track_builder: MainTrackBuilder::new().volume(Decibels(20.0 * scene.gain.log10())),
+        main_track_builder: MainTrackBuilder::new().volume(decibels(scene.gain)),
         internal_buffer_size: BLOCK,
         backend_settings: (),
     })?;
@@ -68,20 +81,41 @@ fn start(scene: &Scene) -> Result<Box<dyn Player>> {
         mint::Quaternion::from([0.0, 0.0, 0.0, 1.0]),
     )?;
     let sounds: Vec<_> = scene.samples.iter().map(looping).collect();
-    let mut tracks = Vec::new();
+    let reverb = scene.send.map(|_| manager.add_send_track(reverb()));
+    let reverb = reverb.transpose()?;
+    let (mut tracks, mut playing) = (Vec::new(), Vec::new());
     for voice in &scene.voices {
         let builder = SpatialTrackBuilder::new().distances((NEAR, FAR));
-        let builder = builder.sound_capacity(1).sub_track_capacity(1);
+        let mut builder = builder.sound_capacity(1).sub_track_capacity(1);
+        if scene.is_filtered {
+            let filter = FilterBuilder::new().cutoff(f64::from(CUTOFF));
+            builder = builder.with_effect(filter.resonance(BUTTERWORTH));
+        }
+        if let Some((reverb, send)) = reverb.as_ref().zip(scene.send) {
+            builder = builder.with_send(reverb, decibels(send));
+        }
         let mut track =
             manager.add_spatial_sub_track(&listener, vector(voice.position), builder)?;
-        track.play(sounds[voice.sample].playback_rate(f64::from(voice.pitch)))?;
+        playing.push(track.play(sounds[voice.sample].playback_rate(f64::from(voice.pitch)))?);
         tracks.push(track);
     }
     Ok(Box::new(Mix {
         manager,
         tracks,
+        playing,
         _listener: listener,
+        _reverb: reverb,
     }))
+}
+
+fn decibels(gain: f32) -> Decibels {
+    Decibels(20.0 * gain.log10())
+}
+
+fn reverb() -> SendTrackBuilder {
+    let feedback = 1e-3_f64.powf(COMB_SECONDS / f64::from(DECAY));
+    let reverb = ReverbBuilder::new().feedback(feedback).mix(kira::Mix::WET);
+    SendTrackBuilder::new().with_effect(reverb)
 }
 
 fn looping(sample: &Sample) -> StaticSoundData {
@@ -110,5 +144,11 @@ impl Player for Mix {
         let renderer = renderer.expect("the manager starts its back end");
         renderer.on_start_processing();
         renderer.process(out, CHANNELS as u16);
+    }
+
+    fn stop(&mut self) {
+        for sound in &mut self.playing {
+            sound.stop(Tween::default());
+        }
     }
 }

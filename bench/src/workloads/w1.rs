@@ -2,15 +2,17 @@
 
 use std::f64::consts::TAU;
 
-use super::Workload;
+use super::{SECONDS, Workload, scatter};
 use crate::scene::{BLOCK_SECONDS, Motion, Sample, Scene, Voice, blocks_in};
 
 /// The name of the workload by which Clangor is judged.
 pub const MOVING: &str = "W1 moving";
+/// The name of the same with no movement.
+pub const STILL: &str = "W1 still";
 
-const VOICES: usize = 256;
+/// How many voices there are.
+pub const VOICES: usize = 256;
 const SAMPLES: usize = 32;
-const SECONDS: f64 = 10.0;
 const LOWEST_PITCH: f64 = 0.8;
 const HIGHEST_PITCH: f64 = 1.25;
 const LOWEST_TONE: f64 = 1000.0;
@@ -30,7 +32,7 @@ pub fn moving() -> Workload {
 
 /// The voices stay where they start, and no engine is told anything.
 pub fn still() -> Workload {
-    workload("W1 still", |_| Vec::new())
+    workload(STILL, |_| Vec::new())
 }
 
 fn workload(name: &'static str, moves: impl Fn(usize) -> Vec<Motion>) -> Workload {
@@ -45,11 +47,13 @@ fn workload(name: &'static str, moves: impl Fn(usize) -> Vec<Motion>) -> Workloa
         voices: (0..VOICES).map(voice).collect(),
         gain: GAIN,
         blocks: (0..blocks_in(SECONDS)).map(moves).collect(),
+        ..Scene::default()
     };
     Workload { name, scene }
 }
 
-fn pitch(voice: usize) -> f64 {
+/// The pitch of one of the 256 voices.
+pub fn pitch(voice: usize) -> f64 {
     LOWEST_PITCH * (HIGHEST_PITCH / LOWEST_PITCH).powf(voice as f64 / (VOICES - 1) as f64)
 }
 
@@ -62,7 +66,7 @@ fn sample_hertz(sample: usize) -> u32 {
 }
 
 /// Each voice circles the listener at its own speed and elevation, between 4 and 13 m away.
-fn motion(voice: usize, time: f64) -> Motion {
+pub fn motion(voice: usize, time: f64) -> Motion {
     let position = |time: f64| {
         let swing = SWING * (time + TAU * scatter(voice, 2.0)).sin();
         let distance = 4.5 + 8.0 * scatter(voice, 3.0) + swing;
@@ -77,9 +81,4 @@ fn motion(voice: usize, time: f64) -> Motion {
         position: now.map(|part| part as f32),
         velocity: std::array::from_fn(|axis| ((next[axis] - now[axis]) / MOMENT) as f32),
     }
-}
-
-/// Spreads indices evenly from 0 to 1, in an unrelated order for each prime.
-fn scatter(index: usize, prime: f64) -> f64 {
-    (index as f64 * prime.sqrt()).fract()
 }

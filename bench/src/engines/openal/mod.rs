@@ -35,7 +35,7 @@ pub fn contestants() -> Result<Vec<Contestant>> {
     let api = Rc::new(Api::load(&path).context(
         "cannot load OpenAL Soft: put `micromamba` on PATH, or install Debian's `libopenal1`",
     )?);
-    let device = Device::open(api.clone(), 1)?;
+    let device = Device::open(api.clone(), 1, 0)?;
     let (version, offered) = (device.version()?, device.resamplers()?);
     let index_of = |name| offered.iter().position(|each| each == name);
     let contestant = |(grade, role, choices): (Grade, Role, &[Resampler])| {
@@ -66,13 +66,23 @@ struct Loopback {
 }
 
 fn start(scene: &Scene, api: Rc<Api>, resampler: usize) -> Result<Box<dyn Player>> {
-    let device = Device::open(api, scene.voices.len())?;
+    let device = Device::open(api, scene.voices.len(), scene.send.is_some().into())?;
     let samples = scene.samples.iter();
     let buffers: Vec<_> = samples.map(|sample| device.buffer(&sample.pcm)).collect();
-    let voices = scene.voices.iter();
-    let sources = voices
-        .map(|voice| device.play(voice, buffers[voice.sample], scene.gain, resampler))
-        .collect();
+    let filter = scene.is_filtered.then(|| device.low_pass());
+    let reverb = scene.send.map(|send| device.reverb(send));
+    let mut sources = Vec::new();
+    for voice in &scene.voices {
+        let source = device.source(voice, buffers[voice.sample], scene.gain, resampler);
+        if let Some(filter) = filter {
+            device.filter(source, filter);
+        }
+        if let Some(reverb) = reverb {
+            device.send(source, reverb);
+        }
+        device.play(source);
+        sources.push(source);
+    }
     device.check()?;
     Ok(Box::new(Loopback { device, sources }))
 }
@@ -83,5 +93,11 @@ impl Player for Loopback {
             self.device.move_all(&self.sources, moves);
         }
         self.device.render(out);
+    }
+
+    fn stop(&mut self) {
+        for &source in &self.sources {
+            self.device.stop(source);
+        }
     }
 }

@@ -1,7 +1,9 @@
 //! The calls into OpenAL Soft.
 //!
 //! Functions that take only numbers are declared safe: OpenAL answers a bad name or value, or the lack
-//! of a context, with an error code.
+//! of a context, with an error code. The calls for filters and reverb are in `effects`.
+
+mod effects;
 
 use std::ffi::{CStr, OsStr, c_char, c_void};
 use std::ptr;
@@ -83,7 +85,17 @@ api! {
     alSourcei: extern "C" fn(u32, i32, i32),
     alSourcef: extern "C" fn(u32, i32, f32),
     alSource3f: extern "C" fn(u32, i32, f32, f32, f32),
+    alSource3i: extern "C" fn(u32, i32, i32, i32, i32),
     alSourcePlay: extern "C" fn(u32),
+    alSourceStop: extern "C" fn(u32),
+    alGenFilters: unsafe extern "C" fn(i32, *mut u32),
+    alFilteri: extern "C" fn(u32, i32, i32),
+    alFilterf: extern "C" fn(u32, i32, f32),
+    alGenEffects: unsafe extern "C" fn(i32, *mut u32),
+    alEffecti: extern "C" fn(u32, i32, i32),
+    alEffectf: extern "C" fn(u32, i32, f32),
+    alGenAuxiliaryEffectSlots: unsafe extern "C" fn(i32, *mut u32),
+    alAuxiliaryEffectSloti: extern "C" fn(u32, i32, i32),
     alDeferUpdatesSOFT: extern "C" fn(),
     alProcessUpdatesSOFT: extern "C" fn(),
 }
@@ -104,14 +116,15 @@ pub struct Device {
 }
 
 impl Device {
-    /// Opens a device with room for `sources`, and checks that it has the settings that bear on speed.
-    pub fn open(api: Rc<Api>, sources: usize) -> Result<Self> {
+    /// Opens a device with room for `sources` of `sends` each, and checks that it has the settings that
+    /// bear on speed.
+    pub fn open(api: Rc<Api>, sources: usize, sends: i32) -> Result<Self> {
         let checked = [
             [ALC_FREQUENCY, RATE as i32],
             [ALC_FORMAT_CHANNELS_SOFT, ALC_STEREO_SOFT],
             [ALC_FORMAT_TYPE_SOFT, ALC_FLOAT_SOFT],
             [ALC_HRTF_SOFT, 0],
-            [ALC_MAX_AUXILIARY_SENDS, 0],
+            [ALC_MAX_AUXILIARY_SENDS, sends],
             // Clangor's default profile has its limiter on.
             [ALC_OUTPUT_LIMITER_SOFT, 1],
         ];
@@ -195,8 +208,8 @@ impl Device {
         Buffer(name)
     }
 
-    /// Starts a looping voice.
-    pub fn play(&self, voice: &Voice, buffer: Buffer, gain: f32, resampler: usize) -> Source {
+    /// Makes a looping voice, which is yet to start.
+    pub fn source(&self, voice: &Voice, buffer: Buffer, gain: f32, resampler: usize) -> Source {
         let (api, mut name) = (&self.api, 0);
         // SAFETY: there is room for one name.
         unsafe { (api.alGenSources)(1, &mut name) };
@@ -208,8 +221,17 @@ impl Device {
         (api.alSourcef)(name, AL_REFERENCE_DISTANCE, NEAR);
         (api.alSourcef)(name, AL_MAX_DISTANCE, FAR);
         self.set_vector(Source(name), AL_POSITION, voice.position);
-        (api.alSourcePlay)(name);
         Source(name)
+    }
+
+    /// Starts a voice.
+    pub fn play(&self, source: Source) {
+        (self.api.alSourcePlay)(source.0);
+    }
+
+    /// Ends a voice.
+    pub fn stop(&self, source: Source) {
+        (self.api.alSourceStop)(source.0);
     }
 
     /// Gives each source its position and velocity, in one deferred batch.
@@ -236,7 +258,7 @@ impl Device {
 
 impl Drop for Device {
     fn drop(&mut self) {
-        // SAFETY: both handles are this value's own, and are not used again. Sources and buffers go with them.
+        // SAFETY: both handles are this value's own, and are not used again. All that they hold goes with them.
         unsafe {
             (self.api.alcSetThreadContext)(ptr::null_mut());
             if !self.context.is_null() {

@@ -1,14 +1,18 @@
 //! Clangor, as a game drives it, in its default profile.
+//!
+//! This file chooses its modes and plays scenes. `project` writes their sounds, and `crowded` plays those
+//! that have a crowd.
 
-use std::io::Cursor;
+mod crowded;
+mod project;
 
 use anyhow::{Result, bail};
-use clangor::{Bank, EmitterId, Engine, Interpolation, Play, Renderer, Settings, Simd};
-use clangor_formats::{SampleFormat, WavWriter};
+use clangor::{EmitterId, Engine, Interpolation, Play, Renderer, Settings, Simd, Target};
 
+use self::crowded::Crowded;
 use super::locked_version;
 use crate::contestant::{Block, Contestant, Grade, Player, Role};
-use crate::scene::{FAR, Motion, NEAR, Pcm, RATE, SAMPLE_RATE, Sample, Scene};
+use crate::scene::{Motion, RATE, Scene};
 
 const MODES: [(&str, Interpolation, Grade); 3] = [
     ("linear", Interpolation::Linear, Grade::Linear),
@@ -50,56 +54,52 @@ struct Game {
 }
 
 fn start(scene: &Scene, settings: Settings) -> Result<Box<dyn Player>> {
-    let (mut engine, renderer) = Engine::offline(bank(scene)?, settings)?;
+    let (mut engine, renderer) = Engine::offline(project::bank(scene)?, settings)?;
     if let Some(problem) = engine.diagnostics().first() {
         bail!("{problem}");
     }
-    let mut emitters = Vec::new();
-    for voice in &scene.voices {
-        let emitter = engine.emitter(voice.position);
-        let sound = format!("sound{}", voice.sample);
-        engine.play_on(emitter, Play::new(sound.as_str()).pitch(voice.pitch));
-        emitters.push(emitter);
-    }
-    Ok(Box::new(Game {
+    let emitters: Vec<_> = (scene.voices.iter())
+        .map(|voice| engine.emitter(voice.position))
+        .collect();
+    // Last to first, so that the nearest of a crowd have to win their voices from the rest.
+    let loops = scene
+        .voices
+        .iter()
+        .zip(&emitters)
+        .rev()
+        .map(|(voice, &emitter)| {
+            let sound = project::looping(voice.sample);
+            engine.play_on(emitter, Play::new(sound.as_str()).pitch(voice.pitch))
+        });
+    let loops = loops.collect();
+    let game = Game {
         engine,
         renderer,
         emitters,
-    }))
-}
-
-fn bank(scene: &Scene) -> Result<Bank> {
-    let (mut loader, mut config) = (Bank::loader(), String::new());
-    for (index, sample) in scene.samples.iter().enumerate() {
-        loader = loader.file(format!("sample{index}.wav"), wav(sample)?);
-        config += &format!(
-            r#"Sound() {{
-                Name("sound{index}"); Looping(1); Gain({}); MinDistance({NEAR}); MaxDistance({FAR});
-                SampleList() {{ Sample("sample{index}"); }}
-            }}
-            "#,
-            scene.gain
-        );
-    }
-    Ok(loader.file("scene.snd", config).load()?)
-}
-
-fn wav(sample: &Sample) -> Result<Vec<u8>> {
-    let format = match sample.pcm {
-        Pcm::I16(_) => SampleFormat::S16,
-        Pcm::F32(_) => SampleFormat::F32,
     };
-    let mut writer = WavWriter::new(Cursor::new(Vec::new()), SAMPLE_RATE, 1, format)?;
-    writer.write(&sample.floats())?;
-    Ok(writer.finish()?.into_inner())
+    Ok(match &scene.crowd {
+        Some(crowd) => Box::new(Crowded::new(game, crowd, loops)),
+        None => Box::new(game),
+    })
+}
+
+impl Game {
+    fn move_all(&mut self, moves: &[Motion]) {
+        for (&emitter, motion) in self.emitters.iter().zip(moves) {
+            self.engine.move_to(emitter, motion.position);
+        }
+    }
 }
 
 impl Player for Game {
     fn advance(&mut self, moves: &[Motion], out: &mut Block) {
-        for (&emitter, motion) in self.emitters.iter().zip(moves) {
-            self.engine.move_to(emitter, motion.position);
-        }
+        self.move_all(moves);
         self.engine.update();
         self.renderer.render(out);
+    }
+
+    fn stop(&mut self) {
+        self.engine.stop(Target::ALL);
+        self.engine.update();
     }
 }
