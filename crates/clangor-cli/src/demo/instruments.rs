@@ -1,4 +1,4 @@
-//! Recipes for the tuned samples. Each single note is a D, and the configs make others with `Pitch`.
+//! Recipes for the tuned samples. Each file of one note is a D, and the configs make others with `Pitch`.
 
 use super::synth::{Filter, Random, Track, air, mode, rise, sine, swell};
 
@@ -19,7 +19,7 @@ pub fn chime() -> Track {
         (6.8, 0.04, 0.2),
         (9.9, 0.025, 0.12),
     ];
-    air(strike(4.0, D5, &MODES, 0.002), 0.22, 3.0).fade(0.001, 1.0)
+    strike(4.0, D5, &MODES, 0.002).fade(0.001, 1.0)
 }
 
 /// A large bell. It has no minor third, as most have, so it can stand under a major chord.
@@ -34,7 +34,7 @@ pub fn bell() -> Track {
         (8.1, 0.06, 0.7),
         (10.7, 0.03, 0.35),
     ];
-    air(strike(5.0, D3, &MODES, 0.005), 0.2, 3.5).fade(0.001, 1.5)
+    strike(5.0, D3, &MODES, 0.005).fade(0.001, 1.5)
 }
 
 /// Two phrases for a music box, heard across water. The first lasts half a bar and has all but
@@ -50,11 +50,15 @@ pub fn music_box() -> [Track; 2] {
     PHRASES.map(|(length, notes)| {
         let mut track = Track::silence(length);
         for (step, semitones) in notes.into_iter().enumerate() {
-            let note = strike(length, D5 * libm::exp2(semitones / 12.0), &TOOTH, 0.002);
+            let note = strike(length, above(D5, semitones), &TOOTH, 0.002);
             track.add(step as f64 * STEP, 1.0, &note);
         }
-        air(track, 0.3, 1.2).fade(0.001, 0.25)
+        track.fade(0.001, 0.25)
     })
+}
+
+fn above(hertz: f64, semitones: f64) -> f64 {
+    hertz * libm::exp2(semitones / 12.0)
 }
 
 fn strike(length: f64, note: f64, modes: &[Mode], contact: f64) -> Track {
@@ -68,9 +72,24 @@ fn strike(length: f64, note: f64, modes: &[Mode], contact: f64) -> Track {
     track.map(|time, sample| sample * rise(time, contact))
 }
 
-/// A gust that makes the rigging sing. With only octaves and fifths, it suits major and minor.
-pub fn wires() -> [Track; 2] {
-    const LENGTH: f64 = 4.2;
+/// A gut string, plucked with a fingertip, this many semitones above D3.
+pub fn pluck(semitones: f64) -> Track {
+    const MODES: [Mode; 6] = [
+        (1.0, 1.0, 2.6),
+        (2.0, 0.55, 1.7),
+        (3.0, 0.3, 1.1),
+        (4.0, 0.12, 0.7),
+        (6.0, 0.06, 0.35),
+        (8.0, 0.03, 0.2),
+    ];
+    strike(2.2, above(D3, semitones), &MODES, 0.004).fade(0.001, 0.6)
+}
+
+/// A gust that makes the rigging sing, this many semitones above D3. With only octaves and fifths,
+/// it suits major and minor.
+pub fn wires(semitones: f64) -> [Track; 2] {
+    const LENGTH: f64 = 4.0;
+    const ATTACK: f64 = 0.9;
     const HARMONICS: [(f64, f64); 6] = [
         (1.0, 0.7),
         (1.5, 0.6),
@@ -84,7 +103,7 @@ pub fn wires() -> [Track; 2] {
         let mut random = Random::new(seed);
         let mut track = Track::silence(LENGTH);
         for (ratio, level) in HARMONICS {
-            let hertz = D3 * ratio;
+            let hertz = above(D3, semitones) * ratio;
             let detuned = hertz + side * random.between(0.3, 0.9);
             track.add(0.0, level, &mode(LENGTH, hertz, f64::INFINITY));
             track.add(0.0, level * 0.5, &mode(LENGTH, detuned, f64::INFINITY));
@@ -92,7 +111,7 @@ pub fn wires() -> [Track; 2] {
             let breath = Track::new(LENGTH, |_| whistle.band(random.noise()));
             track.add(0.0, level * 8.0, &breath);
         }
-        track.map(|time, sample| sample * swell(time, 1.3, LENGTH - 1.3))
+        track.map(|time, sample| sample * swell(time, ATTACK, LENGTH - ATTACK))
     })
 }
 

@@ -4,11 +4,15 @@
 //! |---|---|
 //! | `project/` | The configs, as `clangor init` writes them |
 //! | `instruments` | Recipes for the tuned samples |
-//! | `scenery` | Recipes for water, footsteps and wings |
+//! | `stems` | The score of the accompaniment |
+//! | `scenery` | Recipes for water, a boat and wings |
+//! | `steps` | Recipes for footsteps on three surfaces |
 //! | `synth` | The parts that recipes are made of |
 
 mod instruments;
 mod scenery;
+mod stems;
+mod steps;
 mod synth;
 
 use synth::Track;
@@ -17,11 +21,14 @@ pub const SCENE: &str = "harbour";
 pub const PROGRAMME_NOTE: &str = "Playing a night in a harbour. It is best on headphones.";
 
 /// In the order of their names, as a folder of them would load.
-const CONFIGS: [(&str, &str); 4] = [
+const CONFIGS: [(&str, &str); 7] = [
+    ("boat.snd", include_str!("project/boat.snd")),
     ("buses.snd", include_str!("project/buses.snd")),
     ("harbour.snd", include_str!("project/harbour.snd")),
     ("music.snd", include_str!("project/music.snd")),
+    ("rooms.snd", include_str!("project/rooms.snd")),
     ("scenery.snd", include_str!("project/scenery.snd")),
+    ("steps.snd", include_str!("project/steps.snd")),
 ];
 
 /// Each file's path within the project, and its bytes.
@@ -32,13 +39,25 @@ pub fn files() -> Vec<(String, Vec<u8>)> {
     files.extend([
         wav("chime", &[instruments::chime()]),
         wav("bell", &[instruments::bell()]),
-        wav("wires", &instruments::wires()),
+        wav("wires", &instruments::wires(0.0)),
+        wav("pluck", &[instruments::pluck(0.0)]),
+        wav("theme_wind", &stems::wind()),
+        wav("theme_harp", &stems::harp()),
         wav("horn", &[instruments::horn()]),
         wav("water", &scenery::water()),
+        wav("drip", &[scenery::drip()]),
+        wav("engine", &[scenery::engine()]),
+        wav("wake", &[scenery::wake()]),
         wav("wings", &[scenery::wings()]),
     ]);
     let tracks = (1..).zip(instruments::music_box());
     files.extend(tracks.map(|(number, track)| wav(&format!("music_box_{number}"), &[track])));
-    files.extend((1..=4).map(|take| wav(&format!("step_{take}"), &[scenery::step(take)])));
+    for take in 1..=3 {
+        files.extend([
+            wav(&format!("shingle_{take}"), &[steps::shingle(take)]),
+            wav(&format!("planks_{take}"), &[steps::planks(take)]),
+            wav(&format!("stone_{take}"), &[steps::stone(take)]),
+        ]);
+    }
     files
 }

@@ -1,4 +1,4 @@
-//! Recipes for water, footsteps and wings.
+//! Recipes for water, a boat and wings.
 
 use super::synth::{Filter, Random, Track, air, decay, mode, rise, sine, swell};
 
@@ -51,33 +51,55 @@ fn bubble(hertz: f64) -> Track {
     })
 }
 
-/// A boot on a wooden pier: the heel and then the sole. Each `take` is another plank.
-pub fn step(take: u64) -> Track {
-    const LENGTH: f64 = 0.7;
-    const PLANK: [(f64, f64, f64); 6] = [
-        (105.0, 0.8, 0.16),
-        (190.0, 1.0, 0.13),
-        (340.0, 0.8, 0.09),
-        (610.0, 0.6, 0.06),
-        (1050.0, 0.4, 0.04),
-        (1800.0, 0.2, 0.025),
+/// A drop that falls from a beam into still water: the tap, and then its bubble.
+pub fn drip() -> Track {
+    let mut track = Track::silence(0.15);
+    track.add(0.0, 0.25, &mode(0.02, 2600.0, 0.015).fade(0.0005, 0.005));
+    track.add(0.012, 1.0, &bubble(880.0));
+    track
+}
+
+/// A small diesel of one cylinder, as a loop. No two strokes are quite alike.
+pub fn engine() -> Track {
+    const STROKES: u32 = 16;
+    /// Seconds. The strokes come four octaves below D3.
+    const STROKE: f64 = 16.0 / 146.83;
+    /// The exhaust's resonances: hertz, level, and seconds to fall by 60 dB.
+    const PIPE: [(f64, f64, f64); 4] = [
+        (73.0, 0.7, 0.2),
+        (147.0, 1.0, 0.14),
+        (294.0, 0.6, 0.09),
+        (520.0, 0.35, 0.05),
     ];
-    let mut random = Random::new(10 + take);
-    let mut track = Track::silence(LENGTH);
-    let sole = random.between(0.075, 0.11);
-    for (start, force, contact) in [(0.0, 1.0, 0.001), (sole, 0.45, 0.005)] {
-        let mut grit = Filter::resonant(random.between(1500.0, 2400.0), 0.8);
-        let mut knock = Track::new(0.3, |time| {
-            0.9 * grit.band(random.noise()) * decay(time, 0.12)
+    let (mut random, length) = (Random::new(6), f64::from(STROKES) * STROKE);
+    let mut track = Track::silence(length + 0.3);
+    for stroke in 0..STROKES {
+        let mut chuff = Filter::resonant(random.between(800.0, 1100.0), 0.7);
+        let mut firing = Track::new(0.25, |time| {
+            1.6 * chuff.band(random.noise()) * decay(time, 0.13)
         });
-        for (hertz, level, ring) in PLANK {
-            let hertz = hertz * random.between(0.87, 1.13);
-            knock.add(0.0, level, &mode(0.3, hertz, ring));
+        for (hertz, level, ring) in PIPE {
+            firing.add(0.0, level, &mode(0.25, hertz, ring));
         }
-        track.add(start, force, &knock.fade(contact, 0.05));
+        let start = f64::from(stroke) * STROKE + random.between(0.0, 0.003);
+        track.add(start, random.between(0.75, 1.0), &firing.fade(0.003, 0.05));
     }
-    let mut thump = Filter::new(60.0);
-    air(track.map(|_, sample| thump.high(sample)), 0.2, 0.7).fade(0.0005, 0.2)
+    track.wrapped(length)
+}
+
+/// The rush of water from a bow, as a loop.
+pub fn wake() -> Track {
+    const LOOP: f64 = 3.0;
+    let mut random = Random::new(7);
+    let (mut rush, mut churn) = (Filter::resonant(1400.0, 0.5), Filter::new(7.0));
+    let mut track = Track::new(LOOP + 0.5, |_| {
+        rush.band(random.noise()) * (1.0 + 14.0 * churn.low(random.noise()))
+    });
+    for _ in 0..250 {
+        let (time, level) = (random.between(0.0, LOOP + 0.5), random.between(0.0, 0.4));
+        track.add(time, level, &bubble(random.between(500.0, 2200.0)));
+    }
+    track.looped(LOOP)
 }
 
 /// A swan in flight, as a loop. Its feathers hum on each downstroke, between A and B, so that

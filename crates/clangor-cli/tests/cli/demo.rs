@@ -1,5 +1,7 @@
 use std::fs;
 
+use clangor_testkit::{Signal, decibels};
+
 use crate::desk::Desk;
 
 #[test]
@@ -19,6 +21,28 @@ fn init_writes_nothing_if_one_file_is_in_the_way() {
     desk.run("init p", 1).mentions(&["music.snd", "exists"]);
     assert_eq!(desk.read("p/music.snd"), b"mine");
     assert_eq!(fs::read_dir(desk.path("p")).unwrap().count(), 3);
+}
+
+#[test]
+fn the_walk_changes_the_steps_and_shuts_out_the_sea_and_the_tune_ends_on_a_bar() {
+    let desk = Desk::new();
+    desk.run("demo -o demo.wav --trace t", 0);
+    let mut starts = desk.trace("t");
+    starts.retain(|line| line["event"] == "start");
+    let sounds = starts.iter().filter_map(|line| line["sound"].as_str());
+    let mut ground: Vec<_> = sounds.filter_map(|it| it.strip_prefix("step_")).collect();
+    ground.dedup();
+    assert_eq!(ground, ["shingle", "planks", "stone", "planks"]);
+    // The theme starts at 3 s, and has bars of 2.4 s.
+    let ending = starts.iter().find(|line| line["sound"] == "last_chord");
+    assert_eq!(ending.unwrap()["time"], 24.6);
+
+    // Between notes, only the sea and the launch reach above 9 kHz.
+    let highs = desk.reference("demo.wav -ac 1 -af highpass=9000,highpass=9000,highpass=9000");
+    let highs = &Signal::split(48_000, 1, &highs)[0];
+    let (outside, inside) = (highs.during(12.5..12.8), highs.during(15.4..15.7));
+    let loss = decibels(outside.rms() / inside.rms());
+    assert!(loss > 15.0, "{loss} dB");
 }
 
 #[test]

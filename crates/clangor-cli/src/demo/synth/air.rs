@@ -1,4 +1,4 @@
-//! A reverb to bake into samples: eight delay lines that feed each other.
+//! A reverb to bake into the samples of wide or far things: eight delay lines that feed each other.
 
 use super::{Track, decay, seconds};
 

@@ -42,6 +42,14 @@ impl Track {
         self.map(|time, sample| sample * rise(time, fade_in) * rise(end - time, fade_out))
     }
 
+    /// A loop of `length` seconds. What lies beyond is added to its start, which suits notes that
+    /// ring on into the next lap.
+    pub fn wrapped(mut self, length: f64) -> Self {
+        let overhang = Self(self.0.split_off(frames(length)));
+        self.add(0.0, 1.0, &overhang);
+        self
+    }
+
     /// A loop of `length` seconds. What lies beyond is faded across its start at constant power,
     /// which suits noise, so the last frame leads into the first.
     pub fn looped(mut self, length: f64) -> Self {
