@@ -92,3 +92,8 @@ pub use settings::{Interpolation, Settings, Simd};
 pub use shape::Shape;
 pub use streaming::Feeder;
 pub use value::{Scope, Value};
+
+/// Compiles the tutorial's Rust.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/tutorial.md")]
+struct Tutorial;

@@ -15,6 +15,7 @@
 //! | `errors` | Which problems stop a render, and why a sound is silent |
 //! | `output` | Files that appear whole or not at all |
 //! | `demo` | `demo -o` and `init` |
+//! | `tutorial` | Every file and command in `docs/tutorial.md` |
 //! | `live` | `play` and `demo`, with and without a sound server |
 //! | `real_game` | A scene made of the sounds of Chromium B.S.U. |
 
@@ -37,3 +38,4 @@ mod real_game;
 mod render;
 mod streams;
 mod survey;
+mod tutorial;
