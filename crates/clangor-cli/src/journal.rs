@@ -43,6 +43,9 @@ impl<'a> Journal<'a> {
     }
 
     fn record_one(&mut self, event: Event) -> Result {
+        if let Some((draft, line)) = self.trace.as_mut().zip(trace::line(&event)) {
+            writeln!(draft, "{line}").map_err(|cause| Failure::writing(draft.path(), &cause))?;
+        }
         let warning = match event {
             Event::Sound(event) => {
                 if event.outcome().reason() == Some(Reason::StreamFailed) {
@@ -62,10 +65,6 @@ impl<'a> Journal<'a> {
                     }
                     Outcome::Audible => _ = self.silences.remove(&event.sound().to_string()),
                     _ => {}
-                }
-                if let Some(draft) = &mut self.trace {
-                    writeln!(draft, "{}", trace::line(&event))
-                        .map_err(|cause| Failure::writing(draft.path(), &cause))?;
                 }
                 return Ok(());
             }

@@ -23,6 +23,18 @@ pub enum Event {
     StreamProblem(String),
 }
 
+impl Event {
+    /// When it happened, if it is an event of the mix.
+    pub(crate) fn time_mut(&mut self) -> Option<&mut f64> {
+        match self {
+            Self::Sound(event) => Some(&mut event.time),
+            Self::Beat(event) => Some(&mut event.time),
+            Self::Marker(event) => Some(&mut event.time),
+            Self::Device(_) | Self::Ignored(_) | Self::StreamProblem(_) => None,
+        }
+    }
+}
+
 /// A step in the life of one instance.
 ///
 /// Each play is either refused, or starts and later ends or is stolen.

@@ -204,6 +204,7 @@ impl Director {
 
         self.follow_voices();
         self.wind_tapes();
+        self.conduct_idle_playlists();
         self.instances.reports.send(&mut channel.reports);
         for (bus, meter) in self.buses.strips.meters() {
             self.plan.meters[bus].set(meter);

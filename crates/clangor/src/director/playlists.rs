@@ -78,6 +78,16 @@ impl Director {
         }
     }
 
+    /// After the mix, so that a playlist ends in the same block as its last track.
+    pub(super) fn conduct_idle_playlists(&mut self) {
+        for at in 0..self.instances.tended().len() {
+            let index = self.instances.tended()[at];
+            if self.instances[index].newest_part.is_none() {
+                self.conduct(index);
+            }
+        }
+    }
+
     /// The next track that is switched on and has audio.
     ///
     /// A shuffle gives each track a random rank for the round, and plays them in order of rank. No order

@@ -74,8 +74,8 @@ impl Show {
     /// The next event, timed from the start of the scene.
     pub fn next_event(&mut self) -> Option<Event> {
         let mut event = self.engine.next_event()?;
-        if let Event::Sound(sound) = &mut event {
-            sound.time = (sound.time - self.origin).max(0.0);
+        if let Some(time) = event.time_mut() {
+            *time = (*time - self.origin).max(0.0);
         }
         Some(event)
     }

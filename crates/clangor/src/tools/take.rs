@@ -12,7 +12,8 @@ pub struct Take {
     renderer: Renderer,
     performer: Performer,
     audio: Vec<f32>,
-    events: VecDeque<Event>,
+    /// In order, with the time of each.
+    events: VecDeque<(f64, Event)>,
     /// Frames handed out so far, and the frame of the latest event.
     frames: u64,
     last_event: u64,
@@ -79,7 +80,7 @@ impl Take {
     pub fn next_event(&mut self) -> Option<Event> {
         // The renderer runs ahead of the audio that is handed out, and may pass the end of the scene.
         let end = (self.frames as f64 + 0.5) / f64::from(self.engine.rate());
-        self.events.pop_front_if(|event| time(event) < end)
+        Some(self.events.pop_front_if(|(time, _)| *time < end)?.1)
     }
 
     fn render_block(&mut self) -> &[f32] {
@@ -88,23 +89,13 @@ impl Take {
         self.audio.resize(start + BLOCK * self.channels(), 0.0);
         self.renderer.render(&mut self.audio[start..]);
         self.engine.collect();
-        while let Some(event) = self.engine.next_event() {
-            let frame = (time(&event) * f64::from(self.engine.rate())).round() as u64;
+        while let Some(mut event) = self.engine.next_event() {
+            let time = event.time_mut().map_or(0.0, |time| *time);
+            let frame = (time * f64::from(self.engine.rate())).round() as u64;
             self.last_event = self.last_event.max(frame);
-            let place = self
-                .events
-                .partition_point(|earlier| time(earlier) <= time(&event));
-            self.events.insert(place, event);
+            let place = self.events.partition_point(|&(earlier, _)| earlier <= time);
+            self.events.insert(place, (time, event));
         }
         &self.audio[start..]
-    }
-}
-
-fn time(event: &Event) -> f64 {
-    match event {
-        Event::Sound(sound) => sound.time(),
-        Event::Beat(beat) => beat.time(),
-        Event::Marker(marker) => marker.time(),
-        _ => 0.0,
     }
 }
