@@ -39,6 +39,7 @@ impl Axes {
     }
 
     /// A position or velocity in the engine's space, if it is a usable one.
+    #[inline]
     pub(crate) fn vector(&self, vector: [f32; 3], scale: f32) -> Option<Vec3> {
         let mapped = self.map(Vec3(vector)) * scale;
         mapped
@@ -60,6 +61,7 @@ impl Axes {
         )
     }
 
+    #[inline]
     fn map(&self, vector: Vec3) -> Vec3 {
         Vec3([
             vector.dot(self.right),

@@ -8,6 +8,7 @@ pub(crate) struct Vec3(pub [f32; 3]);
 impl Vec3 {
     pub const ZERO: Self = Self([0.0; 3]);
 
+    #[inline]
     pub fn dot(self, other: Self) -> f32 {
         let (a, b) = (self.0, other.0);
         a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
@@ -22,6 +23,7 @@ impl Vec3 {
         ])
     }
 
+    #[inline]
     pub fn length(self) -> f32 {
         self.dot(self).sqrt()
     }
@@ -39,6 +41,7 @@ impl Vec3 {
     }
 
     /// The point that is `part` of the way to `other`.
+    #[inline]
     pub fn towards(self, other: Self, part: f32) -> Self {
         self + (other - self) * part
     }
@@ -47,24 +50,30 @@ impl Vec3 {
 impl Add for Vec3 {
     type Output = Self;
 
+    #[inline]
     fn add(self, other: Self) -> Self {
-        Self([0, 1, 2].map(|axis| self.0[axis] + other.0[axis]))
+        let (a, b) = (self.0, other.0);
+        Self([a[0] + b[0], a[1] + b[1], a[2] + b[2]])
     }
 }
 
 impl Sub for Vec3 {
     type Output = Self;
 
+    #[inline]
     fn sub(self, other: Self) -> Self {
-        Self([0, 1, 2].map(|axis| self.0[axis] - other.0[axis]))
+        let (a, b) = (self.0, other.0);
+        Self([a[0] - b[0], a[1] - b[1], a[2] - b[2]])
     }
 }
 
 impl Mul<f32> for Vec3 {
     type Output = Self;
 
+    #[inline]
     fn mul(self, scale: f32) -> Self {
-        Self(self.0.map(|part| part * scale))
+        let [x, y, z] = self.0;
+        Self([x * scale, y * scale, z * scale])
     }
 }
 
@@ -107,6 +116,7 @@ impl Facing {
     }
 
     /// The facing that is `part` of the way through a turn to `other`.
+    #[inline]
     pub fn towards(self, other: Self, part: f32) -> Self {
         // An about-turn has no one way round. Its vectors shrink through zero, which crossfades.
         let turn = |from: Vec3, to: Vec3| {

@@ -44,13 +44,14 @@ impl Director {
     /// `None` if it is out of range.
     #[inline(never)]
     pub(super) fn hear(&mut self, index: u32) -> Option<Hearing> {
-        let question = self.question(index);
+        let mut question = Question::default();
+        self.pose(index, &mut question);
         let heard = self.ask(&question);
         self.conclude_hearing(&question, heard.as_ref())
     }
 
     #[inline(always)]
-    pub(super) fn question(&self, index: u32) -> Question {
+    pub(super) fn pose(&self, index: u32, question: &mut Question) {
         let instance = &self.instances[index];
         let sound = &self.plan.sounds[instance.sound];
         let is_3d = sound
@@ -63,13 +64,9 @@ impl Director {
             0
         };
         let distance = || is_3d.then(|| self.listeners[listener].distance_to(motion.position));
-        Question {
-            index,
-            is_3d,
-            motion,
-            listener,
-            shaping: self.shape(index, sound, distance),
-        }
+        (question.index, question.is_3d) = (index, is_3d);
+        (question.motion, question.listener) = (motion, listener);
+        self.shape(index, sound, distance, &mut question.shaping);
     }
 
     #[inline(always)]

@@ -269,6 +269,7 @@ impl Instance {
     }
 
     /// The frame after its last, if its run has an end and it gets there by `frame`.
+    #[inline]
     pub fn finish_by(&self, frame: u64) -> Option<u64> {
         let Playhead {
             position,

@@ -186,9 +186,10 @@ impl Director {
         index: u32,
         sound: &Sound,
         distance: impl FnOnce() -> Option<f32>,
-    ) -> Shaping {
+        shaping: &mut Shaping,
+    ) {
         let instance = &self.instances[index];
-        let mut shaping = Shaping {
+        *shaping = Shaping {
             controls: self.controls(instance),
             gain: (sound.gain + sound.gain_dev * instance.gain_draw).max(0.0),
             pitch: (sound.pitch + sound.pitch_dev * instance.pitch_draw).max(0.0),
@@ -199,13 +200,9 @@ impl Director {
             falloff: sound.falloff,
         };
         if shaping.controls.is_scaled || !sound.mappings.is_empty() {
-            // A copy, so that the usual sound's can stay in registers.
-            let mut scaled = shaping;
-            self.follow_graphs(index, sound, distance(), &mut scaled);
-            self.follow_groups(instance, &mut scaled);
-            shaping = scaled;
+            self.follow_graphs(index, sound, distance(), shaping);
+            self.follow_groups(instance, shaping);
         }
-        shaping
     }
 
     #[inline(never)]

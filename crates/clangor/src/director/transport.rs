@@ -215,7 +215,7 @@ impl Director {
 
     /// Applies what has come about by itself by `frame`: the end of the sample, or of a fade.
     /// Returns whether the instance still exists.
-    #[inline]
+    #[inline(always)]
     pub(super) fn catch_up(&mut self, index: u32, frame: u64) -> bool {
         let instance = &self.instances[index];
         let halt = instance.after_fade.filter(|_| instance.fade.end() <= frame);
@@ -231,6 +231,7 @@ impl Director {
         self.conclude(index, finish, halt.filter(|_| !has_crossed))
     }
 
+    #[inline(never)]
     fn conclude(&mut self, index: u32, finish: Option<u64>, halt: Option<Halt>) -> bool {
         let instance = &self.instances[index];
         let (faded, crossed) = (instance.fade.end(), instance.cross.end());

@@ -26,7 +26,7 @@ impl Director {
             let count = left.min(BATCH);
             for question in &mut questions[..count] {
                 left -= 1;
-                *question = self.question(self.instances.voiced()[left]);
+                self.pose(self.instances.voiced()[left], question);
             }
             for (answer, question) in answers.iter_mut().zip(&questions[..count]) {
                 *answer = self.ask(question);

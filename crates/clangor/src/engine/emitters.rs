@@ -66,6 +66,7 @@ impl Pace {
     }
 
     /// Returns false if the move was a teleport: a change of velocity greater than the speed of sound.
+    #[inline(always)]
     fn measure(&mut self, position: Vec3, tick: Tick, speed_of_sound: f32) -> bool {
         let interval = tick.time - self.time;
         if interval > REST.max(1.5 * tick.interval) {
@@ -77,7 +78,10 @@ impl Pace {
             return true;
         }
         let measured = (position - self.position) * interval.recip() as f32;
-        let is_near = |velocity: Vec3| (measured - velocity).length() <= speed_of_sound;
+        let is_near = |velocity: Vec3| {
+            let change = measured - velocity;
+            change.dot(change) <= speed_of_sound * speed_of_sound
+        };
         let is_travel = is_near(self.velocity.unwrap_or_default()) || is_near(self.measured);
         if is_travel {
             let weight = (interval / (interval + tick.averaging)) as f32;
@@ -182,6 +186,7 @@ impl Emitters {
         self.slots[emitter.index as usize].plays -= 1;
     }
 
+    #[inline]
     pub fn move_to(&mut self, emitter: EmitterId, position: Vec3) -> Option<()> {
         // A game that simulates less often than it updates gives the same position several times.
         if self.slot(emitter)?.position != position {
@@ -210,11 +215,14 @@ impl Emitters {
                     index,
                     generation: slot.generation,
                 };
-                moves.extend(slot.seal(tick, speed_of_sound).map(|(to, extra)| Move {
-                    emitter,
-                    to,
-                    extra_frames: extra.map(|seconds| (seconds * rate + 0.5) as u32),
-                }));
+                if let Some((to, extra)) = slot.seal(tick, speed_of_sound) {
+                    let extra_frames = extra.map(|seconds| (seconds * rate + 0.5) as u32);
+                    moves.push(Move {
+                        emitter,
+                        to,
+                        extra_frames,
+                    });
+                }
             }
             slot.is_active = slot.is_alive && slot.pace.velocity.is_some();
             slot.is_active
@@ -223,11 +231,13 @@ impl Emitters {
         self.free.extend(self.leaving.extract_if(.., is_silent));
     }
 
+    #[inline]
     fn slot(&mut self, emitter: EmitterId) -> Option<&mut Slot> {
         let slot = self.slots.get_mut(emitter.index as usize)?;
         (slot.is_alive && slot.generation == emitter.generation).then_some(slot)
     }
 
+    #[inline]
     fn change(&mut self, emitter: EmitterId, change: Change) -> Option<&mut Slot> {
         if !std::mem::replace(&mut self.slot(emitter)?.is_active, true) {
             self.active.push(emitter.index);
@@ -242,6 +252,7 @@ impl Emitters {
 
 impl Slot {
     /// Its new motion, if it has one, and the seconds by which its glide should outlast the batch's.
+    #[inline(always)]
     fn seal(&mut self, tick: Tick, speed_of_sound: f32) -> Option<(Motion, Option<f64>)> {
         let has_stopped =
             tick.time - self.pace.time > MISSED_MOVES * self.pace.interval + tick.averaging;

@@ -282,6 +282,7 @@ impl Engine {
     }
 
     /// Tells the game that a call did nothing.
+    #[cold]
     fn ignore(&mut self, call: &str, cause: impl fmt::Display) {
         self.inbox
             .add(Event::Ignored(format!("`{call}` was ignored: {cause}")));

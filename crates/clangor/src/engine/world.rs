@@ -165,17 +165,24 @@ impl Engine {
         self.expect_emitter(call, found).is_some()
     }
 
+    #[inline(always)]
     fn vector(&mut self, call: &str, vector: [f32; 3]) -> Option<Vec3> {
         let mapped = self.settings.axes.vector(vector, self.settings.unit);
         if mapped.is_none() {
-            self.ignore(
-                call,
-                format_args!("{vector:?} is not finite, or is too large"),
-            );
+            self.ignore_vector(call, vector);
         }
         mapped
     }
 
+    #[cold]
+    fn ignore_vector(&mut self, call: &str, vector: [f32; 3]) {
+        self.ignore(
+            call,
+            format_args!("{vector:?} is not finite, or is too large"),
+        );
+    }
+
+    #[inline]
     pub(super) fn expect_emitter<T>(&mut self, call: &str, found: Option<T>) -> Option<T> {
         if found.is_none() {
             self.ignore(call, "its emitter has been removed");

@@ -18,8 +18,7 @@ pub fn roll_off(distance: f32, min: f32, max: f32, roll_off: f32) -> f32 {
     if distance <= min {
         1.0
     } else if distance < max {
-        let gone = (distance - min) / (max - min);
-        bend(1.0 - gone, roll_off)
+        bend(max - distance, max - min, roll_off)
     } else {
         0.0
     }
@@ -28,7 +27,7 @@ pub fn roll_off(distance: f32, min: f32, max: f32, roll_off: f32) -> f32 {
 /// The level at `distance`, on the way from 0 at the source to 1 at `roll_in_distance`.
 pub fn roll_in(distance: f32, roll_in_distance: f32, roll_in: f32) -> f32 {
     if distance < roll_in_distance {
-        bend(distance / roll_in_distance, roll_in)
+        bend(distance, roll_in_distance, roll_in)
     } else {
         1.0
     }
@@ -49,8 +48,9 @@ fn level(distance: f32, falloff: &Falloff) -> f32 {
     }
 }
 
-fn bend(straight: f32, factor: f32) -> f32 {
-    (straight / (1.0 + factor * (1.0 - straight)).max(f32::MIN_POSITIVE)).min(1.0)
+/// `part / whole`, bent downwards by `factor`.
+fn bend(part: f32, whole: f32, factor: f32) -> f32 {
+    (part / (whole + factor * (whole - part)).max(f32::MIN_POSITIVE)).min(1.0)
 }
 
 /// Left and right gains of constant power. `side` is the sine of the angle to the right of ahead.
@@ -68,18 +68,23 @@ fn quarter_sine(turn: f32) -> f32 {
 }
 
 /// Gains of constant power for a sound in `direction`, a vector of at most unit length.
-fn place(listener: &Listener, direction: Vec3) -> Gains {
+#[inline]
+fn place(listener: &Listener, direction: Vec3, level: f32) -> Gains {
     let side = direction.dot(listener.facing.right);
     let [left, right] = match listener.layout.ring() {
         _ if listener.layout == Layout::Mono => [1.0; 2],
         [] => pan(side),
-        ring => return surround(ring, side, direction.dot(listener.facing.forward)),
+        ring => {
+            return surround(ring, side, direction.dot(listener.facing.forward))
+                .map(|gain| gain * level);
+        }
     };
-    [left, right, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0]
+    [left * level, right * level, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0]
 }
 
 /// Shares a sound between the two speakers on each side of its bearing. As it leaves their plane, or
 /// comes inside the head, it spreads evenly over all of them.
+#[inline(never)]
 fn surround(ring: &[(f32, usize)], side: f32, ahead: f32) -> Gains {
     let mut gains = Gains::default();
     let bearing = libm::atan2f(side, ahead).to_degrees();
@@ -165,8 +170,7 @@ impl Law for Modern {
             1.0
         };
         let audibility = gain * level;
-        let mut speakers = place(listener, direction);
-        speakers.iter_mut().for_each(|gain| *gain *= audibility);
+        let speakers = place(listener, direction, audibility);
         Some(Heard {
             speakers,
             is_point: true,
