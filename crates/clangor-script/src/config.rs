@@ -1,5 +1,6 @@
 //! One config file, read and checked as far as it can be without the others.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use crate::check::{self, Declaration};
@@ -12,6 +13,8 @@ const MOST_PER_FILE: usize = 100;
 #[derive(Debug, Default)]
 pub struct Config {
     pub(crate) declarations: Vec<Declaration>,
+    /// Its earliest position in each sequence that orders it.
+    pub(crate) places: BTreeMap<u32, u32>,
 }
 
 impl Config {
@@ -52,8 +55,19 @@ impl Config {
                     declarations[index].errors.push(error.clone());
                 }
             }
-            Self { declarations }
+            Self {
+                declarations,
+                ..Self::default()
+            }
         })
+    }
+
+    /// Says that this config is loaded at `position` of `sequence`, such as one `.req` file.
+    ///
+    /// A config may be in any number of sequences. Twice in one, it counts at the earlier position.
+    pub fn place_in(&mut self, sequence: u32, position: u32) {
+        let earliest = self.places.entry(sequence).or_insert(position);
+        *earliest = position.min(*earliest);
     }
 
     /// The name of each object, in written order.

@@ -12,6 +12,7 @@
 //! | `syntax` | Text to statements, recovering from slips |
 //! | `schema` | The tables of kinds and properties |
 //! | `check`, `arguments`, `config` | Statements to settings that fit the tables |
+//! | `rules` | The two sets of loader rules |
 //! | `resolve` | Names, inheritance and the typed definitions |
 //! | `sound_kind` | The kinds that can be played, and the prefixes that choose one |
 //! | `listing` | Any object as plain data |
@@ -25,6 +26,7 @@ mod encoding;
 mod listing;
 mod platform;
 mod resolve;
+mod rules;
 mod sample_list;
 mod schema;
 mod sound_kind;
@@ -40,10 +42,11 @@ pub use listing::Data;
 pub use platform::{Platform, UnknownPlatform};
 pub use resolve::{
     Action, Adjustment, Boundary, Bus, BusControl, Compression, Cone, Cue, Cycle, Definitions,
-    Ducking, Falloff, Graph, Group, Interpolation, Language, Limit, Mapping, Marker, Object,
-    Output, Part, Profile, ReverbPreset, SampleChoice, SampleKey, Scene, Shape, Snapshot, Sound,
-    Space, Steal, Target, Tempo, Value, resolve,
+    Ducking, Falloff, Foley, Graph, Group, Interpolation, Language, Limit, Mapping, Marker, Object,
+    Output, Part, Piece, Profile, Region, ReverbPreset, SampleChoice, SampleKey, Scene, Shape,
+    Snapshot, Sound, Space, Stage, Steal, Surface, Target, Tempo, Value, resolve, rules_of,
 };
+pub use rules::Rules;
 pub use sample_list::{ListEntry, has_audio_extension, read_sample_list, unplayed_resampling};
 pub use schema::reference_tables;
 pub use sound_kind::{SoundKind, split_kind};

@@ -1,6 +1,6 @@
 //! The kinds of object that can be played, and the prefixes that choose between them.
 
-use crate::schema::{Kind, LAYERED, PARAMETERIZED, PLAYLIST, SOUND, STREAM, SWITCH};
+use crate::schema::{Kind, LAYERED, MUSIC, PARAMETERIZED, PLAYLIST, SOUND, STREAM, SWITCH};
 
 /// A kind of object that can be played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -17,17 +17,20 @@ pub enum SoundKind {
     Stream,
     /// Plays its tracks one after another, reading each as it plays.
     Playlist,
+    /// Asks for its stream, which plays when no other piece outranks it.
+    Music,
 }
 
 impl SoundKind {
-    /// Every kind, in the order in which they win a name that they share.
-    pub const ALL: [Self; 6] = [
+    /// Every kind, in the `modern` order of [precedence](crate::Rules::precedence).
+    pub const ALL: [Self; 7] = [
         Self::Switch,
         Self::Parameterized,
         Self::Layered,
         Self::Sound,
         Self::Stream,
         Self::Playlist,
+        Self::Music,
     ];
 
     /// What messages call it.
@@ -48,6 +51,7 @@ impl SoundKind {
             Self::Sound => "sample",
             Self::Stream => "segment",
             Self::Playlist => "track",
+            Self::Music => "stream",
         }
     }
 
@@ -56,7 +60,7 @@ impl SoundKind {
         matches!(self, Self::Stream | Self::Playlist)
     }
 
-    /// Whether it plays other sounds, and has no audio of its own.
+    /// Whether it is made of layers or cases.
     pub const fn has_parts(self) -> bool {
         matches!(self, Self::Switch | Self::Parameterized | Self::Layered)
     }
@@ -69,13 +73,14 @@ impl SoundKind {
             Self::Sound => &SOUND,
             Self::Stream => &STREAM,
             Self::Playlist => &PLAYLIST,
+            Self::Music => &MUSIC,
         }
     }
 
     /// The property that lists its audio, if it has any.
     pub(crate) const fn list(self) -> Option<&'static str> {
         match self {
-            Self::Switch | Self::Parameterized | Self::Layered => None,
+            Self::Switch | Self::Parameterized | Self::Layered | Self::Music => None,
             Self::Sound => Some("SampleList"),
             Self::Stream => Some("SegmentList"),
             Self::Playlist => Some("TrackList"),

@@ -4,7 +4,7 @@ use super::bus::low_pass;
 use super::timeline::Timeline;
 use super::{Action, BusControl, Output, Value};
 use crate::check::Setting;
-use crate::schema::{BUS, Kind, SNAPSHOT, SPACE};
+use crate::schema::{BUS, FOLEY_GROUP, GROUP, Kind, REGION, SNAPSHOT, SPACE};
 use crate::{Diagnostic, Symbol};
 
 impl Timeline<'_, '_> {
@@ -36,7 +36,8 @@ impl Timeline<'_, '_> {
             "Remove" => Action::Remove {
                 emitter: self.remove(name?),
             },
-            "Play" => Action::Play {
+            "Play" | "PlayQueued" => Action::Play {
+                is_queued: step.is("PlayQueued"),
                 sound: self.sound(name?),
                 emitter: step.name(1).map(|name| self.standing(name)),
             },
@@ -140,6 +141,18 @@ impl Timeline<'_, '_> {
                 amount: number(1)?,
                 seconds: step.number(2),
             },
+            "Foley" => self.foley(step)?,
+            "Region" => Action::Region {
+                region: self.existing(&REGION, name?)?,
+                side: step.name(1)?.clone(),
+                reinforcements: number(2)?,
+                centre: point(3)?,
+                seconds: step.number(6)?,
+            },
+            "EnableGroup" => Action::EnableGroup {
+                group: self.existing(&GROUP, name?)?,
+                is_on: number(1)? > 0.0,
+            },
             other => {
                 debug_assert!(false, "`{other}` has no action");
                 return None;
@@ -204,6 +217,29 @@ impl Timeline<'_, '_> {
                 .push(error.with_help("the new sound comes first, then the one that it follows"));
         }
         None
+    }
+
+    fn foley(&mut self, step: &Setting) -> Option<Action> {
+        let emitter = step.name(3).map(|name| self.standing(name));
+        let surface = self.existing(&FOLEY_GROUP, step.name(0)?)?;
+        let (class, event) = (step.name(1)?.clone(), step.name(2)?.clone());
+        let member = self.cast.foley(&surface, &class, self.index)?;
+        if !member
+            .events
+            .iter()
+            .any(|(known, _)| *known == event.hash())
+        {
+            let message = format!("`{}` has no sound for `{event}`", member.name);
+            let warning = Diagnostic::warning(event.span(), message).with_label("nothing plays");
+            self.problems
+                .push(warning.with_related(member.name.span(), "add it to this"));
+        }
+        Some(Action::Foley {
+            surface,
+            class,
+            event,
+            emitter,
+        })
     }
 
     fn switch_track(&mut self, playlist: &Symbol, track: &Symbol, is_on: bool) -> Option<Action> {

@@ -1,4 +1,4 @@
-//! The sounds, tracks, layers and groups that scenes name, and those that the project lacks.
+//! The sounds, tracks, layers, groups and classes that scenes name, and those that the project lacks.
 
 use std::collections::{HashMap, HashSet};
 
@@ -6,7 +6,7 @@ use super::blame::reach;
 use super::group::Groups;
 use super::project::{Project, Use};
 use super::sound_names::{SoundNames, split};
-use super::{Scene, Sound, Target};
+use super::{Foley, Scene, Sound, Surface, Target};
 use crate::schema::BUS;
 use crate::{SoundKind, Symbol, Tally};
 
@@ -17,6 +17,9 @@ pub(super) struct Cast<'a> {
     sounds: &'a [Sound],
     groups: &'a Groups,
     names: &'a mut SoundNames,
+    surfaces: HashMap<u32, &'a Surface>,
+    /// The first member of each class, by the hashes of the surface and the class.
+    classes: HashMap<(u32, u32), &'a Foley>,
     /// The tracks of each playlist that has been asked about.
     tracks: HashMap<usize, HashSet<u32>>,
     /// The layers under each sound that has been asked about, and with `None` those of all.
@@ -25,16 +28,36 @@ pub(super) struct Cast<'a> {
     missing_tracks: Tally<usize, (usize, Use)>,
     /// By the same keys as `layers`.
     missing_layers: Tally<Option<usize>, (Option<usize>, Use)>,
+    /// By the hash of the surface.
+    missing_classes: Tally<u32, (u32, Use)>,
     missing_groups: Vec<Use>,
     missing_targets: Vec<Use>,
 }
 
 impl<'a> Cast<'a> {
-    pub fn new(sounds: &'a [Sound], groups: &'a Groups, names: &'a mut SoundNames) -> Self {
+    pub fn new(
+        sounds: &'a [Sound],
+        groups: &'a Groups,
+        foley: &'a [Surface],
+        names: &'a mut SoundNames,
+    ) -> Self {
+        let mut classes = HashMap::new();
+        for surface in foley {
+            for member in &surface.members {
+                if let Some(class) = &member.class {
+                    classes
+                        .entry((surface.name.hash(), class.hash()))
+                        .or_insert(member);
+                }
+            }
+        }
         Self {
             sounds,
             groups,
             names,
+            surfaces: foley.iter().map(|one| (one.name.hash(), one)).collect(),
+            classes,
+            missing_classes: Tally::default(),
             tracks: HashMap::new(),
             layers: HashMap::new(),
             missing_tracks: Tally::default(),
@@ -46,7 +69,7 @@ impl<'a> Cast<'a> {
 
     /// The index of the sound of this name, which may have a prefix.
     pub fn sound(&mut self, name: &Symbol, scene: usize) -> Option<usize> {
-        self.names.require(name, &SoundKind::ALL, scene)
+        self.names.require_any(name, scene)
     }
 
     /// Whether there is such a playlist, with such a track.
@@ -88,6 +111,17 @@ impl<'a> Cast<'a> {
                 .add(sound, (sound, (layer.clone(), scene)));
         }
         has_layer
+    }
+
+    /// The member for a class, in a surface that exists.
+    pub fn foley(&mut self, surface: &Symbol, class: &Symbol, scene: usize) -> Option<&'a Foley> {
+        let surface = surface.hash();
+        let found = self.classes.get(&(surface, class.hash())).copied();
+        if found.is_none() {
+            self.missing_classes
+                .add(surface, (surface, (class.clone(), scene)));
+        }
+        found
     }
 
     pub fn group(&mut self, name: &Symbol, scene: usize) -> Option<Symbol> {
@@ -134,6 +168,13 @@ impl<'a> Cast<'a> {
                 Some(sound) => format!("layer of `{}`", self.sounds[sound].name),
                 None => "layer".to_owned(),
             };
+            project.report_missing(&what, &uses(missing), &known);
+        }
+        for missing in self.missing_classes.groups() {
+            let surface = self.surfaces[&missing[0].0];
+            let members = surface.members.iter();
+            let known: Vec<_> = members.filter_map(|member| member.class.clone()).collect();
+            let what = format!("class of `{}`", surface.name);
             project.report_missing(&what, &uses(missing), &known);
         }
         let groups = self.groups.names();

@@ -1,15 +1,15 @@
-//! Joins configs into one set of definitions, by the `modern` loader rules.
+//! Joins configs into one set of definitions, by a profile's loader rules.
 //!
 //! | Module | Job |
 //! |---|---|
 //! | `project` | Every object under its name, and the names that are missing |
 //! | `object` | One object's settings, read by property |
 //! | `ancestry`, `inherit` | Parents before children, and the values that pass between them |
-//! | `unplayed` | Warnings for the kinds that the engine does not play |
 //! | `sound`, `source` | What a sound holds, and building one from its own properties |
 //! | `parts`, `nesting` | Layers and cases, and keeping them free of cycles and within bounds |
 //! | `sound_names` | From a name, with or without a prefix, to a sound |
 //! | `graph`, `bus`, `group`, `snapshot`, `space`, `language`, `profile` | Those kinds, typed |
+//! | `music`, `foley`, `region` | The game-level kinds, typed |
 //! | `scene`, `timeline`, `action`, `cast` | A scene's types, its order, its actions and its names |
 //! | `doubts` | Warnings for what loads and still cannot be heard |
 //! | `blame` | The errors that touch one object |
@@ -20,15 +20,18 @@ mod blame;
 mod bus;
 mod cast;
 mod doubts;
+mod foley;
 mod graph;
 mod group;
 mod inherit;
 mod language;
+mod music;
 mod nesting;
 mod object;
 mod parts;
 mod profile;
 mod project;
+mod region;
 mod scene;
 mod snapshot;
 mod sound;
@@ -36,14 +39,16 @@ mod sound_names;
 mod source;
 mod space;
 mod timeline;
-mod unplayed;
 
 pub use bus::{Bus, Compression, Ducking};
+pub use foley::{Foley, Surface};
 pub use graph::{Graph, Mapping, Output, Value};
 pub use group::{Group, Limit, Steal};
 pub use language::Language;
+pub use music::Piece;
 pub use object::Object;
-pub use profile::{Interpolation, Profile};
+pub use profile::{Interpolation, Profile, rules_of};
+pub use region::{Region, Stage};
 pub use scene::{Action, BusControl, Cue, Scene, Target};
 pub use snapshot::{Adjustment, Snapshot};
 pub use sound::{
@@ -51,6 +56,7 @@ pub use sound::{
 };
 pub use space::{ReverbPreset, Shape, Space};
 
+use crate::schema::KINDS;
 use crate::{Config, Diagnostic};
 use blame::Blame;
 use bus::Buses;
@@ -75,6 +81,10 @@ pub struct Definitions {
     pub spaces: Vec<Space>,
     /// The languages, the default one first.
     pub languages: Vec<Language>,
+    /// The foley of each surface.
+    pub foley: Vec<Surface>,
+    /// The trigger regions.
+    pub regions: Vec<Region>,
     /// The scenes.
     pub scenes: Vec<Scene>,
     /// The built-in profiles, `modern` first, and then the project's.
@@ -85,22 +95,29 @@ pub struct Definitions {
 
 /// Looks up names across `configs`, applies inheritance and builds the definitions.
 ///
+/// The profile of this name gives the loader rules, or `modern` if there is none.
 /// What is wrong is reported and left out, and the rest still loads.
 pub fn resolve<'a>(
     configs: impl IntoIterator<Item = &'a Config>,
+    profile: &str,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Definitions {
-    let mut project = Project::gather(configs, diagnostics);
+    let configs: Vec<_> = configs.into_iter().collect();
+    let rules = rules_of(configs.iter().copied(), profile);
+    let mut project = Project::gather(&configs, KINDS, rules, diagnostics);
     project.check_references();
     inherit::apply(&mut project);
-    unplayed::warn(&mut project);
     let mut graphs = Graphs::build(&mut project);
     let buses = Buses::build(&mut project, &mut graphs);
     let mut groups = Groups::build(&project);
     let (mut sounds, objects) = source::build(&mut project, &buses, &mut graphs, &mut groups);
-    let mut names = SoundNames::new(&sounds, objects);
+    let mut names = SoundNames::new(&sounds, objects, rules);
     parts::attach(&mut project, &mut sounds, &mut names, &buses, &mut graphs);
-    let scenes = timeline::build(&mut project, Cast::new(&sounds, &groups, &mut names));
+    music::attach(&project, &mut sounds, &names);
+    let foley = foley::build(&mut project, &mut names);
+    let regions = region::build(&mut project, &mut names);
+    let cast = Cast::new(&sounds, &groups, &foley, &mut names);
+    let scenes = timeline::build(&mut project, cast);
     names.report(&mut project, &sounds);
     graphs.report(&mut project);
     let built = doubts::Built {
@@ -119,6 +136,8 @@ pub fn resolve<'a>(
         sounds,
         buses: buses.list,
         groups: groups.list,
+        foley,
+        regions,
         scenes,
         blame: Blame::new(project.by_name, names.objects),
         objects: project.objects,

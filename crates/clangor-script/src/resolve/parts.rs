@@ -9,7 +9,7 @@ use super::nesting::{self, Link};
 use super::project::Project;
 use super::sound_names::SoundNames;
 use super::{Mapping, Object, Part, Sound, Value};
-use crate::SoundKind::{self, Layered, Parameterized, Playlist, Stream, Switch};
+use crate::SoundKind::{self, Layered, Music, Parameterized, Playlist, Stream, Switch};
 use crate::check::Setting;
 use crate::{Diagnostic, Suggester, Symbol, Tally};
 
@@ -74,6 +74,7 @@ pub(super) fn attach(
                 .and_then(|name| mappings.get(&name.hash()));
             Part {
                 mappings: found.cloned().unwrap_or_default(),
+                is_steady: project.rules.steadies_driven_layers(),
                 ..part.clone()
             }
         };
@@ -102,16 +103,7 @@ fn adopt(sounds: &mut [Sound], index: usize, parts: Arc<[Part]>, bodies: &[usize
 }
 
 fn link(name: &Symbol, sound: usize, edit: impl FnOnce(&mut Part)) -> Link {
-    let mut part = Part {
-        name: None,
-        case: None,
-        sound,
-        delay: 0.0,
-        delay_dev: 0.0,
-        time: None,
-        time_dev: 0.0,
-        mappings: Arc::default(),
-    };
+    let mut part = Part::plain(sound);
     edit(&mut part);
     let name = name.clone();
     Link { part, name }
@@ -146,7 +138,7 @@ fn cases(
         let (Some(value), Some(name)) = (Value::of(setting, 0), setting.name(1)) else {
             continue;
         };
-        let sound = names.require(name, &SoundKind::ALL, user);
+        let sound = names.require_sound(name, user);
         let (key, spelt) = match &value {
             Value::Number(number) => ((true, (number + 0.0).to_bits()), number.to_string()),
             Value::Word(word) => ((false, word.hash()), format!("`{word}`")),
@@ -162,7 +154,7 @@ fn cases(
         links.extend(sound.map(|sound| link(name, sound, |part| part.case = Some(value))));
     }
     if let Some(name) = object.symbol("Default") {
-        let sound = names.require(name, &SoundKind::ALL, user);
+        let sound = names.require_sound(name, user);
         links.extend(sound.map(|sound| link(name, sound, |_| {})));
     }
     links
@@ -172,6 +164,7 @@ fn cases(
 fn incomplete(object: &Object, kind: SoundKind) -> Option<Diagnostic> {
     let (property, help) = match kind {
         Parameterized => ("SoundLayered", "name the layered sound that it controls"),
+        Music => ("SoundStream", "name the stream that plays it"),
         Switch => (
             "Value",
             "name the value that picks a case, as in `Value(\"surface\");`",

@@ -1,15 +1,17 @@
-//! Profiles: the choices by which the engine mixes.
+//! Profiles: the choices by which a project is loaded and mixed.
 
-use super::Object;
 use super::project::Project;
+use super::{Object, inherit};
 use crate::schema::PROFILE;
-use crate::{Diagnostic, Symbol, hash};
+use crate::{Config, Diagnostic, Rules, Symbol, hash};
 
 /// A profile, with whatever it leaves unsaid taken from `modern`.
 #[derive(Clone, Debug)]
 pub struct Profile {
     /// Its name.
     pub name: Symbol,
+    /// The rules by which a project is loaded under it.
+    pub rules: Rules,
     /// The name of its law, which only the engine can check.
     pub law: Symbol,
     /// How many sounds can be heard at once: from 1 to 16,384, and no more than `instances`.
@@ -26,6 +28,30 @@ pub struct Profile {
     pub smoothing: bool,
     /// In units of distance a second. Above 0.
     pub speed_of_sound: f32,
+    /// How many plain sounds that do not loop can be playing. At least 1.
+    pub one_shots: Option<u32>,
+    /// Whether, at that limit, a new one's audibility is taken to be its bus's gain alone.
+    pub claims_by_bus: bool,
+    /// How many segments of each `Stream` can be playing. At least 1.
+    pub segments_at_once: Option<u32>,
+    /// Whether occlusion and obstruction filter a sound, and do not only scale it.
+    pub filters_occlusion: bool,
+    /// Seconds for a change of space to go half of the remaining way. 0 is a straight half-second.
+    pub space_half_life: f32,
+    /// Whether a sound that plays unheard still makes its bus duck another.
+    pub ducks_unheard: bool,
+    /// The fewest frames of a resident sample for each frame of output: from 1/1024 to `max_rate`.
+    pub min_rate: f32,
+    /// The most such frames: at most 64.
+    pub max_rate: f32,
+    /// Whether the results of graphs are ramped.
+    pub smooths_graphs: bool,
+    /// Whether a layered sound that is not on an emitter obeys its layers' play times.
+    pub times_one_shot_layers: bool,
+    /// Multiplies every sound's roll-off: from 0 to 1,000.
+    pub roll_off_factor: f32,
+    /// Whether a law that has a narrower pan for headphones uses it.
+    pub headphones: bool,
 }
 
 /// The values of `Interpolation`.
@@ -37,6 +63,23 @@ pub enum Interpolation {
     Cubic,
     /// `"linear"`
     Linear,
+}
+
+/// The loader rules of the profile with this name, or `modern`'s if there is none.
+///
+/// This looks only at profiles, so it costs far less than [`resolve`](super::resolve).
+pub fn rules_of<'a>(configs: impl IntoIterator<Item = &'a Config>, profile: &str) -> Rules {
+    let configs: Vec<_> = configs.into_iter().collect();
+    let mut unreported = Vec::new();
+    let mut project = Project::gather(&configs, &[&PROFILE], Rules::Modern, &mut unreported);
+    inherit::apply(&mut project);
+    let found = project.find_hash(PROFILE.word, hash(profile));
+    found.map_or(Rules::Modern, |index| rules(&project.objects[index]))
+}
+
+fn rules(profile: &Object) -> Rules {
+    let named = profile.choice("Loader").and_then(Rules::named);
+    named.unwrap_or_default()
 }
 
 pub(super) fn build(project: &mut Project) -> Vec<Profile> {
@@ -62,8 +105,17 @@ fn profile(object: &Object, diagnostics: &mut Vec<Diagnostic>) -> Profile {
             Diagnostic::warning(&written.span, message).with_label(format!("{instances} is used")),
         );
     }
+    let (min_rate, max_rate) = (object.number("MinRate"), object.number("MaxRate"));
+    let rate = object.written("MinRate").or(object.written("MaxRate"));
+    if let Some(written) = rate.filter(|_| min_rate > max_rate) {
+        let message = format!("`MinRate` ({min_rate}) is more than `MaxRate` ({max_rate})");
+        let label = format!("{max_rate} is used for both");
+        diagnostics.push(Diagnostic::warning(&written.span, message).with_label(label));
+    }
+    let limit = |property| Some(object.number(property) as u32).filter(|&most| most > 0);
     Profile {
         name: object.name.clone(),
+        rules: rules(object),
         law: name_of("Law").clone(),
         voices: voices.min(instances),
         instances,
@@ -76,5 +128,17 @@ fn profile(object: &Object, diagnostics: &mut Vec<Diagnostic>) -> Profile {
         limiter: object.flag("Limiter"),
         smoothing: object.flag("Smoothing"),
         speed_of_sound: object.number("SpeedOfSound"),
+        one_shots: limit("OneShots"),
+        claims_by_bus: object.choice("OneShotClaim") == Some("bus"),
+        segments_at_once: limit("SegmentsAtOnce"),
+        filters_occlusion: object.choice("Occlusion") == Some("filter"),
+        space_half_life: object.number("SpaceHalfLife"),
+        ducks_unheard: object.choice("Ducking") == Some("playing"),
+        min_rate: min_rate.min(max_rate),
+        max_rate,
+        smooths_graphs: object.flag("GraphSmoothing"),
+        times_one_shot_layers: object.flag("OneShotLayerTimes"),
+        roll_off_factor: object.number("RollOffFactor"),
+        headphones: object.flag("Headphones"),
     }
 }

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use super::Object;
 use crate::check::{Declaration, Setting};
 use crate::schema::{KINDS, Kind, PROFILE, Type};
-use crate::{Config, Diagnostic, Platform, Severity, Suggester, Symbol, Tally};
+use crate::{Config, Diagnostic, Platform, Rules, Severity, Suggester, Symbol, Tally};
 
 /// The objects that every project has.
 static BUILT_IN: LazyLock<Config> = LazyLock::new(|| {
@@ -26,41 +26,56 @@ pub(super) type Use = (Symbol, usize);
 
 /// The state that the steps of resolving share. Objects are known by their index.
 pub(super) struct Project<'a> {
+    pub rules: Rules,
     pub objects: Vec<Object>,
     pub by_name: HashMap<(&'static str, u32), usize>,
     pub diagnostics: &'a mut Vec<Diagnostic>,
 }
 
 impl<'a> Project<'a> {
-    pub fn gather<'c>(
-        configs: impl IntoIterator<Item = &'c Config>,
+    /// Takes the objects of these kinds.
+    pub fn gather(
+        configs: &[&Config],
+        kinds: &[&Kind],
+        rules: Rules,
         diagnostics: &'a mut Vec<Diagnostic>,
     ) -> Self {
         let mut project = Self {
+            rules,
             objects: Vec::new(),
             by_name: HashMap::new(),
             diagnostics,
         };
-        for declaration in &BUILT_IN.declarations {
+        let is_wanted = |one: &&Declaration| kinds.iter().any(|kind| kind.is(one.kind));
+        for declaration in BUILT_IN.declarations.iter().filter(is_wanted) {
             project.add(declaration, true);
         }
-        for declaration in configs.into_iter().flat_map(|config| &config.declarations) {
+        let declarations = configs.iter().flat_map(|config| &config.declarations);
+        for declaration in declarations.filter(is_wanted) {
             project.add(declaration, false);
         }
         project
     }
 
-    /// The first object of a name wins, except that a project may redefine `Root` and `Default`.
+    /// The first object of a name wins, except for foley, and a project's own `Root` and `Default`.
     fn add(&mut self, declaration: &Declaration, built_in: bool) {
         let Declaration { kind, name, .. } = declaration;
-        let first = self.find(kind.word, name).map(|index| &self.objects[index]);
-        if let Some(first) = first.filter(|first| !first.built_in || kind.is(&PROFILE)) {
-            self.diagnostics.push(duplicate(first, name));
-            return;
+        let object = Object::new(declaration, built_in);
+        match self.find(kind.word, name) {
+            Some(index) if kind.last_wins() => {
+                let earlier = std::mem::replace(&mut self.objects[index], object);
+                self.diagnostics
+                    .push(duplicate(&self.objects[index], &earlier.name));
+            }
+            Some(index) if !self.objects[index].built_in || kind.is(&PROFILE) => {
+                self.diagnostics.push(duplicate(&self.objects[index], name));
+            }
+            _ => {
+                self.by_name
+                    .insert((kind.word, name.hash()), self.objects.len());
+                self.objects.push(object);
+            }
         }
-        self.by_name
-            .insert((kind.word, name.hash()), self.objects.len());
-        self.objects.push(Object::new(declaration, built_in));
     }
 
     pub fn find(&self, kind: &'static str, name: &Symbol) -> Option<usize> {
@@ -141,11 +156,7 @@ impl<'a> Project<'a> {
                 .iter()
                 .find(|kind| self.find(kind.word, name).is_some())
             {
-                let why = kind
-                    .unplayed
-                    .map(|why| format!(", and {why}"))
-                    .unwrap_or_default();
-                error = error.with_help(format!("`{name}` is a `{}`{why}", kind.keywords[0]));
+                error = error.with_help(format!("`{name}` is a `{}`", kind.keywords[0]));
             }
             self.report(uses.iter().map(|(_, user)| *user), error);
         }

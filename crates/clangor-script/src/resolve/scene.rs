@@ -106,12 +106,14 @@ pub enum Action {
         /// An index into [`Scene::emitters`].
         emitter: usize,
     },
-    /// Plays a sound on an emitter, or at the listener.
+    /// Plays a sound on an emitter, or at the listener: `Play` and `PlayQueued`. Asks for a `Music`.
     Play {
         /// The sound, which may not exist.
         sound: Symbol,
         /// An index into [`Scene::emitters`].
         emitter: Option<usize>,
+        /// Whether it waits for a place where a limit or a stream is full.
+        is_queued: bool,
     },
     /// Plays a sound at a fixed place.
     PlayAt {
@@ -145,7 +147,7 @@ pub enum Action {
         /// Whether the track is to be played.
         is_on: bool,
     },
-    /// Stops sounds.
+    /// Stops sounds, or withdraws the request for a `Music`.
     Stop {
         /// What it acts on.
         target: Target,
@@ -289,5 +291,36 @@ pub enum Action {
         amount: f32,
         /// How long it takes, if the scene says.
         seconds: Option<f64>,
+    },
+    /// Plays what a class of soldier sounds like on a surface.
+    Foley {
+        /// A surface that exists.
+        surface: Symbol,
+        /// The class of one of its members.
+        class: Symbol,
+        /// The name of an event's property, such as `Jump`.
+        event: Symbol,
+        /// An index into [`Scene::emitters`].
+        emitter: Option<usize>,
+    },
+    /// Keeps the player inside a trigger region.
+    Region {
+        /// A region that exists.
+        region: Symbol,
+        /// `Alliance`, `Empire`, `Republic` or `CIS`.
+        side: Symbol,
+        /// The share of reinforcements that is left, from 0 to 1.
+        reinforcements: f32,
+        /// Where its sounds play.
+        centre: [f32; 3],
+        /// How long the player stays inside.
+        seconds: f64,
+    },
+    /// Switches a trigger group on or off.
+    EnableGroup {
+        /// A trigger group that exists.
+        group: Symbol,
+        /// Whether regions may pick it.
+        is_on: bool,
     },
 }

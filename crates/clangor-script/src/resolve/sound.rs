@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Graph, Limit, Mapping, Value};
+use super::{Graph, Limit, Mapping, Piece, Value};
 use crate::{SoundKind, Symbol};
 
 /// Something that can be played. Its numbers are finite and within the ranges of the language's
@@ -97,9 +97,12 @@ pub struct Sound {
     pub has_streams: bool,
     /// Whether it loops, or some part at any depth does with no play time.
     pub is_endless: bool,
+    /// When it plays, if it is a `Music`. Such a sound is streamed and endless, and its one part
+    /// is its stream, unless that is missing.
+    pub piece: Option<Piece>,
 }
 
-/// A layer, or a case of a switch.
+/// A layer, a case of a switch, or the stream of a piece of music.
 #[derive(Clone, Debug)]
 pub struct Part {
     /// A layer's name.
@@ -118,6 +121,25 @@ pub struct Part {
     pub time_dev: f32,
     /// The graphs that a parameterized sound attaches to it.
     pub mappings: Arc<[Mapping]>,
+    /// Whether it plays without its sound's `gain_dev` and `pitch_dev`.
+    pub is_steady: bool,
+}
+
+impl Part {
+    /// A part that plays a sound at once and as it is.
+    pub(super) fn plain(sound: usize) -> Self {
+        Self {
+            name: None,
+            case: None,
+            sound,
+            delay: 0.0,
+            delay_dev: 0.0,
+            time: None,
+            time_dev: 0.0,
+            mappings: Arc::default(),
+            is_steady: false,
+        }
+    }
 }
 
 /// How level follows distance.

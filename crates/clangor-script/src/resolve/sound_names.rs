@@ -4,22 +4,25 @@ use std::collections::HashMap;
 
 use super::Sound;
 use super::project::{Project, Use};
-use crate::{SoundKind, Symbol, Tally, split_kind};
+use crate::schema::Property;
+use crate::{Rules, SoundKind, Symbol, Tally, split_kind};
 
 /// Looks sounds up for layers, cases and scenes, so that one error stands for all uses of a name.
 pub(super) struct SoundNames {
     /// The index of each sound's object.
     pub objects: Vec<usize>,
+    rules: Rules,
     indices: HashMap<(SoundKind, u32), usize>,
     /// By the kind that was asked for, if one was.
     missing: Tally<Option<SoundKind>, Use>,
 }
 
 impl SoundNames {
-    pub fn new(sounds: &[Sound], objects: Vec<usize>) -> Self {
+    pub fn new(sounds: &[Sound], objects: Vec<usize>, rules: Rules) -> Self {
         let names = sounds.iter().map(|sound| (sound.kind, sound.name.hash()));
         Self {
             objects,
+            rules,
             indices: names.zip(0..).collect(),
             missing: Tally::default(),
         }
@@ -32,7 +35,7 @@ impl SoundNames {
 
     /// The sound that a game would get by this name.
     pub fn find(&self, name: &Symbol) -> Option<usize> {
-        self.candidates(name, &SoundKind::ALL).next()
+        self.candidates(name, self.rules.precedence()).next()
     }
 
     /// The first sound of this name among `kinds`, unless a prefix chooses. The object `user` gets
@@ -42,9 +45,36 @@ impl SoundNames {
         let found = candidates.min_by_key(|&sound| self.objects[sound] == user);
         if found.is_none() {
             let (kind, bare) = split(name);
-            self.note_missing(kind, bare, user);
+            self.note_missing(kind.filter(|kind| kinds.contains(kind)), bare, user);
         }
         found
+    }
+
+    /// The sound or music that a game would get by this name, which `user` needs.
+    pub fn require_any(&mut self, name: &Symbol, user: usize) -> Option<usize> {
+        self.require(name, self.rules.precedence(), user)
+    }
+
+    /// The same, where music cannot be used.
+    pub fn require_sound(&mut self, name: &Symbol, user: usize) -> Option<usize> {
+        let mut kinds = self.rules.precedence().to_vec();
+        kinds.retain(|&kind| kind != SoundKind::Music);
+        self.require(name, &kinds, user)
+    }
+
+    /// The hash of each of these properties that `user` gives a sound, and that sound's name.
+    pub fn named_by(
+        &mut self,
+        project: &mut Project,
+        user: usize,
+        properties: &[Property],
+    ) -> Vec<(u32, Symbol)> {
+        let named = |property: &Property| {
+            let name = project.objects[user].symbol(property.name)?.clone();
+            self.require_sound(&name, user);
+            Some((property.hash, name))
+        };
+        properties.iter().filter_map(named).collect()
     }
 
     pub fn note_missing(&mut self, kind: Option<SoundKind>, name: Symbol, user: usize) {

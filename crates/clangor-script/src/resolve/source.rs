@@ -7,7 +7,9 @@ use super::bus::{Buses, ROOT, low_pass};
 use super::graph::Graphs;
 use super::group::Groups;
 use super::project::Project;
-use super::{Boundary, Cone, Cycle, Falloff, Limit, Marker, Object, SampleChoice, Sound, Tempo};
+use super::{
+    Boundary, Cone, Cycle, Falloff, Limit, Marker, Object, Piece, SampleChoice, Sound, Tempo,
+};
 use crate::check::Setting;
 use crate::schema::{Fallback, SOUND};
 use crate::{Diagnostic, SoundKind};
@@ -36,7 +38,7 @@ pub(super) fn build(
     for &(index, kind) in &all {
         let object = &project.objects[index];
         let mut sound = builder.sound(object, kind);
-        if !kind.has_parts() && sound.distance_curve.is_none() {
+        if kind.list().is_some() && sound.distance_curve.is_none() {
             project.diagnostics.extend(impossible_distances(object));
         }
         project.diagnostics.extend(check_loop(object, &mut sound));
@@ -62,6 +64,7 @@ impl Builder<'_> {
         let flag = |property| number(property) > 0.0;
         let frame = |property| object.optional(property).map(|frame| frame as u64);
         let bus = object.symbol("Bus").and_then(|name| self.buses.find(name));
+        let piece = (kind == SoundKind::Music).then(|| Piece::of(object));
         Sound {
             kind,
             name: object.name.clone(),
@@ -74,7 +77,8 @@ impl Builder<'_> {
             pan: number("Pan"),
             falloff: falloff(object),
             bias: number("Bias"),
-            priority: number("Priority"),
+            // A piece's `Priority` ranks it among music, and is no claim to a voice.
+            priority: piece.map_or(number("Priority"), |_| 1.0),
             play_probability: number("PlayProbability"),
             play_interval: number("PlayInterval"),
             play_interval_dev: number("PlayIntervalDev"),
@@ -111,8 +115,9 @@ impl Builder<'_> {
             markers: self.markers(object.every("Marker")),
             parts: Arc::default(),
             selector: object.symbol("Value").cloned(),
-            has_streams: kind.is_streamed(),
-            is_endless: flag("Looping"),
+            has_streams: kind.is_streamed() || piece.is_some(),
+            is_endless: flag("Looping") || piece.is_some(),
+            piece,
         }
     }
 

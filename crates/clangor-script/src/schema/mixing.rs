@@ -41,7 +41,6 @@ pub(crate) static BUS: Kind = Kind {
         STEAL,
         P::call("ParameterGraph", MAPPING, "Drives a property by a graph of a global value").repeated(),
     ]],
-    unplayed: None,
 };
 
 #[rustfmt::skip]
@@ -56,7 +55,6 @@ pub(crate) static SOUND_GROUP: Kind = Kind {
         MAX_INSTANCES,
         STEAL,
     ]],
-    unplayed: None,
 };
 
 #[rustfmt::skip]
@@ -76,5 +74,4 @@ pub(crate) static SNAPSHOT: Kind = Kind {
             HIGH_PASS,
         ]),
     ]],
-    unplayed: None,
 };

@@ -23,6 +23,7 @@ mod scenes;
 mod sounds;
 mod spaces;
 
+pub(crate) use game::{EVENTS, FOLEY, FOLEY_GROUP, GROUP, MUSIC, REGION, SIDES};
 pub(crate) use mixing::{BUS, SNAPSHOT, SOUND_GROUP};
 pub(crate) use parts::{GRAPH, LAYERED, PARAMETERIZED, SWITCH};
 pub(crate) use property::{Fallback, Need, Parameter, Property, Type};
@@ -61,11 +62,11 @@ pub(crate) static KINDS: &[&Kind] = &[
     &SCENE,
     &LANGUAGE,
     &PROFILE,
-    &game::MUSIC,
-    &game::GROUP,
-    &game::REGION,
-    &game::FOLEY,
-    &game::FOLEY_GROUP,
+    &MUSIC,
+    &GROUP,
+    &REGION,
+    &FOLEY,
+    &FOLEY_GROUP,
 ];
 
 /// A kind of object. Each kind has its own set of names.
@@ -78,8 +79,6 @@ pub(crate) struct Kind {
     pub meaning: &'static str,
     /// Its properties, in parts so that kinds can share some.
     pub parts: &'static [&'static [Property]],
-    /// Why it has no effect, if it is checked and listed but not played.
-    pub unplayed: Option<&'static str>,
 }
 
 impl Kind {
@@ -98,12 +97,19 @@ impl Kind {
             "layered" => "layered sound",
             "parameterized" => "parameterized sound",
             "reverb" => "reverb preset",
+            "group" => "trigger group",
+            "foley_group" => "foley group",
             word => word,
         }
     }
 
     pub fn property(&self, name: &str) -> Option<&'static Property> {
         self.properties().find(|property| property.name == name)
+    }
+
+    /// Whether the last object of a name is used, and not the first.
+    pub fn last_wins(&self) -> bool {
+        self.is(&FOLEY) || self.is(&FOLEY_GROUP)
     }
 
     pub fn is(&self, other: &Self) -> bool {

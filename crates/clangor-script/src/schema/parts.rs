@@ -23,7 +23,6 @@ pub(crate) static LAYERED: Kind = Kind {
         PLAYABLE,
         &[P::call("Layer", LAYER, "A sound, the seconds before it starts, and the seconds for which it plays").repeated()],
     ],
-    unplayed: None,
 };
 
 const POINT: &[Parameter] = &[
@@ -37,7 +36,6 @@ pub(crate) static GRAPH: Kind = Kind {
     keywords: &["ParameterGraph"],
     meaning: "A curve of straight lines, flat beyond its ends.",
     parts: &[&[NAME, P::call("ControlPoint", POINT, "A point on the curve").repeated()]],
-    unplayed: None,
 };
 
 #[rustfmt::skip]
@@ -53,7 +51,6 @@ pub(crate) static PARAMETERIZED: Kind = Kind {
             PARAMETER_GRAPH,
         ])],
     ],
-    unplayed: None,
 };
 
 const SOUND: Parameter = Parameter::name("sound");
@@ -72,5 +69,4 @@ pub(crate) static SWITCH: Kind = Kind {
             P::name("Default", "The sound when no case applies"),
         ],
     ],
-    unplayed: None,
 };

@@ -12,7 +12,7 @@ fn section(kind: &Kind) -> String {
     for synonym in &kind.keywords[1..] {
         text += &format!(" Also written `{synonym}`.");
     }
-    text += &format!(" Listed as `{}`.{}", kind.word, no_effect(kind.unplayed));
+    text += &format!(" Listed as `{}`.", kind.word);
     let from_sound = |part: &[Property]| {
         let names = |part: &[Property]| {
             part.iter()
@@ -57,11 +57,6 @@ fn table(properties: &[&Property]) -> String {
     text
 }
 
-fn no_effect(why: Option<&str>) -> String {
-    why.map(|why| format!(" *No effect: {why}.*"))
-        .unwrap_or_default()
-}
-
 fn list(property: &Property, describe: fn(&Parameter) -> Option<String>) -> String {
     let described =
         |parameter: &Parameter| Some(format!("{}: {}", parameter.name, describe(parameter)?));
@@ -87,6 +82,7 @@ fn values(of: Type) -> String {
     match of {
         Type::Name => "a name".to_owned(),
         Type::Reference("layered") => "a layered sound's name".to_owned(),
+        Type::Reference("foley") => "a `FoleyFXSoldier`'s name".to_owned(),
         Type::Reference(kind) => format!("a {kind}'s name"),
         Type::Choice(words) => format!("`\"{}\"`", words.join("\"`, `\"")),
         Type::Number(..) if of == Type::SIGNED => "a number".to_owned(),

@@ -2,9 +2,10 @@
 
 use super::Fallback::Described;
 use super::Type::{Choice, Flag, Number, Reference, Whole};
+use super::game::{EVENT_NAMES, SIDE_NAMES};
 use super::sounds::{GAIN, HIGH_CUTOFF, LOW_CUTOFF, OUTPUTS, PAN, PITCH};
 use super::{HUGE, Kind, NAME, Parameter, Property as P, Type};
-use crate::Output;
+use crate::{Output, Rules};
 
 const X: Parameter = Parameter::new("x", Type::SIGNED);
 const Y: Parameter = Parameter::new("y", Type::SIGNED);
@@ -23,6 +24,8 @@ const ON: Parameter = Parameter::new("on", Flag).or(1.0);
 const OUTPUT: Parameter = Parameter::new("output", Choice(OUTPUTS.split_at(Output::ALL.len()).0));
 const BOUNDARY: Parameter = Parameter::new("boundary", Choice(&["beat", "bar", "marker"]));
 
+const RATE: Type = Number(1.0 / 1024.0, 64.0);
+
 const fn action(name: &'static str, parameters: &'static [Parameter], meaning: &'static str) -> P {
     P::call(name, parameters, meaning).repeated()
 }
@@ -37,12 +40,13 @@ const ACTIONS: &[P] = &[
     action("Aim", &[EMITTER, DEGREES, FADE], "Turns an emitter to a bearing, as `Face` does the listener"),
     action("Listen", &[EMITTER, ON], "Makes an emitter a further listener, or ends that"),
     action("Remove", &[EMITTER], "Takes an emitter away"),
-    action("Play", &[SOUND, EMITTER.optional()], "Plays a sound on an emitter, or at the listener"),
+    action("Play", &[SOUND, EMITTER.optional()], "Plays a sound on an emitter, or at the listener; asks for a `Music`"),
+    action("PlayQueued", &[SOUND, EMITTER.optional()], "As `Play`, but waits for a place where a `MaxInstances` or a stream is full"),
     action("PlayAt", &[SOUND, X, Y, Z], "Plays a sound at a fixed place"),
     action("Queue", &[SOUND, Parameter::name("after"), FADE], "Plays a sound when the latest play of another ends, and where that is: with no gap, or with this crossfade"),
     action("Skip", &[TARGET, FADE], "Goes on to the target's next track or queued sound"),
     action("SwitchTrack", &[Parameter::name("playlist"), Parameter::name("track"), Parameter::new("on", Flag)], "Switches a playlist's track on or off"),
-    action("Stop", &[TARGET, FADE], "Stops the target"),
+    action("Stop", &[TARGET, FADE], "Stops the target; withdraws the request for a `Music`"),
     action("Pause", &[TARGET, FADE], "Pauses the target"),
     action("Resume", &[TARGET, FADE], "Resumes the target"),
     action("Seek", &[TARGET, Parameter::new("position", Type::SECONDS)], "Jumps to this many seconds into the sample"),
@@ -67,6 +71,9 @@ const ACTIONS: &[P] = &[
     action("Leave", &[EMITTER.optional()], "Lets the place of an emitter, or of the listener, decide its space again"),
     action("Occlude", &[EMITTER, AMOUNT, FADE], "Says how far a wall shuts an emitter off"),
     action("Obstruct", &[EMITTER, AMOUNT, FADE], "Says how far an obstacle stands in an emitter's direct path"),
+    action("Foley", &[Parameter::new("surface", Reference("foley_group")), Parameter::name("class"), Parameter::new("event", Choice(&EVENT_NAMES)), EMITTER.optional()], "Plays what a class of soldier sounds like on a surface"),
+    action("Region", &[Parameter::new("region", Reference("region")), Parameter::new("side", Choice(&SIDE_NAMES)), Parameter::new("reinforcements", Type::FRACTION), X, Y, Z, SECONDS], "Keeps the player inside a trigger region, whose centre is at this place, for that long"),
+    action("EnableGroup", &[Parameter::new("group", Reference("group")), ON], "Switches a trigger region's `Group` on or off"),
 ];
 
 #[rustfmt::skip]
@@ -79,7 +86,6 @@ pub(crate) static SCENE: Kind = Kind {
         P::of("Duration", Type::SECONDS, "Its length in seconds").otherwise(Described("until its sounds end")),
         P::call("At", &[Parameter::new("time", Type::SECONDS), BOUNDARY.optional()], "What happens this many seconds in, or at the music's next such boundary from then").repeated().holding(ACTIONS),
     ]],
-    unplayed: None,
 };
 
 #[rustfmt::skip]
@@ -92,25 +98,36 @@ pub(crate) static LANGUAGE: Kind = Kind {
         P::name("Folder", "The name of the folders that hold its audio").otherwise(Described("its name")),
         P::of("Fallback", Reference("language"), "The language that gives the lines it lacks").otherwise(Described("the first")),
     ]],
-    unplayed: None,
 };
 
 #[rustfmt::skip]
 pub(crate) static PROFILE: Kind = Kind {
     word: "profile",
     keywords: &["Profile"],
-    meaning: "How the engine mixes.",
+    meaning: "How a project is loaded and mixed.",
     parts: &[&[
         NAME,
         P::of("Inherit", Reference("profile"), "The profile that gives its defaults").otherwise(Described("`modern`")),
+        P::of("Loader", Choice(Rules::WORDS), "The rules by which the project's objects are loaded"),
         P::name("Law", "The rules that turn a sound's place into level, pan and pitch"),
         P::of("Voices", Whole(1.0, 16_384.0), "How many sounds can be heard at once; no more than `Instances`"),
         P::of("Instances", Whole(1.0, 1_048_576.0), "How many can be playing, heard or not"),
+        P::of("OneShots", Whole(0.0, 1_048_576.0), "How many `Sound`s that do not loop can be playing; 0 is no limit of their own"),
+        P::of("OneShotClaim", Choice(&["heard", "bus"]), "What a new one-shot's audibility is taken to be at that limit: its level as heard, or its bus's gain alone"),
         P::of("Streams", Whole(1.0, 1024.0), "How many files can be open for streaming at once"),
+        P::of("SegmentsAtOnce", Whole(0.0, 1024.0), "How many segments of each `Stream` can be playing; 0 is no limit"),
         P::of("Interpolation", Choice(&["sinc", "cubic", "linear"]), "How samples are resampled"),
+        P::of("MinRate", RATE, "The fewest frames of a sample in memory for each frame of output"),
+        P::of("MaxRate", RATE, "The most such frames; no less than `MinRate`"),
         P::of("Limiter", Flag, "Keeps the output under full scale"),
         P::of("Smoothing", Flag, "Ramps changes, so that they do not click"),
         P::of("SpeedOfSound", Number(0.001, HUGE), "For doppler, in units of distance a second"),
+        P::of("RollOffFactor", Number(0.0, 1000.0), "Multiplies every sound's `RollOff`"),
+        P::of("Headphones", Flag, "Narrows the pan of the `battlefront` law"),
+        P::of("Occlusion", Choice(&["filter", "gain"]), "Whether walls and obstacles dull a sound, or only turn it down"),
+        P::of("SpaceHalfLife", Type::SECONDS, "Seconds for a change of space to go half of the remaining way; 0 is a straight half-second"),
+        P::of("Ducking", Choice(&["heard", "playing"]), "Whether a bus ducks another while its sounds are heard, or while any is playing"),
+        P::of("GraphSmoothing", Flag, "Ramps the results of graphs"),
+        P::of("OneShotLayerTimes", Flag, "A layered sound that is not on an emitter obeys its layers' play times"),
     ]],
-    unplayed: None,
 };

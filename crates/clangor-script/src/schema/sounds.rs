@@ -128,7 +128,6 @@ pub(crate) static SOUND: Kind = Kind {
             P::call("Sample", CHOICE, "A sample, its share of the picks, and the seconds for which it then rests").repeated(),
         ])],
     ],
-    unplayed: None,
 };
 
 #[rustfmt::skip]
@@ -148,7 +147,6 @@ pub(crate) static STREAM: Kind = Kind {
             ]),
         ],
     ],
-    unplayed: None,
 };
 
 const TRACK: &[Parameter] = &[
@@ -175,5 +173,4 @@ pub(crate) static PLAYLIST: Kind = Kind {
             ]),
         ],
     ],
-    unplayed: None,
 };

@@ -28,7 +28,6 @@ pub(crate) static REVERB: Kind = Kind {
         P::number("Density", PERCENT, 100.0, "How closely they are packed"),
         P::number("HFReference", Number(20.0, 20_000.0), 5000.0, "Where high frequencies begin, in hertz"),
     ]],
-    unplayed: None,
 };
 
 const fn coordinate(name: &'static str) -> Parameter {
@@ -80,5 +79,4 @@ pub(crate) static SPACE: Kind = Kind {
             P::call("Space", CONNECTION, "A space, and how shut off it is; 0 is wide open").repeated(),
         ]),
     ]],
-    unplayed: None,
 };

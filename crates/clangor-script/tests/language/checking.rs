@@ -163,22 +163,6 @@ fn an_unknown_or_nameless_object_is_left_out_and_the_rest_loads() {
 }
 
 #[test]
-fn what_is_not_played_gets_one_warning_with_a_count() {
-    let loaded = load(
-        r#"Music() { Name("a"); Priority(1); } Music() { Name("b"); } Region() { Name("c"); }"#,
-    )
-    .reports(&[
-        "warning: `Music` has no effect: this version has no music rules",
-        "warning: `Region` has no effect: this version has no trigger regions",
-    ]);
-    assert!(
-        loaded.diagnostics[0]
-            .to_string()
-            .contains("first of 2 uses")
-    );
-}
-
-#[test]
 fn a_diagnostic_shows_the_line_and_what_to_do() {
     let loaded = load("Bus() { Name(\"music\"); }\nSound() { Name(\"é\"); Bus(\"muisc\"); }");
     let error = &loaded.diagnostics[0];
@@ -200,6 +184,7 @@ fn profiles_start_from_modern() {
     )
     .clean();
     let profiles: Vec<_> = (loaded.definitions.profiles.iter())
+        .filter(|one| one.name.text() != "battlefront")
         .map(|one| {
             (
                 one.name.text(),

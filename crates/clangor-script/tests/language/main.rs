@@ -31,7 +31,7 @@ fn load_for(platform: Platform, files: &[&[u8]]) -> Loaded {
         Config::read(format!("{index}.snd"), bytes, platform, &mut diagnostics)
     };
     let configs: Vec<_> = files.iter().enumerate().map(read).collect();
-    let definitions = resolve(&configs, &mut diagnostics);
+    let definitions = resolve(&configs, "modern", &mut diagnostics);
     Diagnostic::sort(&mut diagnostics);
     Loaded {
         definitions,

@@ -64,13 +64,9 @@ fn every_kind_has_an_example() {
 }
 
 #[test]
-fn each_example_loads_alone_with_no_diagnostic_but_for_a_kind_that_is_not_played() {
+fn each_example_loads_alone_with_no_diagnostic() {
     for example in examples("snd") {
-        let (keyword, _) = example.split_once('(').unwrap();
-        let unplayed = format!("warning: `{keyword}` has no effect: this version has no");
-        let mut found = summaries(&load(&example).diagnostics);
-        found.retain(|summary| !summary.starts_with(&unplayed));
-        assert_eq!(found, [""; 0], "{example}");
+        assert_eq!(summaries(&load(&example).diagnostics), [""; 0], "{example}");
     }
 
     let mut diagnostics = Vec::new();
@@ -80,18 +76,20 @@ fn each_example_loads_alone_with_no_diagnostic_but_for_a_kind_that_is_not_played
 }
 
 #[test]
-fn the_modern_profile_is_shown_as_it_is_built_in() {
+fn the_built_in_profiles_are_shown_as_they_are() {
     let shown = examples("text")
         .concat()
-        .replace(r#"Name("modern")"#, r#"Name("shown")"#);
-    let heir = r#"Profile() { Name("heir"); }"#;
-    let loaded = load(shown + heir).clean();
-    let written = |name| {
-        let object = loaded
-            .definitions
-            .objects()
-            .find(|object| object.name().text() == name);
-        object.unwrap().properties()
-    };
-    assert_eq!(written("shown"), written("heir"));
+        .replace("Name(\"", "Name(\"shown_");
+    for name in ["modern", "battlefront"] {
+        let heir = format!(r#"Profile() {{ Name("heir"); Inherit("{name}"); }}"#);
+        let loaded = load(format!("{shown}{heir}")).clean();
+        let written = |name: &str| {
+            let mut objects = loaded.definitions.objects();
+            let object = objects.find(|object| object.name().text() == name);
+            let mut properties = object.unwrap().properties();
+            properties.retain(|(property, _)| *property != "Inherit");
+            properties
+        };
+        assert_eq!(written(&format!("shown_{name}")), written("heir"));
+    }
 }

@@ -52,10 +52,12 @@ fn every_action_takes_its_arguments_in_order() {
                 seconds: 7.
             },
             Action::Play {
+                is_queued: false,
                 sound: sound(),
                 emitter: None
             },
             Action::Play {
+                is_queued: false,
                 sound: sound(),
                 emitter: Some(1)
             },

@@ -183,7 +183,10 @@ fn a_profile_limits_the_open_streams() {
     let loaded = load(r#"Profile() { Name("a"); Streams(2000); }"#)
         .reports(&["warning: `Streams` must be a whole number from 1 to 1024"]);
     let profiles = loaded.definitions.profiles.iter();
-    assert_eq!(Vec::from_iter(profiles.map(|it| it.streams)), [128, 1024]);
+    assert_eq!(
+        Vec::from_iter(profiles.map(|it| it.streams)),
+        [128, 6, 1024]
+    );
 }
 
 #[test]

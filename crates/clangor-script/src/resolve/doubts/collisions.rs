@@ -14,14 +14,9 @@ type Realm = &'static str;
 
 pub(super) fn check(project: &Project, doubts: &mut Doubts) {
     let mut names = Vec::new();
-    let played = || {
-        project
-            .objects
-            .iter()
-            .filter(|object| object.kind.unplayed.is_none())
-    };
-    names.extend(played().map(|object| (realm_of_kind(object.kind.word), object.name.clone())));
-    for uses in played().flat_map(|object| &object.own) {
+    let objects = || project.objects.iter();
+    names.extend(objects().map(|object| (realm_of_kind(object.kind.word), object.name.clone())));
+    for uses in objects().flat_map(|object| &object.own) {
         for setting in uses.iter().filter(|setting| !setting.is("Name")) {
             gather(setting, &mut names);
         }

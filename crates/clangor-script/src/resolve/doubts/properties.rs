@@ -29,9 +29,9 @@ pub(super) fn check(project: &Project, built: &Built, heard: &[Heard], doubts: &
     };
     for one in heard {
         limit(one.object, doubts);
-        match one.sound.kind.has_parts() {
-            true => parts(one, doubts),
-            false => source(one, doubts),
+        match one.sound.kind.list() {
+            None => parts(one, doubts),
+            Some(_) => source(one, doubts),
         }
     }
     for object in all(&BUS) {
