@@ -11,6 +11,7 @@ use crate::director::{Growth, Succession};
 use crate::geometry::{Facing, Motion, Vec3};
 use crate::mixer::Source;
 use crate::name::Key;
+use crate::play::WhenFull;
 use crate::value::{Datum, Owner};
 use crate::{EmitterId, InstanceId, Outcome, Status, Target};
 
@@ -107,6 +108,8 @@ pub(crate) enum Change {
 pub(crate) enum Act {
     Start,
     Stop,
+    /// A stop that lets a piece of music have its least time.
+    Withdraw,
     Pause,
     Resume,
     Seek(f64),
@@ -133,6 +136,7 @@ pub(crate) struct Launch {
     pub skip: Option<f64>,
     pub after: Option<InstanceId>,
     pub is_paused: bool,
+    pub when_full: WhenFull,
 }
 
 /// What a play brings besides its sound's name.

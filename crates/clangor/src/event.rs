@@ -92,7 +92,7 @@ pub enum Reason {
     OutOfRange,
     /// All the profile's `Voices` were in use by sounds at least as important.
     VoiceLimit,
-    /// All the profile's `Instances` were in use.
+    /// All the profile's `Instances`, or its `OneShots`, were in use.
     InstanceLimit,
     /// The sound had its `MaxInstances`.
     SoundLimit,
@@ -100,8 +100,12 @@ pub enum Reason {
     GroupLimit,
     /// Its bus, or one above that, had its `MaxInstances`.
     BusLimit,
-    /// All the profile's `Streams` were in use by sounds at least as important.
+    /// All the profile's `Streams`, or its `SegmentsAtOnce`, were in use by sounds at least as important.
     StreamLimit,
+    /// Another `Music` is playing.
+    OtherMusic,
+    /// A `Music` is waiting out its `MinInactiveTime`.
+    Resting,
     /// A stream is being opened at a new place, after a seek or after being virtual.
     Buffering,
     /// A stream's audio did not come in time.
@@ -140,6 +144,8 @@ impl fmt::Display for Reason {
             Self::GroupLimit => "group limit",
             Self::BusLimit => "bus limit",
             Self::StreamLimit => "stream limit",
+            Self::OtherMusic => "other music",
+            Self::Resting => "resting",
             Self::Buffering => "buffering",
             Self::Underrun => "underrun",
             Self::StreamFailed => "stream failed",

@@ -41,8 +41,10 @@ pub(crate) struct Plan {
     /// Files that play under their own names, by checksum, and the sound whose properties they take.
     files: BTreeMap<u32, Arc<Source>>,
     file_template: usize,
-    /// By the hash of the name, and then by kind, so that the first of a name is the one that wins it.
-    sound_indices: BTreeMap<(u32, SoundKind), usize>,
+    /// By the hash of the name and a kind, or no kind for the one that wins the name.
+    sound_indices: BTreeMap<(u32, Option<SoundKind>), usize>,
+    pub foley: Vec<script::Surface>,
+    pub regions: Vec<script::Region>,
     pub bus_indices: Indices,
     pub group_indices: Indices,
     pub snapshot_indices: Indices,
@@ -70,9 +72,11 @@ impl Indices {
 
 impl Plan {
     /// Audio that has not changed since `previous` keeps its [`Source`], so that voices play straight on.
+    /// `linked_as` is the profile whose loader rules resolved it.
     pub fn link(
         resolved: Resolved,
         settings: &Settings,
+        linked_as: &str,
         previous: Option<&Self>,
     ) -> Result<(Self, Vec<Diagnostic>), Error> {
         let Resolved {
@@ -88,19 +92,20 @@ impl Plan {
             snapshots,
             spaces,
             profiles,
+            foley,
+            regions,
             ..
         } = definitions;
         check_laws(&profiles, &mut diagnostics);
         let profile = find_profile(&profiles, &settings.profile)?.clone();
+        let rules = find_profile(&profiles, linked_as)?.rules;
         let law = find_law(&profile.law).unwrap_or(LAWS[0]).1(&profile);
         let (file_template, files) =
             bare.map_or_else(Default::default, |bare| (bare.template, bare.by_checksum));
         let plan = Self {
-            sound_indices: sounds
-                .iter()
-                .map(|sound| (sound.name.hash(), sound.kind))
-                .zip(0..)
-                .collect(),
+            sound_indices: index_sounds(&sounds, rules),
+            foley,
+            regions,
             bus_indices: Indices::of(&buses, |bus| &bus.name),
             group_indices: Indices::of(&groups, |group| &group.name),
             snapshot_indices: Indices::of(&snapshots, |snapshot| &snapshot.name),
@@ -138,11 +143,7 @@ impl Plan {
     }
 
     pub fn sound_index(&self, name: Key) -> Option<usize> {
-        let mut namesakes = self
-            .sound_indices
-            .range((name.hash, name.kind.unwrap_or(SoundKind::ALL[0]))..);
-        let (&(hash, kind), &index) = namesakes.next()?;
-        (hash == name.hash && name.kind.is_none_or(|wanted| wanted == kind)).then_some(index)
+        self.sound_indices.get(&(name.hash, name.kind)).copied()
     }
 
     /// The name that means this sound, and no other kind's.
@@ -190,6 +191,24 @@ impl Plan {
     pub fn all_sources(&self) -> impl Iterator<Item = &Arc<Source>> {
         self.sources.values().chain(self.files.values())
     }
+}
+
+fn index_sounds(
+    sounds: &[Sound],
+    rules: script::Rules,
+) -> BTreeMap<(u32, Option<SoundKind>), usize> {
+    let mut indices = BTreeMap::new();
+    for &kind in rules.precedence() {
+        for (index, sound) in sounds
+            .iter()
+            .enumerate()
+            .filter(|(_, sound)| sound.kind == kind)
+        {
+            indices.insert((sound.name.hash(), Some(kind)), index);
+            indices.entry((sound.name.hash(), None)).or_insert(index);
+        }
+    }
+    indices
 }
 
 fn link_sources<K: Ord>(

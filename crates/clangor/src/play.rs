@@ -13,6 +13,16 @@ pub(crate) enum Place {
     On(EmitterId),
 }
 
+/// What a play does when one of its limits is full.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum WhenFull {
+    /// What the limit says.
+    #[default]
+    Compete,
+    Wait,
+    GiveUp,
+}
+
 /// A sound to play, with choices for this one playing. A plain name converts into one.
 ///
 /// ```
@@ -30,6 +40,7 @@ pub struct Play<'a> {
     pub(crate) skip: Option<f64>,
     pub(crate) after: Option<InstanceId>,
     pub(crate) is_paused: bool,
+    pub(crate) when_full: WhenFull,
     /// By the hashes of their names.
     pub(crate) values: [Option<(u32, Value)>; MAX_VALUES],
     pub(crate) has_too_many_values: bool,
@@ -49,6 +60,7 @@ impl<'a> Play<'a> {
             skip: None,
             after: None,
             is_paused: false,
+            when_full: WhenFull::Compete,
             values: [None; _],
             has_too_many_values: false,
         }
@@ -121,6 +133,15 @@ impl<'a> Play<'a> {
     pub fn after(self, instance: InstanceId) -> Self {
         Self {
             after: Some(instance),
+            ..self
+        }
+    }
+
+    /// Where a `MaxInstances` is full, waits for a place and steals nothing, as a line of dialogue might. The
+    /// most important goes first, and only the four most important wait for each limit.
+    pub fn queued(self) -> Self {
+        Self {
+            when_full: WhenFull::Wait,
             ..self
         }
     }

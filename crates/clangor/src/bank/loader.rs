@@ -156,7 +156,7 @@ impl Loader {
         }
         // A segment's `Stream` may be inherited, so only resolved names say which audio is wanted.
         // What is wrong with them is reported when the bank is linked.
-        let definitions = clangor_script::resolve(&configs, &mut Vec::new());
+        let definitions = clangor_script::resolve(&configs, "modern", &mut Vec::new());
         catalogue.languages = Languages::new(&definitions.languages, self.language.as_deref())?;
         let language = catalogue
             .languages

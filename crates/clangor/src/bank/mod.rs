@@ -115,9 +115,9 @@ impl Bank {
     }
 
     /// Looks up every name. This does no I/O.
-    pub(crate) fn resolve(&self) -> Resolved {
+    pub(crate) fn resolve(&self, profile: &str) -> Resolved {
         let mut diagnostics = self.0.diagnostics.clone();
-        let mut definitions = clangor_script::resolve(&self.0.configs, &mut diagnostics);
+        let mut definitions = clangor_script::resolve(&self.0.configs, profile, &mut diagnostics);
         let samples = &self.0.samples;
         for (key, error) in &samples.errors {
             definitions.blame_sample(*key, error.clone());

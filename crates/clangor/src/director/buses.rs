@@ -329,8 +329,20 @@ impl Director {
     pub(super) fn duck(&mut self) {
         let states = &mut self.buses.states;
         states.iter_mut().for_each(|bus| bus.is_sounding = false);
-        for &index in self.instances.voiced() {
-            states[self.plan.sounds[self.instances[index].sound].bus].is_sounding = true;
+        let unheard = if self.plan.profile.ducks_unheard {
+            self.instances.unvoiced()
+        } else {
+            &[]
+        };
+        for instance in self
+            .instances
+            .voiced()
+            .iter()
+            .chain(unheard)
+            .map(|&index| &self.instances[index])
+        {
+            states[self.plan.sounds[instance.sound].bus].is_sounding |=
+                instance.run.is_some() && !instance.is_paused;
         }
         for (index, written) in self.plan.buses.iter().enumerate().rev() {
             let is_sounding = states[index].is_sounding;

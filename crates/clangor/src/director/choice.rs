@@ -8,6 +8,8 @@ use crate::plan::Plan;
 pub(super) struct Memory {
     /// The frame from which the sound may play again.
     ready: u64,
+    /// For a piece of music, the frame on which its rest ends.
+    pub rested: u64,
     pub entries: Box<[Entry]>,
     /// The entry that was played last.
     pub last: Option<usize>,
@@ -27,6 +29,7 @@ impl Choices {
     pub fn new(plan: &Plan) -> Self {
         let memory = |sound: &Sound| Memory {
             ready: 0,
+            rested: 0,
             entries: vec![Entry::default(); sound.samples.len()].into(),
             last: None,
         };
@@ -113,7 +116,7 @@ impl Memory {
 
     /// Takes over from the same sound in the previous plan, given each old entry's place in this one.
     pub fn inherit(&mut self, old: &Self, places: &[Option<usize>]) {
-        self.ready = old.ready;
+        (self.ready, self.rested) = (old.ready, old.rested);
         self.last = old.last.and_then(|last| places[last]);
         for (&entry, &place) in old.entries.iter().zip(places) {
             place.inspect(|&place| self.entries[place] = entry);

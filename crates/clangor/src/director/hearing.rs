@@ -108,9 +108,13 @@ impl Director {
             * bus.pitch
             * heard.map_or(1.0, |heard| heard.pitch);
         let mut ratio = f64::from(pitch) * (run.source.rate() / self.rate);
-        if !run.is_resident() {
-            ratio = ratio.min(self.top_ratio_on_tape(run.source.channels()));
-        }
+        ratio = if run.is_resident() {
+            ratio
+                .max(self.plan.profile.min_rate.into())
+                .min(self.plan.profile.max_rate.into())
+        } else {
+            ratio.min(self.top_ratio_on_tape(run.source.channels()))
+        };
         let step = Step::from_ratio(ratio);
         let Some(heard) = heard else {
             self.note_hearing(question.index, 0.0, step);

@@ -3,6 +3,7 @@ use std::sync::Arc;
 use clangor_dsp::{Position, Step};
 
 use super::glide::Glide;
+use super::jukebox::Request;
 use super::parts::Container;
 use super::paths::Separation;
 use super::playlists::Turn;
@@ -12,6 +13,7 @@ use crate::channel::{Anchor, Control};
 use crate::law::Heard;
 use crate::mixer::{Run, Source, VoiceId};
 use crate::name::Key;
+use crate::play::WhenFull;
 use crate::{InstanceId, Outcome, Reason, Status};
 
 /// One playing of a sound: a handle, a clock and a rank. It has a voice only while it is heard.
@@ -27,6 +29,7 @@ pub(crate) struct Instance {
     pub anchor: Anchor,
     pub dice: Dice,
     pub priority: Option<f32>,
+    pub when_full: WhenFull,
     pub values: List,
     /// Seconds into the sample at which to start.
     pub skip: Option<f64>,
@@ -114,6 +117,8 @@ pub(crate) enum Material {
     },
     /// A layered sound or a switch.
     Parts(Container),
+    /// A `Music` that has been asked for.
+    Request(Request),
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -205,6 +210,17 @@ impl Instance {
             Material::Parts(container) => Some(container),
             _ => None,
         }
+    }
+
+    pub fn request_mut(&mut self) -> Option<&mut Request> {
+        match &mut self.material {
+            Material::Request(request) => Some(request),
+            _ => None,
+        }
+    }
+
+    pub fn is_request(&self) -> bool {
+        matches!(self.material, Material::Request(_))
     }
 
     pub fn is_stopping(&self) -> bool {

@@ -1,107 +1,214 @@
-//! `MaxInstances`, for sounds, groups and buses.
+//! `MaxInstances`, for sounds, groups and buses, and a profile's `OneShots` and `SegmentsAtOnce`.
 //!
 //! A play counts once against a limit, however many parts it has. One that is fading to a stop no longer counts.
 
-use clangor_script::{Limit, Steal};
+use std::collections::BTreeMap;
+
+use clangor_script::{Limit, SoundKind, Steal};
 
 use super::Director;
-use super::instance::Instance;
+use super::instance::{Instance, Stage};
+use super::trigger::Casting;
 use crate::plan::Plan;
+use crate::play::WhenFull;
 use crate::{Outcome, Reason};
 
-/// The instances that count against each limit, oldest first: those of sounds, of groups, and then of buses.
+/// How many plays may wait for one limit.
+const MAX_WAITING: usize = 4;
+
+/// Who gives way when a limit is full.
+#[derive(Clone, Copy, PartialEq)]
+enum Policy {
+    Written(Steal),
+    /// The least important, to a newcomer that is strictly more so.
+    OneShots,
+    /// The least important, to a newcomer that is not less so.
+    Segments,
+}
+
+/// One limit, and the instances that count against it, oldest first.
+struct Roster {
+    members: Vec<u32>,
+    capacity: usize,
+    policy: Policy,
+    reason: Reason,
+}
+
+/// For each of the plan's sounds, groups and buses, the index of its roster if it has one.
 pub(super) struct Rosters {
-    members: Box<[Vec<u32>]>,
-    has_any: bool,
+    all: Vec<Roster>,
+    sounds: Box<[Option<usize>]>,
+    /// The profile's roster that a sound counts against.
+    pools: Box<[Option<usize>]>,
+    groups: Box<[Option<usize>]>,
+    buses: Box<[Option<usize>]>,
 }
 
 impl Rosters {
     pub fn new(plan: &Plan) -> Self {
-        let limits = (plan.sounds.iter().map(|sound| sound.limit))
-            .chain(plan.groups.iter().map(|group| group.limit))
-            .chain(plan.buses.iter().map(|bus| bus.limit));
+        let mut all = Vec::new();
+        let mut add = |capacity: u32, policy, reason| {
+            let capacity = capacity as usize;
+            all.push(Roster {
+                members: Vec::with_capacity(capacity),
+                capacity,
+                policy,
+                reason,
+            });
+            all.len() - 1
+        };
+        let mut written = |limit: Option<Limit>, reason| {
+            limit.map(|limit| add(limit.instances, Policy::Written(limit.steal), reason))
+        };
+        let sounds = plan
+            .sounds
+            .iter()
+            .map(|sound| written(sound.limit, Reason::SoundLimit))
+            .collect();
+        let groups = plan
+            .groups
+            .iter()
+            .map(|group| written(group.limit, Reason::GroupLimit))
+            .collect();
+        let buses = plan
+            .buses
+            .iter()
+            .map(|bus| written(bus.limit, Reason::BusLimit))
+            .collect();
+
+        let one_shots = plan
+            .profile
+            .one_shots
+            .map(|most| add(most, Policy::OneShots, Reason::InstanceLimit));
+        let mut streams = BTreeMap::new();
+        let pools = plan.sounds.iter().map(|sound| match sound.kind {
+            SoundKind::Sound => one_shots.filter(|_| !sound.looping),
+            SoundKind::Stream => {
+                let (most, name) = plan.profile.segments_at_once.zip(sound.stream.as_ref())?;
+                Some(
+                    *streams
+                        .entry(name.hash())
+                        .or_insert_with(|| add(most, Policy::Segments, Reason::StreamLimit)),
+                )
+            }
+            _ => None,
+        });
         Self {
-            has_any: limits.clone().any(|limit| limit.is_some()),
-            members: limits
-                .map(|limit| Vec::with_capacity(limit.map_or(0, |limit| limit.instances as usize)))
-                .collect(),
+            pools: pools.collect(),
+            sounds,
+            groups,
+            buses,
+            all,
         }
     }
 }
 
-/// One limit on an instance.
-#[derive(Clone, Copy)]
-struct Rule {
-    roster: usize,
-    limit: Limit,
-    reason: Reason,
-}
-
-/// The limits that an instance has yet to be put to.
+/// The rosters that an instance has yet to be put to.
 #[derive(Clone, Copy)]
 struct Rules {
-    sound: Option<usize>,
-    group: Option<usize>,
+    own: [Option<usize>; 3],
     bus: Option<usize>,
     /// From this bus up, its parent counts for it.
     parents_bus: Option<usize>,
 }
 
 impl Rules {
-    fn next(&mut self, plan: &Plan) -> Option<Rule> {
-        let (groups, buses) = (plan.sounds.len(), plan.sounds.len() + plan.groups.len());
-        loop {
-            let (roster, limit, reason) = if let Some(sound) = self.sound.take() {
-                (sound, plan.sounds[sound].limit, Reason::SoundLimit)
-            } else if let Some(group) = self.group.take() {
-                (groups + group, plan.groups[group].limit, Reason::GroupLimit)
-            } else {
+    fn next(&mut self, director: &Director) -> Option<usize> {
+        self.own.iter_mut().find_map(Option::take).or_else(|| {
+            loop {
                 let bus = self.bus.filter(|_| self.bus != self.parents_bus)?;
-                self.bus = plan.buses[bus].parent;
-                (buses + bus, plan.buses[bus].limit, Reason::BusLimit)
-            };
-            if let Some(limit) = limit {
-                return Some(Rule {
-                    roster,
-                    limit,
-                    reason,
-                });
+                self.bus = director.plan.buses[bus].parent;
+                if let Some(roster) = director.rosters.buses[bus] {
+                    return Some(roster);
+                }
             }
-        }
+        })
     }
 }
 
 impl Director {
     fn rules(&self, instance: &Instance) -> Rules {
-        let bus = |instance: &Instance| self.plan.sounds[instance.sound].bus;
+        let (rosters, bus) = (&self.rosters, |instance: &Instance| {
+            self.plan.sounds[instance.sound].bus
+        });
         Rules {
-            sound: Some(instance.sound).filter(|_| !instance.is_track()),
-            group: self.group_of(instance),
+            own: [
+                rosters.sounds[instance.sound].filter(|_| !instance.is_track()),
+                rosters.pools[instance.sound],
+                self.group_of(instance)
+                    .and_then(|group| rosters.groups[group]),
+            ],
             bus: Some(bus(instance)),
             parents_bus: instance.parent.map(|parent| bus(&self.instances[parent])),
         }
     }
 
+    /// Whether a queued play has to go on waiting for a place. It is refused if too many are ahead of it.
+    pub(super) fn must_wait(&mut self, index: u32) -> Result<bool, Reason> {
+        if self.instances[index].when_full != WhenFull::Wait
+            || self.cast(index, &mut Casting::default()).is_err()
+        {
+            return Ok(false);
+        }
+        let (mut rules, mut must_wait) = (self.rules(&self.instances[index]), false);
+        while let Some(roster) = rules.next(self) {
+            self.drop_finished(roster, self.instances[index].onset.frame);
+            let ahead = self.count_ahead(index, roster);
+            let Roster {
+                members,
+                capacity,
+                reason,
+                ..
+            } = &self.rosters.all[roster];
+            if members.len() + ahead >= capacity + MAX_WAITING {
+                return Err(*reason);
+            }
+            must_wait |= members.len() + ahead >= *capacity;
+        }
+        self.intake.spent += self.instances.tended().len();
+        Ok(must_wait)
+    }
+
+    /// How many of the plays that wait for a roster are more important than this one, or as important and older.
+    fn count_ahead(&self, index: u32, roster: usize) -> usize {
+        let (own, mut is_older) = (self.instances[index].importance, true);
+        let is_ahead = |&&other: &&u32| {
+            is_older &= other != index;
+            let rival = &self.instances[other];
+            let is_waiting = rival.when_full == WhenFull::Wait && rival.stage == Stage::Due;
+            is_waiting && (rival.importance > own || rival.importance == own && is_older) && {
+                let mut rules = self.rules(rival);
+                std::iter::from_fn(|| rules.next(self)).any(|its| its == roster)
+            }
+        };
+        self.instances.tended().iter().filter(is_ahead).count()
+    }
+
     /// Counts a newcomer against its limits, stealing where they allow it. It steals nothing unless all do.
     pub(super) fn enrol(&mut self, index: u32, frame: u64) -> Result<(), Reason> {
-        if !self.rosters.has_any {
+        if self.rosters.all.is_empty() {
             return Ok(());
         }
         let rules = self.rules(&self.instances[index]);
         let mut untried = rules;
-        while let Some(rule) = untried.next(&self.plan) {
-            self.drop_finished(rule, frame);
-            self.victim(rule, index)?;
+        while let Some(roster) = untried.next(self) {
+            self.drop_finished(roster, frame);
+            self.victim(roster, index)?;
         }
         untried = rules;
-        while let Some(rule) = untried.next(&self.plan) {
-            if let Ok(Some(victim)) = self.victim(rule, index) {
-                let rival = self.instances[index].name.hash;
-                self.stop(victim, frame, None, Outcome::Stolen(rule.reason), rival);
+        while let Some(roster) = untried.next(self) {
+            if let Ok(Some(victim)) = self.victim(roster, index) {
+                let outcome = Outcome::Stolen(self.rosters.all[roster].reason);
+                self.stop(
+                    victim,
+                    frame,
+                    None,
+                    outcome,
+                    self.instances[index].name.hash,
+                );
             }
-            let members = &mut self.rosters.members[rule.roster];
-            if members.len() < members.capacity() {
-                members.push(index);
+            if !self.is_full(roster) {
+                self.rosters.all[roster].members.push(index);
             }
             self.instances[index].is_enrolled = true;
         }
@@ -111,21 +218,24 @@ impl Director {
     pub(super) fn unenrol(&mut self, index: u32) {
         if std::mem::take(&mut self.instances[index].is_enrolled) {
             let mut rules = self.rules(&self.instances[index]);
-            while let Some(rule) = rules.next(&self.plan) {
-                self.rosters.members[rule.roster].retain(|&member| member != index);
+            while let Some(roster) = rules.next(self) {
+                self.rosters.all[roster]
+                    .members
+                    .retain(|&member| member != index);
             }
         }
     }
 
-    fn is_full(&self, rule: Rule) -> bool {
-        self.rosters.members[rule.roster].len() >= rule.limit.instances as usize
+    fn is_full(&self, roster: usize) -> bool {
+        let roster = &self.rosters.all[roster];
+        roster.members.len() >= roster.capacity
     }
 
     /// Members may have finished since they were last looked at.
-    fn drop_finished(&mut self, rule: Rule, frame: u64) {
+    fn drop_finished(&mut self, roster: usize, frame: u64) {
         let mut at = 0;
-        while self.is_full(rule)
-            && let Some(&member) = self.rosters.members[rule.roster].get(at)
+        while self.is_full(roster)
+            && let Some(&member) = self.rosters.all[roster].members.get(at)
         {
             self.catch_up_with_parts(member, frame);
             at += 1;
@@ -134,29 +244,51 @@ impl Director {
     }
 
     /// The member that must give way to a newcomer, if any must.
-    fn victim(&self, rule: Rule, index: u32) -> Result<Option<u32>, Reason> {
-        if !self.is_full(rule) {
+    fn victim(&self, roster: usize, index: u32) -> Result<Option<u32>, Reason> {
+        if !self.is_full(roster) {
             return Ok(None);
         }
-        let members = self.rosters.members[rule.roster].iter().copied();
-        let claim = |index: u32| match rule.limit.steal {
-            Steal::None | Steal::Oldest => 0.0,
-            Steal::Quietest => self.loudness(index),
-            Steal::Farthest => {
+        let (
+            Roster {
+                members,
+                policy,
+                reason,
+                ..
+            },
+            newcomer,
+        ) = (&self.rosters.all[roster], &self.instances[index]);
+        let claim = |index: u32| match policy {
+            Policy::Written(Steal::None | Steal::Oldest) => 0.0,
+            Policy::Written(Steal::Quietest) => self.loudness(index),
+            Policy::Written(Steal::Farthest) => {
                 let position = self.motion(self.instances[index].anchor).position;
                 -self.listeners[self.listeners.nearest(position)].distance_to(position)
             }
+            Policy::OneShots | Policy::Segments => self.instances[index].importance,
+        };
+        let prevails = |least: f32| match policy {
+            _ if newcomer.when_full == WhenFull::GiveUp => false,
+            Policy::Written(Steal::None) => false,
+            Policy::OneShots if self.plan.profile.claims_by_bus => {
+                self.importance(
+                    newcomer,
+                    self.buses.states[self.plan.sounds[newcomer.sound].bus]
+                        .mix
+                        .gain,
+                ) > least
+            }
+            Policy::OneShots => claim(index) > least,
+            Policy::Written(_) | Policy::Segments => claim(index) >= least,
         };
         // Of equals, the oldest goes.
         let weakest = members
-            .map(|member| (member, claim(member)))
+            .iter()
+            .map(|&member| (member, claim(member)))
             .min_by(|a, b| a.1.total_cmp(&b.1));
-        match weakest {
-            Some((weakest, least)) if rule.limit.steal != Steal::None && least <= claim(index) => {
-                Ok(Some(weakest))
-            }
-            _ => Err(rule.reason),
-        }
+        weakest
+            .filter(|&(_, least)| prevails(least))
+            .map(|(weakest, _)| Some(weakest))
+            .ok_or(*reason)
     }
 
     /// The audibility of an instance, or of the loudest of its parts.

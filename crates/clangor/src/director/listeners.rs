@@ -5,8 +5,6 @@ use std::ops::Index;
 use clangor_script::Space;
 
 use super::Director;
-use super::glide::Glide;
-use super::paths::CHANGE_OF_SPACE;
 use crate::atlas::OUTSIDE;
 use crate::geometry::{Facing, Motion, Vec3};
 use crate::law::Listener;
@@ -70,9 +68,10 @@ pub(super) struct Ears {
     pub listener: Listener,
     pub space: usize,
     pub acoustics: Acoustics,
-    /// Those of the space that it has left and of the one that it is in, and how far it has got between them.
+    /// Those of the space that it has left and of the one that it is in, and the frame of the change.
     change: [Acoustics; 2],
-    progress: Glide,
+    /// `None` if it took no time.
+    changed: Option<u64>,
 }
 
 impl Ears {
@@ -99,7 +98,7 @@ impl Listeners {
             space: OUTSIDE,
             acoustics: Acoustics::OPEN,
             change: [Acoustics::OPEN; 2],
-            progress: Glide::steady(1.0),
+            changed: None,
         };
         Self {
             ears: [ears; _],
@@ -152,11 +151,6 @@ impl Index<usize> for Listeners {
 impl Director {
     pub(super) fn locate_listeners(&mut self) {
         let frame = self.block_end();
-        let change = if self.was_silent {
-            0
-        } else {
-            self.smoothing(CHANGE_OF_SPACE) as u32
-        };
         for at in 0..self.listeners.count {
             let emitter = self.listeners.ears[at].emitter;
             let motion = self.bodies.body(emitter).at(frame);
@@ -174,10 +168,12 @@ impl Director {
             ears.space = space.unwrap_or(OUTSIDE);
             let acoustics = Acoustics::of(&self.plan.spaces[ears.space]);
             if acoustics != ears.change[1] {
-                (ears.change, ears.progress) = ([ears.acoustics, acoustics], Glide::steady(0.0));
-                ears.progress.head_for(1.0, self.now, change);
+                ears.change = [ears.acoustics, acoustics];
+                ears.changed = (!self.was_silent).then_some(self.now);
             }
-            ears.acoustics = ears.change[0].towards(acoustics, ears.progress.at(frame));
+            let (from, changed) = (ears.change[0], ears.changed);
+            let progress = changed.map_or(1.0, |changed| self.approach(0.0, 1.0, frame - changed));
+            self.listeners.ears[at].acoustics = from.towards(acoustics, progress);
         }
     }
 }

@@ -18,6 +18,7 @@
 //! | `streams` | Gets tapes for streams, and watches that they have frames |
 //! | `queues`, `playlists` | Instances that follow one another |
 //! | `music` | Beats, markers, and the commands that wait for them |
+//! | `jukebox` | Chooses between the pieces of `Music` that are asked for |
 //! | `tending` | Looks in every block at the instances that need it |
 //! | `succession` | Swaps the plan under playing sounds |
 //!
@@ -45,6 +46,7 @@ mod hearing;
 mod instance;
 mod instances;
 mod intake;
+mod jukebox;
 mod limits;
 mod listeners;
 mod music;
@@ -181,6 +183,7 @@ impl Director {
         self.receive_tapes();
         self.take_commands(channel);
         self.steer_voices();
+        self.choose_music();
         self.tend_instances();
         self.keep_time();
         self.review_virtuals();

@@ -11,7 +11,7 @@ use super::instance::{Instance, Material, Onset, Stage};
 use super::intake::ACT;
 use super::random::Draw;
 use super::trigger::Casting;
-use crate::channel::{Act, News, Report};
+use crate::channel::{Act, Anchor, News, Report};
 use crate::value::Datum;
 use crate::{InstanceId, Outcome, Reason};
 
@@ -102,7 +102,7 @@ impl Director {
             .find(|&part| self.instances[part].layer == Some(place as u16))
     }
 
-    fn add_part(&mut self, index: u32, place: usize) {
+    pub(super) fn add_part(&mut self, index: u32, place: usize) {
         self.intake.spent += ACT;
         let (id, container) = (self.new_part_id(), &self.instances[index]);
         let entry = &self.plan.sounds[container.sound].parts[place];
@@ -156,10 +156,13 @@ impl Director {
         } else {
             0
         };
+        let is_timed = self.plan.profile.times_one_shot_layers
+            || matches!(instance.anchor, Anchor::Emitter(_));
         (
             start,
             entry
                 .time
+                .filter(|_| is_timed)
                 .map(|time| start + frames(Draw::Time, time, entry.time_dev)),
         )
     }

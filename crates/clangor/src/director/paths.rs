@@ -11,8 +11,10 @@ use crate::atlas::OUTSIDE;
 use crate::channel::Anchor;
 use crate::geometry::Vec3;
 
-/// Seconds that a change of space takes.
-pub(super) const CHANGE_OF_SPACE: f64 = 0.5;
+/// Seconds that a change of space takes, in a profile with no `SpaceHalfLife`.
+const CHANGE_OF_SPACE: f64 = 0.5;
+/// A change that has a half-life is taken to be over when this much of it is left.
+const NEARLY_NOTHING: f32 = 1e-4;
 /// A sound that has a voice is looked for among the shapes once in this many blocks.
 const LOCATING_PERIOD: u64 = 8;
 /// The decibels that low and high frequencies lose to full occlusion, and to full obstruction.
@@ -77,17 +79,14 @@ impl Director {
         } else if !is_sounding || block.is_multiple_of(LOCATING_PERIOD) {
             separation.goal = self.separation(emitter, position, sound.space_distance, ears.space);
         }
-        let change = if is_sounding {
-            self.smoothing(CHANGE_OF_SPACE)
+        separation.now = if is_sounding {
+            self.approach(separation.now, separation.goal, BLOCK as u64)
         } else {
-            0
+            separation.goal
         };
-        let step = BLOCK as f32 / change as f32;
-        separation.now = separation
-            .goal
-            .clamp(separation.now - step, separation.now + step);
 
-        let (direct, send) = through(&ears.acoustics, separation.now);
+        let filters = self.plan.profile.filters_occlusion;
+        let (direct, send) = through(&ears.acoustics, separation.now, filters);
         let mut path = Path {
             direct,
             send,
@@ -108,7 +107,29 @@ impl Director {
         {
             path.direct = product(path.direct, beam(cone, facing.forward.dot(towards)));
         }
+        if !filters {
+            [path.direct, path.send] =
+                [path.direct, path.send].map(|[low, high]| [(low + high) / 2.0; 2]);
+        }
         path
+    }
+
+    /// Where a change of space from `from` to `to`, which are at most 1 apart, has got after so many frames.
+    pub(super) fn approach(&self, from: f32, to: f32, frames: u64) -> f32 {
+        let (profile, seconds) = (&self.plan.profile, frames as f64 / self.rate);
+        if from == to || !profile.smoothing {
+            to
+        } else if profile.space_half_life > 0.0 {
+            let left = (from - to) * libm::exp2f(-seconds as f32 / profile.space_half_life);
+            if left.abs() > NEARLY_NOTHING {
+                to + left
+            } else {
+                to
+            }
+        } else {
+            let step = (seconds / CHANGE_OF_SPACE) as f32;
+            to.clamp(from - step, from + step)
+        }
     }
 
     pub(super) fn named_space(&self, emitter: EmitterId) -> Option<usize> {
@@ -150,21 +171,24 @@ impl Director {
 }
 
 /// The direct and the sent gains. Half of the direct sound comes round the obstacle and half through the
-/// wall, and the reverb is fed through the wall.
-fn through(acoustics: &Acoustics, separation: f32) -> ([f32; 2], [f32; 2]) {
+/// wall, and the reverb is fed through the wall. With no filters, the two HF gains hold at every frequency.
+fn through(acoustics: &Acoustics, separation: f32, filters: bool) -> ([f32; 2], [f32; 2]) {
     let way = |[hf_gain, lf_ratio]: [f32; 2]| {
         let high = (1.0 - (1.0 - hf_gain) * separation).max(SHUT);
         [
-            if high < 1.0 {
+            if high < 1.0 && filters {
                 libm::powf(high, lf_ratio * separation)
             } else {
-                1.0
+                high
             },
             high,
         ]
     };
     let (round, through) = (way(acoustics.obstruction), way(acoustics.occlusion));
-    let [gain, hf_gain] = acoustics.direct;
+    let (gain, hf_gain) = (
+        acoustics.direct[0],
+        if filters { acoustics.direct[1] } else { 1.0 },
+    );
     let both = [round[0] + through[0], round[1] + through[1]];
     (product(both, [gain / 2.0, gain * hf_gain / 2.0]), through)
 }

@@ -8,6 +8,7 @@ use super::buses::{OPEN_HIGH_PASS, OPEN_LOW_PASS};
 use super::glide::Glide;
 use super::instance::Instance;
 use crate::channel::{Anchor, Control};
+use crate::law::modern::scaled_roll;
 use crate::plan::Plan;
 use crate::value::Datum;
 
@@ -18,7 +19,6 @@ const DISTANCE: u32 = hash("distance");
 const MAX_FACTOR: f32 = 1e6;
 /// The least pitch that graphs can give.
 const LOWEST_PITCH: f32 = 0.1;
-const FLATTEST_ROLL: f32 = -0.999_999;
 
 /// The game's factors for one group, by [`Output`].
 #[derive(Clone, Copy)]
@@ -100,12 +100,12 @@ impl Factors {
             old.mute_distance * self.of(Output::MuteDistance)
         };
         shaping.falloff = Falloff {
-            roll_in: (old.roll_in * self.of(Output::RollIn)).max(FLATTEST_ROLL),
+            roll_in: scaled_roll(old.roll_in, self.of(Output::RollIn)),
             roll_in_distance: old.roll_in_distance * self.of(Output::RollInDistance),
             min_distance: old.min_distance * self.of(Output::MinDistance),
             mute_distance: mute_distance.min(max_distance),
             max_distance,
-            roll_off: (old.roll_off * self.of(Output::RollOff)).max(FLATTEST_ROLL),
+            roll_off: scaled_roll(old.roll_off, self.of(Output::RollOff)),
         };
         shaping.gain *= self.of(Output::Gain);
         shaping.pitch *= self.of(Output::Pitch);
@@ -255,6 +255,9 @@ impl Director {
         factors.apply(shaping);
         if factors.has(Output::Pitch) {
             shaping.pitch = shaping.pitch.max(LOWEST_PITCH);
+        }
+        if !self.plan.profile.smooths_graphs {
+            return;
         }
         let arrival = &mut shaping.controls.arrival;
         *arrival = self.values.arrival.max(*arrival);

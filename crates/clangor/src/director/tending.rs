@@ -35,6 +35,7 @@ impl Director {
                 Stage::Started => {
                     is_on_tape(instance)
                         || instance.is_playlist()
+                        || instance.is_request()
                         || instance.queue[1].is_some()
                         || instance
                             .container()

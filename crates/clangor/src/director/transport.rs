@@ -25,7 +25,15 @@ impl Director {
                 self.current_part(index)
                     .inspect(|&part| self.act(part, act, frame, over));
             }
-            Act::Stop => self.stop(index, frame, over, Outcome::Ended(Reason::Stopped), 0),
+            Act::Withdraw if let Some(request) = instance.request_mut() => request.withdraw(frame),
+            Act::Seek(_) | Act::Skip if instance.is_request() => {
+                instance
+                    .newest_part
+                    .inspect(|&part| self.act(part, act, frame, over));
+            }
+            Act::Stop | Act::Withdraw => {
+                self.stop(index, frame, over, Outcome::Ended(Reason::Stopped), 0)
+            }
             Act::Pause | Act::Resume if instance.is_stopping() => {}
             Act::Pause => self.halt(index, Halt::Pause, frame, slowly),
             Act::Resume if instance.is_held => {
@@ -72,7 +80,9 @@ impl Director {
                 instance.onset.frame = frame;
                 self.trigger(index);
             }
-            Act::Stop => self.end(index, frame, Outcome::Refused(Reason::Stopped), 0),
+            Act::Stop | Act::Withdraw => {
+                self.end(index, frame, Outcome::Refused(Reason::Stopped), 0)
+            }
             Act::Skip => self.end(index, frame, Outcome::Refused(Reason::Skipped), 0),
             Act::Pause => (instance.is_held, instance.is_paused) = (true, true),
             Act::Resume => (instance.is_held, instance.is_paused) = (false, false),
@@ -97,13 +107,15 @@ impl Director {
         }
     }
 
-    /// The frames of an instance's `FadeInTime` and `FadeOutTime`. A playlist's are not its tracks'.
+    /// The frames of an instance's `FadeInTime` and `FadeOutTime`. A playlist's are not its tracks', and a piece
+    /// of music has only what its stream would have to fade.
     pub(super) fn fade_times(&self, index: u32) -> [Option<u32>; 2] {
         let instance = &self.instances[index];
         let sound = &self.plan.sounds[instance.sound];
-        [sound.fade_in, sound.fade_out].map(|seconds| {
-            (seconds > 0.0 && !instance.is_track()).then(|| self.frames(seconds.into()) as u32)
-        })
+        let is_idle =
+            instance.is_track() || sound.piece.is_some() && instance.newest_part.is_none();
+        [sound.fade_in, sound.fade_out]
+            .map(|seconds| (seconds > 0.0 && !is_idle).then(|| self.frames(seconds.into()) as u32))
     }
 
     /// Ends an instance that has started, after a fade: the one given, or its own, or else those of its layers.
@@ -266,6 +278,7 @@ impl Director {
         self.instances.report(index, frame, outcome, rival);
         self.note_end_of_track(index, frame, outcome);
         self.note_end_of_layer(index, frame, outcome);
+        self.note_end_of_piece(index, frame, outcome);
         self.leave_queue(index, frame, outcome);
         let parent = self.instances[index].parent;
         self.values.free(self.instances[index].values);

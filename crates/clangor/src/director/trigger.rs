@@ -8,6 +8,7 @@ use super::choice::Roll;
 use super::glide::Glide;
 use super::hearing::Hearing;
 use super::instance::{Instance, Material, Onset, Playhead, Stage};
+use super::jukebox::Request;
 use super::music::keeps_time;
 use super::random::{Dice, Draw};
 use crate::channel::{Anchor, Launch, Report, Supplied};
@@ -69,6 +70,7 @@ impl Director {
             skip,
             is_paused,
             is_held: is_paused,
+            when_full: launch.when_full,
             values,
             controls,
             onset,
@@ -115,7 +117,11 @@ impl Director {
             };
         }
         let mut casting = Casting::default();
-        let prepared = self.prepare(index, &mut casting);
+        let prepared = match self.must_wait(index) {
+            Ok(true) => return self.instances.tend(index),
+            Ok(false) => self.prepare(index, &mut casting),
+            Err(reason) => Err(reason),
+        };
         let frame = self.instances[index].onset.frame;
         if prepared
             .as_ref()
@@ -175,6 +181,9 @@ impl Director {
         index: u32,
         casting: &mut Casting,
     ) -> Result<Option<Hearing>, Reason> {
+        let is_steady = self
+            .entry_of(&self.instances[index])
+            .is_some_and(|layer| layer.is_steady);
         let instance = &mut self.instances[index];
         let (listed, file) = (
             self.plan.sound_index(instance.name),
@@ -217,6 +226,14 @@ impl Director {
             (Material::Pushed(source), _) => source,
             (Material::Track(turn), _) => entry(turn.track as usize)?.clone(),
             (_, Some((_, source))) if listed.is_none() => source.clone(),
+            _ if sound.piece.is_some() => {
+                instance.run = None;
+                return sound
+                    .parts
+                    .first()
+                    .map(|_| None)
+                    .ok_or(Reason::MissingSample);
+            }
             _ if sound.kind == SoundKind::Playlist => {
                 let has_audio = sound
                     .samples
@@ -234,8 +251,13 @@ impl Director {
         if instance.sample == 0 {
             instance.entry_gain = 1.0;
         }
-        instance.gain_draw = instance.dice.deviation(Draw::Gain);
-        instance.pitch_draw = instance.dice.deviation(Draw::Pitch);
+        [instance.gain_draw, instance.pitch_draw] = [Draw::Gain, Draw::Pitch].map(|draw| {
+            if is_steady {
+                0.0
+            } else {
+                instance.dice.deviation(draw)
+            }
+        });
         let first = match (instance.skip, source.frames()) {
             _ if source.is_pushed() => 0,
             (Some(seconds), _) => (seconds * source.rate()).round() as u64,
@@ -361,6 +383,9 @@ impl Director {
             };
             self.instances.publish(index);
             self.cue_parts(index);
+        } else if self.plan.sounds[instance.sound].piece.is_some() {
+            instance.material = Material::Request(Request::default());
+            self.instances.publish(index);
         } else {
             instance.material = Material::Playlist {
                 last: None,

@@ -6,9 +6,19 @@ use crate::channel::Anchor;
 use crate::pool::Pool;
 use crate::value::{Datum, Owner};
 
-/// One owner's values.
+/// One owner's values: one more than the index of the first node, or 0.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct List(Option<u32>);
+pub(crate) struct List(u32);
+
+impl List {
+    fn from(node: usize) -> Self {
+        Self(node as u32 + 1)
+    }
+
+    fn first(self) -> Option<usize> {
+        (self.0 as usize).checked_sub(1)
+    }
+}
 
 #[derive(Clone, Copy)]
 enum Stored {
@@ -39,19 +49,17 @@ impl ValuePool {
     pub fn new(capacity: usize) -> Self {
         Self {
             nodes: Vec::with_capacity(capacity),
-            free: List(None),
+            free: List(0),
             done: 0,
-            global: List(None),
-            staged: List(None),
+            global: List(0),
+            staged: List(0),
             arrival: 0,
         }
     }
 
     fn find(&self, list: List, name: u32) -> Option<usize> {
-        let mut nodes = std::iter::successors(list.0, |&node| self.nodes[node as usize].next.0);
-        nodes
-            .find(|&node| self.nodes[node as usize].name == name)
-            .map(|node| node as usize)
+        let mut nodes = std::iter::successors(list.first(), |&node| self.nodes[node].next.first());
+        nodes.find(|&node| self.nodes[node].name == name)
     }
 
     fn get(&self, list: List, name: u32, frame: u64) -> Option<Datum> {
@@ -89,28 +97,28 @@ impl ValuePool {
     }
 
     fn prepend(&mut self, list: &mut List, node: Node) {
-        if let Some(free) = self.free.0 {
-            self.free = std::mem::replace(&mut self.nodes[free as usize], node).next;
-            *list = List(Some(free));
+        if let Some(free) = self.free.first() {
+            self.free = std::mem::replace(&mut self.nodes[free], node).next;
+            *list = List::from(free);
         } else {
-            *list = List(Some(self.nodes.len() as u32));
+            *list = List::from(self.nodes.len());
             self.nodes.push(node);
         }
         self.done -= 1;
     }
 
     fn unset(&mut self, list: &mut List, name: u32) {
-        if let Some((node, first)) = self.find(*list, name).zip(list.0) {
-            let Node { name, value, .. } = self.nodes[first as usize];
+        if let Some((node, first)) = self.find(*list, name).zip(list.first()) {
+            let Node { name, value, .. } = self.nodes[first];
             (self.nodes[node].name, self.nodes[node].value) = (name, value);
             self.free_first(list);
         }
     }
 
     fn free_first(&mut self, list: &mut List) -> Option<()> {
-        let first = list.0?;
-        *list = std::mem::replace(&mut self.nodes[first as usize].next, self.free);
-        self.free = List(Some(first));
+        let first = list.first()?;
+        *list = std::mem::replace(&mut self.nodes[first].next, self.free);
+        self.free = List::from(first);
         self.done += 1;
         Some(())
     }

@@ -50,7 +50,7 @@ pub(super) fn coalesce(commands: &mut Vec<Command>, emitters: &Emitters) {
             {
                 return false;
             }
-            Order::Act(target, Act::Stop) => Subject::Stop(target),
+            Order::Act(target, Act::Stop | Act::Withdraw) => Subject::Stop(target),
             Order::Act(target, Act::Pause | Act::Resume) => Subject::Pause(target),
             Order::Act(target, Act::Seek(_)) => Subject::Seek(target),
             Order::Act(target, Act::Set(control, _)) => Subject::Set(target, control),

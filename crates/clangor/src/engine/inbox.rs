@@ -29,18 +29,27 @@ pub(super) struct Inbox {
 
 impl Inbox {
     pub fn learn_names(&mut self, plan: &Plan) {
-        for sound in &plan.sounds {
-            for name in sound
-                .samples
-                .iter()
-                .map(|entry| &entry.name)
+        let of_sounds = plan.sounds.iter().flat_map(|sound| {
+            let samples = sound.samples.iter().map(|entry| &entry.name);
+            samples
                 .chain(sound.markers.iter().map(|marker| &marker.name))
                 .chain([&sound.name])
-            {
-                self.spellings
-                    .entry(name.hash())
-                    .or_insert_with(|| name.text().into());
-            }
+        });
+        // These may name sounds that do not exist, and events must still be able to say which.
+        let foley = plan
+            .foley
+            .iter()
+            .flat_map(|surface| &surface.members)
+            .flat_map(|member| &member.events);
+        let regions = plan
+            .regions
+            .iter()
+            .flat_map(|region| &region.stages)
+            .flat_map(|stage| &stage.sounds);
+        for name in of_sounds.chain(foley.chain(regions).map(|(_, sound)| sound)) {
+            self.spellings
+                .entry(name.hash())
+                .or_insert_with(|| name.text().into());
         }
     }
 

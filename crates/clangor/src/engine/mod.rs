@@ -8,6 +8,7 @@
 //! | `spaces` | Calls that say what lies between them |
 //! | `values` | Calls that set named values |
 //! | `buses` | Calls that change the mix: buses, snapshots and groups |
+//! | `lookups` | Calls that find the sound for a footstep or a trigger region |
 //! | `queries` | Calls that ask what happened |
 //! | `emitters`, `handles` | Ids, and what is known about each |
 //! | `clock` | The time between updates |
@@ -20,6 +21,7 @@ mod coalesce;
 mod emitters;
 mod handles;
 mod inbox;
+mod lookups;
 mod outbox;
 mod plays;
 mod queries;
@@ -29,6 +31,7 @@ mod timed;
 mod values;
 mod world;
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
@@ -58,11 +61,15 @@ const HANDLES_IN_FLIGHT: usize = 4096;
 pub struct Engine {
     settings: Settings,
     bank: Bank,
+    /// The profile whose loader rules apply to the bank: the one in use when it was given.
+    linked_as: String,
     plan: Arc<Plan>,
     diagnostics: Vec<Diagnostic>,
     emitters: Emitters,
     /// Besides the first.
     listeners: Vec<EmitterId>,
+    /// The hashes of the trigger groups that are switched off.
+    disabled_groups: BTreeSet<u32>,
     handles: Handles,
     clock: Clock,
     outbox: Outbox,
@@ -126,7 +133,9 @@ impl Engine {
         is_offline: bool,
     ) -> Result<(Self, Renderer), Error> {
         let kernels = settings.check()?;
-        let (plan, diagnostics) = Plan::link(bank.resolve(), &settings, None)?;
+        let linked_as = settings.profile.clone();
+        let (plan, diagnostics) =
+            Plan::link(bank.resolve(&linked_as), &settings, &linked_as, None)?;
         let plan = Arc::new(plan);
         let (channel, audio_end) = channel::open();
         let (seed, supply) = if is_offline {
@@ -165,10 +174,12 @@ impl Engine {
         let engine = Self {
             settings,
             bank,
+            linked_as,
             plan,
             diagnostics,
             emitters,
             listeners: Vec::new(),
+            disabled_groups: BTreeSet::new(),
             handles,
             clock,
             outbox,
@@ -187,20 +198,29 @@ impl Engine {
     /// # Errors
     /// If the new bank lacks the profile in use. Nothing is changed.
     pub fn set_bank(&mut self, bank: Bank) -> Result<(), Error> {
-        self.relink(bank, self.settings.profile.clone())
+        let profile = self.settings.profile.clone();
+        self.relink(bank, &profile, &profile)?;
+        self.linked_as = profile;
+        Ok(())
     }
 
-    /// Switches profile under the playing sounds, from the next update.
+    /// Switches profile under the playing sounds, from the next update. Only the mixing changes: the bank keeps
+    /// the loader rules of the profile under which it was given.
     ///
     /// # Errors
     /// If there is no such profile. Nothing is changed.
     pub fn set_profile(&mut self, name: &str) -> Result<(), Error> {
-        self.relink(self.bank.clone(), name.into())
+        self.relink(self.bank.clone(), &self.linked_as.clone(), name)
     }
 
-    fn relink(&mut self, bank: Bank, profile: String) -> Result<(), Error> {
+    fn relink(&mut self, bank: Bank, linked_as: &str, profile: &str) -> Result<(), Error> {
         let settings = self.settings.clone().profile(profile);
-        let (plan, diagnostics) = Plan::link(bank.resolve(), &settings, Some(&self.plan))?;
+        let (plan, diagnostics) = Plan::link(
+            bank.resolve(linked_as),
+            &settings,
+            linked_as,
+            Some(&self.plan),
+        )?;
         if handles_for(&plan) > self.handles.capacity() {
             self.outbox.open.growth.instances =
                 Some(Instances::new(self.handles.grow(handles_for(&plan))));

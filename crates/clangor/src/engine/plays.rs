@@ -109,6 +109,7 @@ impl Timed<'_> {
             skip: play.skip,
             after: play.after,
             is_paused: play.is_paused,
+            when_full: play.when_full,
         };
         let on = self.on.or_else(|| engine.plan.sounds[known?].start_on);
         engine.push(Command {

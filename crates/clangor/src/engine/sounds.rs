@@ -37,6 +37,9 @@ impl Engine {
     }
 
     /// Ends sounds, after their `FadeOutTime`.
+    ///
+    /// A `Music` that is stopped by its handle or its name first plays for its `MinPlaybackTime`, unless the
+    /// call has a [length](Self::over) of its own.
     pub fn stop(&mut self, target: impl Into<Target>) {
         self.at_once().stop(target);
     }

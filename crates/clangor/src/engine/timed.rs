@@ -65,7 +65,14 @@ impl<'e> Timed<'e> {
 
     /// See [`Engine::stop`].
     pub fn stop(self, target: impl Into<Target>) {
-        self.act("stop", target.into(), Act::Stop);
+        let target = target.into();
+        let is_by_name =
+            matches!(target.aim, Aim::Instance(_) | Aim::Sound(_)) && self.seconds.is_none();
+        self.act(
+            "stop",
+            target,
+            if is_by_name { Act::Withdraw } else { Act::Stop },
+        );
     }
 
     /// See [`Engine::pause`].

@@ -5,9 +5,11 @@
 //! | Module | `Law(...)` | In brief |
 //! |---|---|---|
 //! | [`modern`] | `"modern"` | SoundFL roll-off, constant-power pan and physical doppler |
+//! | [`battlefront`] | `"battlefront"` | Star Wars Battlefront: a steeper roll-off, linear pan and its own doppler |
 //! | [`asheron`] | `"asheron"` | Asheron's Call: whole decibels, fixed when the sound starts |
 
 pub mod asheron;
+pub mod battlefront;
 pub mod modern;
 
 use clangor_script::{Falloff, Profile, Sound};
@@ -18,11 +20,10 @@ use crate::layout::{Gains, Layout};
 pub(crate) type Constructor = fn(&Profile) -> Box<dyn Law>;
 
 /// Each law's name in the language. The first stands in for an unknown one.
-pub(crate) const LAWS: [(&str, Constructor); 2] = [
-    ("modern", |profile| {
-        Box::new(modern::Modern {
-            speed_of_sound: profile.speed_of_sound,
-        })
+pub(crate) const LAWS: [(&str, Constructor); 3] = [
+    ("modern", |profile| Box::new(modern::Modern::new(profile))),
+    ("battlefront", |profile| {
+        Box::new(battlefront::Battlefront::new(profile))
     }),
     ("asheron", |_| Box::new(asheron::Asheron)),
 ];

@@ -1,6 +1,6 @@
 //! The default law: SoundFL's distance curve, constant-power panning and physical doppler.
 
-use clangor_script::Falloff;
+use clangor_script::{Falloff, Profile, Sound};
 
 use super::{Emission, Heard, Law, Listener};
 use crate::geometry::Vec3;
@@ -33,8 +33,12 @@ pub fn roll_in(distance: f32, roll_in_distance: f32, roll_in: f32) -> f32 {
     }
 }
 
-fn level(distance: f32, falloff: &Falloff) -> f32 {
-    if distance < falloff.roll_in_distance {
+/// The level at a distance, unless it is out of range.
+#[inline]
+pub(super) fn level(distance: f32, sound: &Sound, falloff: &Falloff) -> Option<f32> {
+    let level = if let Some(curve) = &sound.distance_curve {
+        curve.at(distance)
+    } else if distance < falloff.roll_in_distance {
         roll_in(distance, falloff.roll_in_distance, falloff.roll_in)
     } else if distance > falloff.min_distance && distance >= falloff.mute_distance {
         0.0
@@ -45,6 +49,31 @@ fn level(distance: f32, falloff: &Falloff) -> f32 {
             falloff.max_distance,
             falloff.roll_off,
         )
+    };
+    (level > 0.0).then_some(level)
+}
+
+/// A `RollOff` or `RollIn` times a factor. At -1 the curve would not be one.
+pub(crate) fn scaled_roll(roll: f32, factor: f32) -> f32 {
+    (roll * factor).max(-0.999_999)
+}
+
+/// A room's sound falls more slowly than the direct sound, so what is far is wetter.
+pub(super) fn send(gain: f32, level: f32) -> f32 {
+    gain * level.sqrt()
+}
+
+/// How a 2D sound is heard, given its gain before the buses.
+pub(super) fn flat(own_gain: f32, emission: &Emission, listener: &Listener) -> Heard {
+    let gain = own_gain * emission.bus_gain;
+    Heard {
+        speakers: listener
+            .layout
+            .by_side(balance(emission.pan).map(|side| side * gain)),
+        is_point: false,
+        pitch: 1.0,
+        audibility: gain,
+        send: own_gain,
     }
 }
 
@@ -69,7 +98,7 @@ fn quarter_sine(turn: f32) -> f32 {
 
 /// Gains of constant power for a sound in `direction`, a vector of at most unit length.
 #[inline]
-fn place(listener: &Listener, direction: Vec3, level: f32) -> Gains {
+pub(super) fn place(listener: &Listener, direction: Vec3, level: f32) -> Gains {
     let side = direction.dot(listener.facing.right);
     let [left, right] = match listener.layout.ring() {
         _ if listener.layout == Layout::Mono => [1.0; 2],
@@ -127,36 +156,37 @@ pub fn doppler(listener_speed: f32, source_speed: f32, speed_of_sound: f32) -> f
 }
 
 pub(super) struct Modern {
-    pub speed_of_sound: f32,
+    roll_off_factor: f32,
+    speed_of_sound: f32,
+}
+
+impl Modern {
+    pub fn new(profile: &Profile) -> Self {
+        Self {
+            roll_off_factor: profile.roll_off_factor,
+            speed_of_sound: profile.speed_of_sound,
+        }
+    }
 }
 
 impl Law for Modern {
     fn hear(&self, emission: &Emission, listener: &Listener) -> Option<Heard> {
-        let sound = emission.sound;
-        let own_gain = emission.authored_gain * emission.play_gain;
-        let gain = own_gain * emission.bus_gain;
+        let (sound, own_gain) = (emission.sound, emission.authored_gain * emission.play_gain);
         let Some(source) = emission.motion else {
-            let speakers = listener
-                .layout
-                .by_side(balance(emission.pan).map(|side| side * gain));
-            return Some(Heard {
-                speakers,
-                is_point: false,
-                pitch: 1.0,
-                audibility: gain,
-                send: own_gain,
-            });
+            return Some(flat(own_gain, emission, listener));
         };
 
         let offset = source.position - listener.motion.position;
         let distance = offset.length();
-        let level = match &sound.distance_curve {
-            Some(curve) => curve.at(distance),
-            None => level(distance, emission.falloff),
-        };
-        if level <= 0.0 {
-            return None;
-        }
+        let roll_off = scaled_roll(emission.falloff.roll_off, self.roll_off_factor);
+        let level = level(
+            distance,
+            sound,
+            &Falloff {
+                roll_off,
+                ..*emission.falloff
+            },
+        )?;
 
         let direction = offset * distance.max(HEAD_RADIUS).recip();
         let along = |vector: Vec3| vector.dot(direction);
@@ -169,15 +199,14 @@ impl Law for Modern {
         } else {
             1.0
         };
-        let audibility = gain * level;
+        let audibility = own_gain * emission.bus_gain * level;
         let speakers = place(listener, direction, audibility);
         Some(Heard {
             speakers,
             is_point: true,
             pitch,
             audibility,
-            // A room's sound falls more slowly than the direct sound, so what is far is wetter.
-            send: own_gain * level.sqrt(),
+            send: send(own_gain, level),
         })
     }
 }

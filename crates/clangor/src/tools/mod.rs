@@ -22,7 +22,7 @@ use crate::{Bank, Diagnostic};
 
 /// A bank's definitions, and the problems that an engine would report in it.
 pub fn inspect(bank: &Bank) -> (Definitions, Vec<Diagnostic>) {
-    let mut resolved = bank.resolve();
+    let mut resolved = bank.resolve("modern");
     check_laws(&resolved.definitions.profiles, &mut resolved.diagnostics);
     (resolved.definitions, resolved.diagnostics)
 }
@@ -40,7 +40,7 @@ pub fn audition(sound: &Sound) -> Scene {
     let quote = if has_quote { '\'' } else { '"' };
     let text = format!("Scene() {{ Name(solo); At(0) {{ Play({quote}{kind}:{name}{quote}); }} }}");
     let config = Config::read("<audition>", text.as_bytes(), Platform::Pc, &mut Vec::new());
-    let mut scenes = resolve([&config], &mut Vec::new()).scenes;
+    let mut scenes = resolve([&config], "modern", &mut Vec::new()).scenes;
     Scene {
         name: name.clone(),
         ..scenes.pop().expect("the text defines a scene")

@@ -9,6 +9,8 @@ use crate::{EmitterId, Engine, InstanceId, Name, Play, Scope, Status, Target, Ti
 
 /// In a scene with no `Duration`, loops get this many seconds after the last action.
 const LOOP_SECONDS: f64 = 10.0;
+/// Seconds between the checks of a trigger region.
+const REGION_CHECKS: f64 = 0.125;
 
 /// Acts as the game would. Each block's calls go in a batch for that very block, so a scene is the
 /// same live as it is offline.
@@ -146,8 +148,55 @@ impl Performer {
                     engine.remove_listener(emitter)
                 }
             }
-            Action::Play { ref sound, emitter } => {
+            Action::Foley {
+                ref surface,
+                ref class,
+                ref event,
+                emitter,
+            } => {
+                if let Some(play) = engine.foley(name(surface), name(class), name(event)) {
+                    let play = emitter.map_or(play, |emitter| {
+                        play.on(self.actors[emitter].emitter(engine))
+                    });
+                    self.play(engine, when, None, play);
+                }
+            }
+            Action::Region {
+                ref region,
+                ref side,
+                reinforcements,
+                centre,
+                seconds,
+            } => {
+                if let Some(play) = engine.region(name(region), name(side), reinforcements) {
+                    self.play(engine, when, None, play.at(centre));
+                }
+                if seconds > REGION_CHECKS {
+                    let mut next = Cue {
+                        time: time + REGION_CHECKS,
+                        ..cue.clone()
+                    };
+                    if let Action::Region { seconds, .. } = &mut next.action {
+                        *seconds -= REGION_CHECKS;
+                    }
+                    // It takes the place of this one, so that the list does not grow.
+                    self.next_cue -= 1;
+                    let cues = &mut self.scene.cues[self.next_cue..];
+                    let place = cues.partition_point(|cue| cue.time <= next.time);
+                    cues[0] = next;
+                    cues[..place].rotate_left(1);
+                }
+            }
+            Action::EnableGroup { ref group, is_on } => {
+                engine.enable_region_group(name(group), is_on)
+            }
+            Action::Play {
+                ref sound,
+                emitter,
+                is_queued,
+            } => {
                 let play = Play::new(name(sound));
+                let play = if is_queued { play.queued() } else { play };
                 let play = emitter.map_or(play, |emitter| {
                     play.on(self.actors[emitter].emitter(engine))
                 });

@@ -169,3 +169,41 @@ fn a_sound_fades_in_and_out_in_its_own_times_unless_the_game_gives_one() {
         assert_near!(mix.gains_at(time)[0], gain, 1e-3, "at {time}");
     }
 }
+
+#[test]
+fn queued_plays_wait_their_turns_by_importance_and_only_four_wait() {
+    let mut rig = Rig::new(&sound(
+        "line",
+        "flat",
+        r#"Pitch(10); Bias(1); MaxInstances(1); Steal("oldest");"#,
+    ));
+    let lines = [
+        (0.1, 0.0),
+        (0.2, 0.5),
+        (0.3, 0.2),
+        (0.4, 0.5),
+        (0.5, 0.9),
+        (0.6, 0.3),
+        (0.7, 0.1),
+    ];
+    let ids = lines.map(|(gain, priority)| {
+        rig.audio
+            .play(Play::new("line").gain(gain).priority(priority).queued())
+    });
+    let mix = rig.run(0.7).mix();
+    for (turn, gain) in [0.1, 0.5, 0.2, 0.4, 0.6, 0.0].into_iter().enumerate() {
+        assert_near!(
+            mix.gains_at(0.06 + 0.1 * turn as f64)[0],
+            gain,
+            1e-3,
+            "in turn {turn}"
+        );
+    }
+    let events = rig.events();
+    for refused in [ids[2], ids[6]] {
+        assert_eq!(
+            outcomes(&events, refused),
+            [Outcome::Refused(Reason::SoundLimit)]
+        );
+    }
+}

@@ -3,6 +3,7 @@
 //! offline and stream, and so decode in step.
 
 mod asheron;
+mod battlefront;
 mod bus_controls;
 mod buses;
 mod choice;
@@ -15,6 +16,7 @@ mod ducking;
 mod filters;
 mod graphs;
 mod hostile;
+mod jukebox;
 mod layers;
 mod layouts;
 mod limiter;
