@@ -32,6 +32,7 @@ mod queues;
 mod random_calls;
 mod resampling;
 mod reverb;
+mod review;
 mod rig;
 mod scenes;
 mod spaces;
