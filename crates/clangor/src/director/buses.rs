@@ -12,7 +12,7 @@ use crate::plan::Plan;
 use crate::value::Datum;
 
 /// The highest product of gains or of pitches. It keeps any depth of buses finite.
-const MAX_PRODUCT: f32 = 1e6;
+pub(super) const MAX_PRODUCT: f32 = 1e6;
 /// The cutoffs, in hertz, at which there is no filter.
 pub(super) const OPEN_LOW_PASS: f32 = 20_000.0;
 pub(super) const OPEN_HIGH_PASS: f32 = 10.0;
@@ -44,7 +44,7 @@ pub(super) struct Desk {
     solo: Option<bool>,
     is_paused: bool,
     /// The level that this bus leaves the one that it ducks.
-    duck: Glide,
+    pub duck: Glide,
 }
 
 /// What a bus means for the sounds on it, with the buses above it multiplied in.
@@ -55,6 +55,8 @@ pub(super) struct Mix {
     pub send_gain: f32,
     pub pitch: f32,
     pub is_paused: bool,
+    /// Whether mute or solo is why its gain is 0.
+    pub is_silenced: bool,
     /// Its voices should take until this frame to follow a jump.
     pub arrival: u64,
 }
@@ -64,7 +66,7 @@ pub(super) struct Bus {
     pub desk: Desk,
     pub mix: Mix,
     /// Its own gain, pitch and cutoffs.
-    own: script::Adjustment,
+    pub own: script::Adjustment,
     /// The deepest that any other bus ducks it.
     ducked: f32,
     /// The gains from here up, without `Root` and with it, whatever is solo.
@@ -72,7 +74,8 @@ pub(super) struct Bus {
     /// The second of those, as far as its voices have followed it.
     followed: f32,
     is_solo: bool,
-    is_sounding: bool,
+    is_muted: bool,
+    pub is_sounding: bool,
 }
 
 pub(super) struct Buses {
@@ -106,6 +109,7 @@ impl Buses {
             chain: [1.0; 2],
             followed: 1.0,
             is_solo: false,
+            is_muted: false,
             is_sounding: false,
         };
         Self {
@@ -135,7 +139,7 @@ fn written(index: usize, bus: &script::Bus) -> script::Adjustment {
 }
 
 /// The cutoff that is so many octaves from open.
-fn closed(open: f32, octaves: f32) -> f32 {
+pub(super) fn closed(open: f32, octaves: f32) -> f32 {
     if octaves == 0.0 {
         open
     } else {
@@ -143,7 +147,7 @@ fn closed(open: f32, octaves: f32) -> f32 {
     }
 }
 
-fn octaves(open: f32, hertz: f32) -> f32 {
+pub(super) fn octaves(open: f32, hertz: f32) -> f32 {
     libm::log2f(hertz.clamp(OPEN_HIGH_PASS, OPEN_LOW_PASS) / open)
 }
 
@@ -181,35 +185,10 @@ impl Director {
                 self.work_out_buses();
                 self.follow_paused_buses(frame);
             }
-            (BusControl::Solo, _) => {
-                self.buses.states[0].mix.arrival = arrival.max(frame + u64::from(frames))
-            }
-            (BusControl::Mute, _) | (_, None) => {
-                mix.arrival = arrival.max(frame + u64::from(frames))
-            }
+            (BusControl::Solo, _) => self.buses.states[0].mix.arrival = arrival,
+            (BusControl::Mute, _) | (_, None) => mix.arrival = arrival,
             (_, Some(_)) => {}
         }
-        self.buses.is_stale = true;
-    }
-
-    pub(super) fn set_snapshot(&mut self, name: u32, weight: f32, frame: u64, over: Option<u32>) {
-        let Some(index) = self.plan.snapshot_indices.get(name) else {
-            return;
-        };
-        let (snapshot, glide) = (&self.plan.snapshots[index], self.buses.snapshots[index]);
-        // A game may ask on every frame.
-        if over.is_none() && glide.goal() == weight {
-            return;
-        }
-        let change = weight - glide.at(frame);
-        let seconds = change.abs()
-            * if change > 0.0 {
-                snapshot.fade_in
-            } else {
-                snapshot.fade_out
-            };
-        let frames = over.unwrap_or(self.frames(seconds.into()) as u32);
-        self.buses.snapshots[index].head_for(weight, frame, frames);
         self.buses.is_stale = true;
     }
 
@@ -253,7 +232,9 @@ impl Director {
                     false,
                 ),
             };
+            let is_under_mute = written.parent.is_some_and(|parent| states[parent].is_muted);
             let bus = &mut states[index];
+            bus.is_muted |= is_under_mute;
             (bus.chain, bus.is_solo) = (chain, bus.is_solo || is_under_solo);
             let [send_gain, gain] = if has_solo && !bus.is_solo {
                 [0.0; 2]
@@ -265,6 +246,7 @@ impl Director {
                 send_gain,
                 pitch: (above.pitch * bus.own.pitch).min(MAX_PRODUCT),
                 is_paused: above.is_paused || bus.desk.is_paused,
+                is_silenced: bus.is_muted || has_solo && !bus.is_solo,
                 arrival: above.arrival.max(bus.mix.arrival),
             };
         }
@@ -280,7 +262,8 @@ impl Director {
             .enumerate()
         {
             let (mut own, desk) = (written(index, authored), &bus.desk);
-            own.gain *= if desk.mute.unwrap_or(authored.mute) {
+            bus.is_muted = desk.mute.unwrap_or(authored.mute);
+            own.gain *= if bus.is_muted {
                 0.0
             } else {
                 desk.fader.at(frame)
@@ -307,64 +290,6 @@ impl Director {
                 }
             }
             (bus.own, bus.ducked, bus.is_solo) = (own, 1.0, desk.solo.unwrap_or(authored.solo));
-        }
-    }
-
-    fn blend_snapshots(&mut self) {
-        let frame = self.block_end();
-        for (snapshot, weight) in self.plan.snapshots.iter().zip(&self.buses.snapshots) {
-            let weight = weight.at(frame);
-            for change in snapshot.buses.iter().filter(|_| weight > 0.0) {
-                let own = &mut self.buses.states[change.bus].own;
-                let cutoff = |open, hertz| closed(open, octaves(open, hertz) * weight);
-                own.gain = (own.gain * (1.0 + (change.gain - 1.0) * weight)).min(MAX_PRODUCT);
-                own.pitch = (own.pitch * libm::powf(change.pitch, weight)).min(MAX_PRODUCT);
-                own.low_pass = own.low_pass.min(cutoff(OPEN_LOW_PASS, change.low_pass));
-                own.high_pass = own.high_pass.max(cutoff(OPEN_HIGH_PASS, change.high_pass));
-            }
-        }
-    }
-
-    /// Starts the ducking of each bus that has come to have a voice under it, and ends that of each that has none.
-    pub(super) fn duck(&mut self) {
-        let states = &mut self.buses.states;
-        states.iter_mut().for_each(|bus| bus.is_sounding = false);
-        let unheard = if self.plan.profile.ducks_unheard {
-            self.instances.unvoiced()
-        } else {
-            &[]
-        };
-        for instance in self
-            .instances
-            .voiced()
-            .iter()
-            .chain(unheard)
-            .map(|&index| &self.instances[index])
-        {
-            states[self.plan.sounds[instance.sound].bus].is_sounding |=
-                instance.run.is_some() && !instance.is_paused;
-        }
-        for (index, written) in self.plan.buses.iter().enumerate().rev() {
-            let is_sounding = states[index].is_sounding;
-            if let Some(parent) = written.parent {
-                states[parent].is_sounding |= is_sounding;
-            }
-            let Some(ducking) = &written.ducking else {
-                continue;
-            };
-            let (level, seconds) = if is_sounding {
-                (1.0 - ducking.attenuation, ducking.lead_in)
-            } else {
-                (1.0, ducking.lead_out)
-            };
-            let duck = &mut states[index].desk.duck;
-            if duck.goal() != level {
-                duck.head_for(
-                    level,
-                    self.now,
-                    (f64::from(seconds) * self.rate).round() as u32,
-                );
-            }
         }
     }
 

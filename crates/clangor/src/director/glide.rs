@@ -42,6 +42,10 @@ impl Glide {
         self.end
     }
 
+    pub fn delay(&mut self, frames: u64) {
+        self.end += frames;
+    }
+
     /// Where it arrives.
     pub fn goal(&self) -> f32 {
         self.to

@@ -129,6 +129,10 @@ impl Director {
             is_locked: sound.tempo.is_some(),
             step,
         };
+        // A law that is fixed at the start does not see a bus's gain change.
+        if bus.is_silenced {
+            steering.speakers = Default::default();
+        }
         let fixed = self.plan.is_fixed_at_start.then_some(heard).copied();
         let (mut audibility, mut arrival) =
             (heard.audibility, shaping.controls.arrival.max(bus.arrival));

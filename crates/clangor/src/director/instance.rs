@@ -223,9 +223,16 @@ impl Instance {
         matches!(self.material, Material::Request(_))
     }
 
+    /// The last event that it will have, if it has been told to stop.
+    pub fn last_word(&self) -> Option<Outcome> {
+        match self.after_fade {
+            Some(Halt::End(outcome, _)) => Some(outcome),
+            _ => Some(self.container()?.ending?.0),
+        }
+    }
+
     pub fn is_stopping(&self) -> bool {
-        matches!(self.after_fade, Some(Halt::End(..)))
-            || self.container().is_some_and(|it| it.ending.is_some())
+        self.last_word().is_some()
     }
 
     /// The frames for which it has played by `frame`.
@@ -264,8 +271,11 @@ impl Instance {
             0
         };
         if self.is_paused {
-            // The time that it is held does not count towards its age.
+            // The time that it is held counts neither towards its age nor towards its fade in.
             self.onset.frame += frame.saturating_sub(since);
+            if self.after_fade.is_none() && self.fade.end() > since {
+                self.fade.delay(frame.saturating_sub(since));
+            }
         }
         self.playhead = Playhead {
             position: position.after(step, elapsed),

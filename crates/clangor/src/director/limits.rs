@@ -7,8 +7,8 @@ use std::collections::BTreeMap;
 use clangor_script::{Limit, SoundKind, Steal};
 
 use super::Director;
+use super::casting::Casting;
 use super::instance::{Instance, Stage};
-use super::trigger::Casting;
 use crate::plan::Plan;
 use crate::play::WhenFull;
 use crate::{Outcome, Reason};
@@ -26,7 +26,8 @@ enum Policy {
     Segments,
 }
 
-/// One limit, and the instances that count against it, oldest first.
+/// One limit, and the instances that count against it, oldest first. For a group or a bus those are roots,
+/// whichever of their parts are in it.
 struct Roster {
     members: Vec<u32>,
     capacity: usize,
@@ -176,10 +177,9 @@ impl Director {
             is_older &= other != index;
             let rival = &self.instances[other];
             let is_waiting = rival.when_full == WhenFull::Wait && rival.stage == Stage::Due;
-            is_waiting && (rival.importance > own || rival.importance == own && is_older) && {
-                let mut rules = self.rules(rival);
-                std::iter::from_fn(|| rules.next(self)).any(|its| its == roster)
-            }
+            is_waiting
+                && (rival.importance > own || rival.importance == own && is_older)
+                && self.counts_against(rival, roster)
         };
         self.instances.tended().iter().filter(is_ahead).count()
     }
@@ -192,25 +192,33 @@ impl Director {
         let rules = self.rules(&self.instances[index]);
         let mut untried = rules;
         while let Some(roster) = untried.next(self) {
-            self.drop_finished(roster, frame);
-            self.victim(roster, index)?;
+            if !self.is_counted(roster, index) {
+                self.drop_finished(roster, frame);
+                self.victim(roster, index)?;
+            }
         }
         untried = rules;
         while let Some(roster) = untried.next(self) {
+            self.instances[index].is_enrolled = true;
+            if self.is_counted(roster, index) {
+                continue;
+            }
             if let Ok(Some(victim)) = self.victim(roster, index) {
                 let outcome = Outcome::Stolen(self.rosters.all[roster].reason);
-                self.stop(
-                    victim,
-                    frame,
-                    None,
-                    outcome,
-                    self.instances[index].name.hash,
-                );
+                while let Some(holder) = self.holder(roster, victim) {
+                    self.stop(
+                        holder,
+                        frame,
+                        None,
+                        outcome,
+                        self.instances[index].name.hash,
+                    );
+                }
             }
             if !self.is_full(roster) {
-                self.rosters.all[roster].members.push(index);
+                let member = self.member(roster, index);
+                self.rosters.all[roster].members.push(member);
             }
-            self.instances[index].is_enrolled = true;
         }
         Ok(())
     }
@@ -219,11 +227,49 @@ impl Director {
         if std::mem::take(&mut self.instances[index].is_enrolled) {
             let mut rules = self.rules(&self.instances[index]);
             while let Some(roster) = rules.next(self) {
-                self.rosters.all[roster]
-                    .members
-                    .retain(|&member| member != index);
+                let leaving = self.member(roster, index);
+                if self.holder(roster, leaving).is_none() {
+                    self.rosters.all[roster]
+                        .members
+                        .retain(|&member| member != leaving);
+                }
             }
         }
+    }
+
+    pub(super) fn unenrol_with_parts(&mut self, index: u32) {
+        self.unenrol(index);
+        self.with_parts(index, Self::unenrol_with_parts);
+    }
+
+    /// What stands for an instance in a roster.
+    fn member(&self, roster: usize, index: u32) -> u32 {
+        match self.rosters.all[roster].reason {
+            Reason::GroupLimit | Reason::BusLimit => self.instances[index].root,
+            _ => index,
+        }
+    }
+
+    /// Whether another part of the same play already has a place.
+    fn is_counted(&self, roster: usize, index: u32) -> bool {
+        let member = self.member(roster, index);
+        member != index && self.rosters.all[roster].members.contains(&member)
+    }
+
+    /// An instance that keeps a member in a roster: itself, or one of its parts.
+    fn holder(&self, roster: usize, member: u32) -> Option<u32> {
+        let instance = &self.instances[member];
+        if instance.is_enrolled && self.counts_against(instance, roster) {
+            return Some(member);
+        }
+        self.instances
+            .parts(member)
+            .find_map(|part| self.holder(roster, part))
+    }
+
+    fn counts_against(&self, instance: &Instance, roster: usize) -> bool {
+        let mut rules = self.rules(instance);
+        std::iter::from_fn(|| rules.next(self)).any(|its| its == roster)
     }
 
     fn is_full(&self, roster: usize) -> bool {

@@ -7,9 +7,10 @@
 //! |---|---|
 //! | `intake` | Takes batches, and runs their commands now or when they fall due |
 //! | `targets` | Finds the instances that a command acts on |
+//! | `casting` | Works out what a play would come to |
 //! | `trigger` | Starts a play, or refuses it with a reason |
 //! | `limits` | Keeps sounds, groups and buses within their `MaxInstances` |
-//! | `parts` | Layers, and the choices of switches |
+//! | `parts`, `cues` | Layers and the choices of switches, and their times |
 //! | `shaping` | Applies controls, groups and graphs to a sound's properties |
 //! | `hearing` | Asks the law how an instance is heard |
 //! | `paths` | Cones, spaces, occlusion and obstruction |
@@ -30,7 +31,7 @@
 //! | `bodies` | Emitters, gliding between the game's updates |
 //! | `listeners` | The listeners, and their spaces |
 //! | `values` | Named values |
-//! | `buses` | Faders, snapshots and ducking, and their products |
+//! | `buses`, `snapshots`, `ducking` | What each bus does now |
 //! | `choice` | Each sound's intervals and its place in its sample list |
 //! | `agenda` | Commands for later |
 //! | `ranking` | Which instance is least important |
@@ -40,7 +41,10 @@
 mod agenda;
 mod bodies;
 mod buses;
+mod casting;
 mod choice;
+mod cues;
+mod ducking;
 mod glide;
 mod hearing;
 mod instance;
@@ -58,6 +62,7 @@ mod random;
 mod ranking;
 mod reports;
 mod shaping;
+mod snapshots;
 mod streams;
 mod succession;
 mod targets;
@@ -86,6 +91,7 @@ use self::random::Dice;
 use self::shaping::Scalings;
 pub(crate) use self::succession::Succession;
 pub(crate) use self::values::ValuePool;
+use crate::InstanceId;
 use crate::atlas::Atlas;
 use crate::channel::AudioEnd;
 use crate::mixer::{Ambience, Mixer, Voices};
@@ -130,6 +136,8 @@ pub(crate) struct Director {
     dice: Dice,
     instances_made: u64,
     parts_made: u64,
+    /// The handle of the last play to start a sound with a tempo.
+    latest_music: Option<InstanceId>,
     /// Whether the last block had no voice and no reverb, so that there is nothing to smooth.
     was_silent: bool,
 }
@@ -167,6 +175,7 @@ impl Director {
             dice: Dice(seed).derive(0),
             instances_made: 0,
             parts_made: 0,
+            latest_music: None,
             was_silent: true,
         }
     }

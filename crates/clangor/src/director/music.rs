@@ -10,8 +10,8 @@ use clangor_dsp::Position;
 use clangor_script::{Boundary, Marker, Sound, Tempo};
 
 use super::Director;
+use super::casting::Casting;
 use super::instance::{Instance, Playhead};
-use super::trigger::Casting;
 use crate::channel::{Act, Command, News, Order, Report};
 use crate::mixer::Run;
 use crate::play::Aim;
@@ -150,6 +150,7 @@ impl Director {
     pub(super) fn keep_time(&mut self) {
         if !self.agenda.held.is_empty() && self.release_held() {
             self.refresh_buses();
+            self.steer_voices();
             self.tend_instances();
         }
         let conductor = self.conductor();
@@ -176,6 +177,7 @@ impl Director {
             let (instance, root) = (&self.instances[index], self.instances.root(index));
             (
                 !instance.is_paused,
+                root.id == self.latest_music,
                 root.onset.frame,
                 std::cmp::Reverse(instance.layer),
             )

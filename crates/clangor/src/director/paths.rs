@@ -6,10 +6,10 @@ use clangor_script::{Cone, Sound};
 
 use super::Director;
 use super::listeners::{Acoustics, Ears};
-use crate::EmitterId;
 use crate::atlas::OUTSIDE;
 use crate::channel::Anchor;
 use crate::geometry::Vec3;
+use crate::{EmitterId, Reason};
 
 /// Seconds that a change of space takes, in a profile with no `SpaceHalfLife`.
 const CHANGE_OF_SPACE: f64 = 0.5;
@@ -17,6 +17,7 @@ const CHANGE_OF_SPACE: f64 = 0.5;
 const NEARLY_NOTHING: f32 = 1e-4;
 /// A sound that has a voice is looked for among the shapes once in this many blocks.
 const LOCATING_PERIOD: u64 = 8;
+const CROWD: usize = 64;
 /// The decibels that low and high frequencies lose to full occlusion, and to full obstruction.
 const OCCLUSION: [f32; 2] = [10.0, 40.0];
 const OBSTRUCTION: [f32; 2] = [3.0, 30.0];
@@ -71,12 +72,24 @@ impl Director {
         let instance = &self.instances[index];
         let mut separation = instance.separation;
         let is_sounding = instance.voice.is_some() && instance.onset.frame < self.now;
-        let block = self.now / BLOCK as u64 + u64::from(index);
+        // A crowd of virtual sounds takes turns as voices do, but by lot, since they are looked at in turns of their own.
+        let block = self.now / BLOCK as u64;
+        let is_its_turn = match (is_sounding, instance.silence) {
+            (true, _) => (block + u64::from(index)).is_multiple_of(LOCATING_PERIOD),
+            (false, Some(Reason::VoiceLimit)) if self.instances.unvoiced().len() > CROWD => {
+                instance
+                    .dice
+                    .derive(block)
+                    .0
+                    .is_multiple_of(LOCATING_PERIOD)
+            }
+            (false, _) => true,
+        };
         let is_with_listener =
             matches!(instance.anchor, Anchor::Nowhere) || !self.plan.has_acoustics;
         if is_with_listener {
             separation.goal = 0.0;
-        } else if !is_sounding || block.is_multiple_of(LOCATING_PERIOD) {
+        } else if is_its_turn {
             separation.goal = self.separation(emitter, position, sound.space_distance, ears.space);
         }
         separation.now = if is_sounding {

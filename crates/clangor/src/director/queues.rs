@@ -7,8 +7,27 @@
 use clangor_dsp::{BLOCK, Position, Resampler};
 
 use super::Director;
-use super::instance::{Onset, Stage};
-use crate::{Outcome, Reason};
+use super::instance::{Halt, Onset, Stage};
+use crate::{Outcome, Reason, Status};
+
+/// The end of some audio. All are in frames of output.
+#[derive(Clone, Copy)]
+struct Ending {
+    /// It comes `left` after `frame`.
+    frame: u64,
+    left: f64,
+    /// Half the length of the sample.
+    half: u64,
+    /// How long before a sample the resampler begins to ring.
+    ringing: f64,
+    loops: bool,
+}
+
+impl Ending {
+    fn time(&self) -> f64 {
+        self.frame as f64 + self.left
+    }
+}
 
 impl Director {
     /// Puts a waiting instance at the end of the queue that `first` is in.
@@ -24,33 +43,63 @@ impl Director {
         self.instances.tend(index);
     }
 
+    /// When an instance's audio, or the lap of its loop, will end. For a layered sound that is when its first loop's
+    /// does, or else its last layer's. `None` if it cannot be told yet.
+    fn ending(&self, index: u32) -> Option<Ending> {
+        let instance = &self.instances[index];
+        if let Some(container) = instance.container() {
+            let mut endings = self.instances.parts(index).map(|part| self.ending(part));
+            let first = endings.next()?.filter(|_| !container.has_cues)?;
+            return endings.try_fold(first, |lead, other| {
+                let other = other?;
+                Some(
+                    if !lead.loops && (other.loops || other.time() > lead.time()) {
+                        other
+                    } else {
+                        lead
+                    },
+                )
+            });
+        }
+        let run = instance.run.as_ref().filter(|_| instance.is_running())?;
+        let (position, step) = (instance.playhead.position, instance.playhead.step);
+        let (end, frame) = (
+            run.end_of_lap(position.frames_played())?,
+            instance.playhead.frame.max(self.now),
+        );
+        let start = Position::at(0);
+        Some(Ending {
+            frame,
+            left: position
+                .after(step, frame - instance.playhead.frame)
+                .time_until(Position::at(end), step),
+            half: start.frames_until(Position::at(run.source.frames().unwrap_or(0) / 2), step),
+            ringing: start.time_until(Position::at(Resampler::reach(step)), step),
+            loops: run.end().is_none(),
+        })
+    }
+
     /// Starts the next in an instance's queue, if this is the block for it. A loop is left at the end of its lap.
     pub(super) fn hand_over_if_due(&mut self, index: u32) {
         let instance = &self.instances[index];
-        let (Some(next), Some(run), true) =
-            (instance.queue[1], &instance.run, instance.is_running())
+        let is_free = instance.handed_over.is_none() && !instance.is_stopping();
+        let Some((next, ending)) = instance.queue[1]
+            .filter(|_| is_free)
+            .and_then(|next| Some((next, self.ending(index)?)))
         else {
             return;
         };
-        if instance.handed_over.is_some() {
-            return;
-        }
-        let (position, step) = (instance.playhead.position, instance.playhead.step);
-        let Some(end) = run.end_of_lap(position.frames_played()) else {
-            return;
-        };
-        let frame = instance.playhead.frame.max(self.now);
-        let left = position
-            .after(step, frame - instance.playhead.frame)
-            .time_until(Position::at(end), step);
-
+        let Ending {
+            frame,
+            left,
+            half,
+            ringing,
+            ..
+        } = ending;
         // No crossfade takes more than half of the sample that it leaves.
-        let half =
-            Position::at(0).frames_until(Position::at(run.source.frames().unwrap_or(0) / 2), step);
         let cross = u64::from(self.instances[next].onset.fade.unwrap_or(0))
             .min(half)
             .min(left as u64);
-        let ringing = Position::at(0).time_until(Position::at(Resampler::reach(step)), step);
         let onset = if cross > 0 {
             let start = frame + left.ceil() as u64 - cross;
             Onset {
@@ -65,23 +114,37 @@ impl Director {
                 lead: left,
                 fade: None,
                 follows: true,
-                inherits_voice: instance.voice.is_some(),
+                inherits_voice: instance.status() == Status::Audible,
             }
         } else {
             return;
         };
-        if onset.frame >= self.block_end() {
-            return;
+        if onset.frame < self.block_end() {
+            self.cut_loops(index, ending.time());
+            self.hand_over(index, onset, Reason::Finished);
         }
+    }
 
-        let instance = &mut self.instances[index];
-        if let Some(run) = &mut instance.run {
+    /// Has each loop under an instance end at `time`: with its lap if that ends then, or else with a fade.
+    fn cut_loops(&mut self, index: u32, time: f64) {
+        if self.instances[index].container().is_some() {
+            return self.with_parts(index, |director, part| director.cut_loops(part, time));
+        }
+        let Some(own) = self.ending(index).filter(|own| own.loops) else {
+            return;
+        };
+        let (declick, instance) = (self.declick(), &mut self.instances[index]);
+        if (own.time() - time).abs() >= 1.0 {
+            instance.fade.head_for(0.0, time as u64, declick);
+            instance.after_fade = Some(Halt::End(Outcome::Ended(Reason::Finished), 0));
+        } else if let Some(run) = &mut instance.run
+            && let Some(end) = run.end_of_lap(instance.playhead.position.frames_played())
+        {
             run.cut = end.try_into().ok();
+            if let Some(voice) = instance.voice.and_then(|voice| self.voices.get(voice)) {
+                voice.cut(end);
+            }
         }
-        if let Some(voice) = instance.voice.and_then(|voice| self.voices.get(voice)) {
-            voice.cut(end);
-        }
-        self.hand_over(index, onset, Reason::Finished);
     }
 
     /// Goes on to the next in an instance's queue at once, with a crossfade if one is asked for or queued.
@@ -107,6 +170,7 @@ impl Director {
     }
 
     fn hand_over(&mut self, index: u32, onset: Onset, reason: Reason) {
+        self.unenrol_with_parts(index);
         let instance = &mut self.instances[index];
         instance.handed_over = Some(reason);
         if let Some(frames) = onset.fade {
@@ -125,7 +189,7 @@ impl Director {
         self.has_new_onsets = true;
     }
 
-    /// Mends the queue of an instance that is ending. What follows a sound that was stopped is cancelled.
+    /// Mends the queue of an instance that is ending. What follows a sound that was stopped, or replaced under a limit, is cancelled.
     pub(super) fn leave_queue(&mut self, index: u32, frame: u64, outcome: Outcome) {
         let [before, after] = std::mem::take(&mut self.instances[index].queue);
         if let Some(before) = before {
@@ -134,8 +198,19 @@ impl Director {
             after.inspect(|&after| self.instances.tend(after));
             return;
         }
-        match outcome.reason() {
-            Some(reason @ (Reason::Stopped | Reason::EmitterRemoved)) => {
+        // It may have come to the end of its audio while it faded to a stop.
+        let stopped = self.instances[index].last_word().unwrap_or(outcome);
+        match (stopped, stopped.reason()) {
+            (_, Some(reason @ (Reason::Stopped | Reason::EmitterRemoved)))
+            | (
+                Outcome::Stolen(_),
+                Some(
+                    reason @ (Reason::SoundLimit
+                    | Reason::GroupLimit
+                    | Reason::BusLimit
+                    | Reason::StreamLimit),
+                ),
+            ) => {
                 let mut next = after;
                 while let Some(cancelled) = next {
                     next = std::mem::take(&mut self.instances[cancelled].queue)[1];

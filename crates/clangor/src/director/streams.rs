@@ -3,8 +3,8 @@
 use clangor_dsp::{BLOCK, Position, Resampler, Step};
 
 use super::Director;
-use super::instance::Stage;
-use super::trigger::Casting;
+use super::casting::Casting;
+use super::instance::{Instance, Stage};
 use crate::streaming::{Order, Supply};
 use crate::{Outcome, Reason};
 
@@ -84,7 +84,7 @@ impl Director {
         if run.tape.is_none() && !instance.has_ordered && self.supply.can_order() {
             run.tape = self.supply.order(Order {
                 index,
-                seed: instance.dice.0,
+                id: instance.id,
                 run: run.clone(),
                 playhead,
             });
@@ -99,7 +99,7 @@ impl Director {
             // One that is only being kept ready gives way to one that would be heard.
             let rank = |index: u32| {
                 (
-                    self.instances[index].is_running(),
+                    self.needs_stream_now(index),
                     self.instances[index].importance,
                 )
             };
@@ -116,7 +116,7 @@ impl Director {
                     .then(rank(a).1.total_cmp(&rank(b).1))
             });
             let instance = &self.instances[index];
-            let is_wanted_now = instance.stage != Stage::Waiting && !instance.is_paused;
+            let is_wanted_now = self.needs_stream_now(index);
             let claim = (true, instance.importance * self.handicap(index));
             let weakest = weakest
                 .filter(|&weakest| is_wanted_now && rank(weakest) < claim)
@@ -130,6 +130,14 @@ impl Director {
         self.instances[index].has_stream = true;
         self.instances.tend(index);
         Ok(())
+    }
+
+    /// Whether it is playing or about to, and not only being kept ready.
+    fn needs_stream_now(&self, index: u32) -> bool {
+        let instance = &self.instances[index];
+        let is_imminent = |it: &Instance| it.stage == Stage::Due || it.is_cued;
+        !instance.is_paused
+            && (instance.has_started() || self.instances.lineage(instance).any(is_imminent))
     }
 
     /// Gives up a file's tape, and with it the decoder. A voice that is fading keeps it until it is done.
@@ -147,13 +155,13 @@ impl Director {
     pub(super) fn receive_tapes(&mut self) {
         while let Some(Order {
             index,
-            seed,
+            id,
             run: opened,
             ..
         }) = self.supply.next_answer()
         {
             let instance = &mut self.instances[index];
-            if instance.id.is_some() && instance.dice.0 == seed {
+            if instance.id == id {
                 instance.has_ordered = false;
                 if let Some(run) = instance
                     .run

@@ -136,9 +136,12 @@ impl Director {
             } else if instance.container().is_some() {
                 let heir = next.new_sounds[instance.sound].as_ref();
                 let is_switch = self.plan.sounds[instance.sound].kind == SoundKind::Switch;
-                if heir.is_none() && !instance.has_started() {
+                // The name of one that has not started may now mean another sound.
+                let meaning = next.plan.sound_index(instance.name);
+                if !instance.has_started() && heir.is_none_or(|heir| Some(heir.index) != meaning) {
                     self.discard_waiting_parts(index);
                     self.instances[index].material = Material::List;
+                    continue;
                 }
                 let Some(heir) = heir else { continue };
                 self.with_parts(index, |director, part| {

@@ -72,9 +72,14 @@ impl Director {
     }
 
     fn is_aimed_at(&self, instance: &Instance, aim: Aim) -> bool {
-        let (plan, sound) = (&self.plan, || {
-            self.plan.sound_of(instance.name, &instance.material)
-        });
+        let plan = &self.plan;
+        let sound = || {
+            if instance.has_started() {
+                plan.sounds.get(instance.sound)
+            } else {
+                plan.sound_of(instance.name, &instance.material)
+            }
+        };
         match aim {
             Aim::Sound(name) => {
                 instance.name.hash == name.hash

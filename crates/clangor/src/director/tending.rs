@@ -52,7 +52,10 @@ impl Director {
             Stage::Waiting => self.foresee(index),
             Stage::Due => self.trigger(index),
             Stage::Started if !self.catch_up(index, self.now) => {}
-            Stage::Started if self.instances[index].container().is_some() => self.cue_parts(index),
+            Stage::Started if self.instances[index].container().is_some() => {
+                self.cue_parts(index);
+                self.hand_over_if_due(index);
+            }
             Stage::Started => {
                 self.hand_over_if_due(index);
                 let instance = &self.instances[index];

@@ -1,3 +1,5 @@
+use std::mem;
+
 use clangor_dsp::Position;
 
 use super::Director;
@@ -17,7 +19,7 @@ impl Director {
             return;
         }
         let slowly = over.filter(|&frames| frames > 0);
-        let (arrival, [fade_in, _]) = (self.settling(frame), self.fade_times(index));
+        let arrival = self.settling(frame);
         let instance = &mut self.instances[index];
         match act {
             Act::Start => {}
@@ -36,23 +38,22 @@ impl Director {
             }
             Act::Pause | Act::Resume if instance.is_stopping() => {}
             Act::Pause => self.halt(index, Halt::Pause, frame, slowly),
-            Act::Resume if instance.is_held => {
-                // One that was played paused has yet to make its entrance.
-                let is_entrance = instance.age(frame) == 0;
-                (instance.is_held, instance.fade) = (false, Glide::steady(0.0));
-                instance.fade.head_for(
-                    1.0,
-                    frame,
-                    over.or(fade_in.filter(|_| is_entrance)).unwrap_or(0),
-                );
-                self.follow_pause(index, frame);
-            }
             Act::Resume => {
-                if instance.after_fade.take().is_some() {
+                if mem::take(&mut instance.is_held) {
+                    instance.advance(frame);
+                    // A fade in that the pause interrupted goes on.
+                    if over.is_some() || instance.fade.goal() == 0.0 {
+                        instance.fade = Glide::steady(0.0);
+                        instance.fade.head_for(1.0, frame, over.unwrap_or(0));
+                    }
+                } else if instance.after_fade.take().is_some() {
                     instance
                         .fade
                         .head_for(1.0, frame, slowly.unwrap_or((arrival - frame) as u32));
                 }
+                let root = instance.root;
+                self.with_parts(index, |director, part| director.act(part, act, frame, over));
+                self.follow_pause(root, frame);
             }
             Act::Seek(seconds) if instance.container().is_some() => {
                 self.seek_parts(index, seconds, frame)
@@ -127,26 +128,35 @@ impl Director {
         outcome: Outcome,
         rival: u32,
     ) {
-        self.unenrol(index);
-        let fade = over.or(self.fade_times(index)[1]);
-        match self.instances[index]
-            .container_mut()
-            .filter(|_| fade.is_none())
-        {
-            Some(container) => {
-                container.ending = Some((outcome, rival));
-                container.last_end = container.last_end.max(frame);
-                self.discard_waiting_parts(index);
-                self.with_parts(index, |director, part| {
-                    director.stop(part, frame, None, outcome, rival)
-                });
-            }
-            None => self.halt(
+        let (id, fade) = (self.instances[index].id, over.or(self.fade_times(index)[1]));
+        self.wind_down(index, frame, outcome, rival);
+        if self.instances[index].id != id {
+            return;
+        }
+        if fade.is_none() && self.instances[index].container().is_some() {
+            self.with_parts(index, |director, part| {
+                director.stop(part, frame, None, outcome, rival)
+            });
+        } else {
+            self.halt(
                 index,
                 Halt::End(outcome, rival),
                 frame,
                 fade.filter(|&frames| frames > 0),
-            ),
+            );
+        }
+    }
+
+    /// Frees an instance's places in its limits, and cancels its layers to come, at every depth.
+    fn wind_down(&mut self, index: u32, frame: u64, outcome: Outcome, rival: u32) {
+        self.unenrol(index);
+        if let Some(container) = self.instances[index].container_mut() {
+            container.ending = Some((outcome, rival));
+            container.last_end = container.last_end.max(frame);
+            self.discard_waiting_parts(index);
+            self.with_parts(index, |director, part| {
+                director.wind_down(part, frame, outcome, rival)
+            });
         }
     }
 
@@ -171,13 +181,16 @@ impl Director {
             (None, Halt::End(outcome, rival)) => self.end(index, frame, outcome, rival),
             (None, Halt::Pause) => {
                 (instance.is_held, instance.after_fade) = (true, None);
-                self.follow_pause(index, frame);
+                let root = instance.root;
+                self.follow_pause(root, frame);
             }
         }
     }
 
+    /// A container is also paused while all its parts are.
     pub(super) fn should_be_paused(&self, index: u32) -> bool {
         let instance = &self.instances[index];
+        let has_parts = instance.container().is_some() && instance.newest_part.is_some();
         self.buses.states[self.plan.sounds[instance.sound].bus]
             .mix
             .is_paused
@@ -185,11 +198,21 @@ impl Director {
                 .instances
                 .lineage(instance)
                 .any(|instance| instance.is_held)
+            || has_parts
+                && self
+                    .instances
+                    .parts(index)
+                    .all(|part| self.should_be_paused(part))
     }
 
     /// Holds an instance and its parts, or lets them go on, as the game and the buses now have it.
-    fn follow_pause(&mut self, index: u32, frame: u64) {
-        if !self.instances[index].has_started() || !self.catch_up(index, frame) {
+    pub(super) fn follow_pause(&mut self, index: u32, frame: u64) {
+        if !self.instances[index].has_started() {
+            return;
+        }
+        // A fade to a pause is left to its own time, since that would come back here for the same root.
+        let is_pausing = self.instances[index].after_fade == Some(Halt::Pause);
+        if !is_pausing && !self.catch_up(index, frame) {
             return;
         }
         let is_paused = self.should_be_paused(index);
@@ -304,7 +327,10 @@ impl Director {
             return;
         }
         // Nothing could name a paused one-shot by its emitter again, so it would never be freed.
-        if self.plan.sounds[instance.sound].looping || instance.is_held {
+        if self.plan.sounds[instance.sound].looping
+            || instance.is_held
+            || instance.after_fade == Some(Halt::Pause)
+        {
             self.stop(
                 index,
                 frame,

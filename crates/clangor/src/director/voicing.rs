@@ -204,8 +204,10 @@ impl Director {
     pub(super) fn follow_voices(&mut self) {
         let frame = self.block_end();
         for listed_at in (0..self.instances.voiced().len()).rev() {
-            let index = self.instances.voiced()[listed_at];
-            if self.catch_up(index, frame) {
+            // A fade to a pause can take the voices of several layers at once.
+            if let Some(&index) = self.instances.voiced().get(listed_at)
+                && self.catch_up(index, frame)
+            {
                 let instance = &mut self.instances[index];
                 if let Some(voice) = instance.voice.and_then(|voice| self.voices.get(voice)) {
                     (instance.playhead.position, instance.playhead.frame) =

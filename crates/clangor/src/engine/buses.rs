@@ -111,12 +111,12 @@ impl Timed<'_> {
         self.set_bus("set_bus_high_pass", bus.into(), BusControl::HighPass, hertz);
     }
 
-    /// See [`Engine::mute_bus`].
+    /// See [`Engine::mute_bus`]. It takes no time, whatever [`over`](Self::over) says.
     pub fn mute_bus<'a>(self, bus: impl Into<Name<'a>>, is_muted: bool) {
         self.set_bus("mute_bus", bus.into(), BusControl::Mute, is_muted.into());
     }
 
-    /// See [`Engine::solo_bus`].
+    /// See [`Engine::solo_bus`]. It takes no time, whatever [`over`](Self::over) says.
     pub fn solo_bus<'a>(self, bus: impl Into<Name<'a>>, is_solo: bool) {
         self.set_bus("solo_bus", bus.into(), BusControl::Solo, is_solo.into());
     }

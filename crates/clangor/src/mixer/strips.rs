@@ -11,7 +11,7 @@ use crate::{Layout, Meter};
 
 /// The time constant of a meter's RMS, in seconds.
 const AVERAGING: f32 = 0.1;
-/// A meter reads 0 under this, and a compressor takes no gain to be less.
+/// A level or a gain under this is 0.
 const NOTHING: f32 = 1e-9;
 
 #[derive(Clone, Copy)]
@@ -26,6 +26,7 @@ struct Strip {
     compressor: Compressor,
     /// The gain that its voices have from this bus and those above, which the compressor must not hear.
     gain: f32,
+    last_gain: f32,
     meter: Option<Meter>,
 }
 
@@ -52,7 +53,8 @@ impl Strips {
             filters: Default::default(),
             compression: None,
             compressor: Compressor::default(),
-            gain: 1.0,
+            gain: 0.0,
+            last_gain: 0.0,
             meter: None,
         };
         let (strips, width): (Box<[Strip]>, _) =
@@ -94,7 +96,13 @@ impl Strips {
             .map(|parent| self.strips[parent].outlet);
         let strip = &mut self.strips[bus];
         strip.tones = [strip.tones[1], tone_towards(&strip.tones[1], tone, part)];
-        (strip.compression, strip.gain) = (compression, gain);
+        // What was mixed at the old gain is still there in this block's ramp, and in the filters after it.
+        (strip.compression, strip.gain) =
+            (compression, gain.max(strip.last_gain).max(strip.gain * 0.5));
+        strip.last_gain = gain;
+        if strip.gain < NOTHING {
+            strip.gain = 0.0;
+        }
         let has_effect = strip.is_filtered() || compression.is_some() || strip.meter.is_some();
         strip.outlet = above.filter(|_| !has_effect).unwrap_or(bus);
         if strip.outlet == bus {
@@ -160,7 +168,11 @@ impl Strips {
         if let Some(compression) = &strip.compression {
             strip.compressor.process(
                 compression,
-                strip.gain.max(NOTHING).recip(),
+                if strip.gain > 0.0 {
+                    strip.gain.recip()
+                } else {
+                    0.0
+                },
                 speakers,
                 blocks,
             );

@@ -6,6 +6,7 @@ use std::time::Duration;
 use rtrb::{Consumer, Producer, RingBuffer};
 
 use super::streamer::{Streamer, WORTHWHILE};
+use crate::InstanceId;
 use crate::channel::Shared;
 use crate::mixer::{Run, Tape};
 
@@ -17,9 +18,9 @@ const SLEEP: Duration = Duration::from_millis(500);
 
 /// A request for a tape. It comes back with the tape in its run.
 pub(crate) struct Order {
-    /// The instance that wants it, and that instance's seed, in case its slot has been used again.
+    /// The instance that wants it, and its id, in case its slot has been used again.
     pub index: u32,
-    pub seed: u64,
+    pub id: Option<InstanceId>,
     pub run: Run,
     pub playhead: u64,
 }

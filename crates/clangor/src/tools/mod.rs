@@ -4,10 +4,12 @@
 //! | Module | Job |
 //! |---|---|
 //! | `performer` | Makes the calls that a scene describes, a block at a time |
+//! | `actions` | The call for each action |
 //! | `actor` | An emitter or the listener, on its way through a scene |
 //! | `take` | Renders a scene offline |
 //! | `show` | Plays a scene through a device |
 
+mod actions;
 mod actor;
 mod performer;
 mod show;

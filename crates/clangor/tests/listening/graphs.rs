@@ -218,3 +218,20 @@ fn the_game_scales_a_groups_properties_for_sounds_now_and_later() {
         assert_gains(mix.gains_at(time), [0.5, right]);
     }
 }
+
+#[test]
+fn a_graph_scales_the_reverb_send() {
+    let text = sound(
+        "it",
+        "tone",
+        r#"Pan(-1); ReverbGain(1); ParameterGraph("wet", "line", "ReverbGain");"#,
+    ) + r#"ParameterGraph() { Name("line"); ControlPoint(0, 0); ControlPoint(1, 1); }
+        I3DL2ReverbPreset() { Name("hall"); RoomGain(0.3); RoomHFGain(1); ReverbGain(1); }
+        Space() { Name("Default"); I3DL2ReverbPreset("hall"); RoomGain(1); RoomHFGain(1); }"#;
+    let wet = |amount: f32| {
+        let mut rig = Rig::new(&text);
+        rig.audio.play(Play::new("it").with("wet", amount));
+        rig.run(0.5).mix().right.rms()
+    };
+    assert_near!(wet(0.25) / wet(1.0), 0.25, 1e-3);
+}

@@ -69,7 +69,8 @@ fn an_equal_or_lower_priority_waits() {
 
 #[test]
 fn a_piece_has_its_least_time_before_it_is_displaced_or_stopped_unless_the_stop_has_a_length() {
-    let calls: [(fn(&mut Engine), f64); 4] = [
+    type Call = fn(&mut Engine);
+    let calls: [(Call, f64); 4] = [
         (|audio| _ = audio.play("fight"), 1.2),
         (|audio| audio.stop("calm"), 1.2),
         (|audio| audio.over(0.2).stop("calm"), 0.4),

@@ -1,9 +1,5 @@
 use crate::rig::*;
 
-fn layered(name: &str, body: &str) -> String {
-    format!("SoundLayered() {{ Name(\"{name}\"); {body} }}\n")
-}
-
 /// Loops of the tones `a`, `b` and `c`, and a layered sound `it`.
 fn loops(body: &str) -> String {
     ["a", "b", "c"]

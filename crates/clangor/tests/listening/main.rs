@@ -7,6 +7,7 @@ mod battlefront;
 mod bus_controls;
 mod buses;
 mod choice;
+mod combinations;
 mod determinism;
 #[cfg(target_os = "linux")]
 mod device;
@@ -34,7 +35,6 @@ mod queues;
 mod random_calls;
 mod resampling;
 mod reverb;
-mod review;
 mod rig;
 mod scenes;
 mod spaces;

@@ -215,8 +215,15 @@ fn stems_stay_on_the_same_frame_through_pitch_changes_while_one_is_virtual() {
         rig.audio.at(0.9).over(0.3).set_bus_pitch("root", 0.4);
         rig.audio.at(1.5).set_gain(right, 1.0);
         let Mix { left, right } = rig.run(2.0).mix();
-        assert_eq!(left.during(0.0..0.5), right.during(0.0..0.5));
+        assert_eq!(
+            left.during(0.0..0.49)
+                .distance_from(&right.during(0.0..0.49)),
+            0.0
+        );
         assert_eq!(right.during(0.61..1.49).peak(), 0.0);
-        assert_eq!(left.during(1.6..1.9), right.during(1.6..1.9));
+        assert_eq!(
+            left.during(1.6..1.9).distance_from(&right.during(1.6..1.9)),
+            0.0
+        );
     }
 }

@@ -4,7 +4,9 @@ use clangor::{Boundary, Property, Scope};
 
 use crate::rig::*;
 
-const NAMES: [&str; 7] = ["shot", "hum", "radio", "pair", "pick", "nest", "song"];
+const NAMES: [&str; 8] = [
+    "shot", "hum", "radio", "pair", "pick", "nest", "song", "piece",
+];
 
 /// Sounds with parts, limits and a tempo, and somewhere to play them.
 const CONTAINERS: &str = r#"
@@ -24,7 +26,7 @@ const CONTAINERS: &str = r#"
 /// Four versions of a project, in which `shot` and `hum` are written by `kind`.
 fn banks(kind: fn(&str, &str, &str) -> String, extra: &str) -> [Bank; 4] {
     let project = |edit: &str, containers: &str| {
-        let hard = "Profile() { Name(\"hard\"); Law(\"asheron\"); Smoothing(0); Voices(2); Instances(5); Streams(1); }";
+        let hard = "Profile() { Name(\"hard\"); Law(\"asheron\"); Smoothing(0); Voices(2); Instances(5); Streams(1); OneShots(2); }";
         let sounds = kind("shot", "a", &format!("Pitch(16); Group(\"g\"); {edit}"))
             + &kind("hum", "slope", "Looping(1);");
         bank(
@@ -104,7 +106,8 @@ fn play_at_random(banks: &[Bank; 4], seed: u64, decodes: bool) {
                 draw(3) as f32,
             ),
             35 => rig.audio.add_listener(emitter),
-            36 | 37 => plays.push(call.play(Play::new(name).with("v", 0))),
+            37 => plays.push(call.play(Play::new(name).queued())),
+            36 => plays.push(call.play(Play::new(name).with("v", 0))),
             0..=2 => plays.push(call.play(Play::new(name).on(emitter))),
             3 => plays.push(call.play(Play::new(name).at(place).gain(draw(3) as f32).paused())),
             4 | 5 => plays.push(
@@ -176,7 +179,8 @@ fn on_resident_sounds() {
 
 #[test]
 fn on_streams_and_playlists() {
-    let radio = r#"Playlist() { Name("radio"); Looping(1); Shuffle(1); Pitch(16); CrossFade(0.01); TrackList() { Track("a"); Track("b"); } }"#;
+    let radio = r#"Playlist() { Name("radio"); Looping(1); Shuffle(1); Pitch(16); CrossFade(0.01); TrackList() { Track("a"); Track("b"); } }
+        Music() { Name("piece"); SoundStream("hum"); FadeInTime(0.01); FadeOutTime(0.01); MaxPlaybackTime(0.05); }"#;
     for (seeds, radio) in [
         (0..30, radio.into()),
         (

@@ -49,6 +49,11 @@ pub fn stream(name: &str, segment: &str, properties: &str) -> String {
     )
 }
 
+/// The text of a layered sound.
+pub fn layered(name: &str, body: &str) -> String {
+    format!("SoundLayered() {{ Name(\"{name}\"); {body} }}\n")
+}
+
 /// Noise from -0.25 to 0.25 that 16 bits hold exactly.
 pub fn noise(rate: u32, frames: usize, seed: usize) -> Signal {
     Signal::from_fn(rate, frames, |frame| {

@@ -202,3 +202,17 @@ fn a_muffled_sound_ranks_lower() {
         [[true, false, false], [false, true, false]]
     );
 }
+
+#[test]
+fn the_hf_reference_places_the_shelf_of_the_direct_sound() {
+    let level = |reference: f32| {
+        let text = sound("it", "tone", "")
+            + &format!(r#"I3DL2ReverbPreset() {{ Name("r"); HFReference({reference}); }}"#)
+            + r#"Space() { Name("Default"); I3DL2ReverbPreset("r"); DirectHFGain(0.5); }"#;
+        let mut rig = Rig::new(&text);
+        rig.audio.play_at([0.0, 0.0, -1.0], "it");
+        rig.run(0.5).mix().left.during(0.2..0.4).level_of(1000.0) / LEVEL / CENTRE
+    };
+    assert_near!(level(500.0), 0.5, 0.01);
+    assert_near!(level(20_000.0), 1.0, 0.01);
+}

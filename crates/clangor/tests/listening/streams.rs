@@ -384,3 +384,22 @@ fn samples_from_memory_play_with_their_loop_points() {
     );
     assert_eq!((mix.right.sounding(), mix.right[63]), (0..64, 0.125));
 }
+
+#[test]
+fn the_stream_property_picks_between_segments_of_one_name() {
+    for (folder, hertz) in [("act1", 400.0), ("act2", 700.0)] {
+        let wav = |hertz| float_wav(&[&Signal::tone(RATE, hertz, LEVEL, 0.5)]);
+        let text = stream("it", "intro", &format!("Stream(\"{folder}\");"));
+        let files = Bank::loader()
+            .file("it.snd", text)
+            .file("act1/intro.wav", wav(400.0))
+            .file("act2/intro.wav", wav(700.0));
+        let mut rig = Rig {
+            decodes: true,
+            ..Rig::with(files.load().unwrap(), Settings::default())
+        };
+        rig.audio.play("it");
+        let level = rig.run(0.4).mix().left.during(0.1..0.3).level_of(hertz);
+        assert_near!(level, LEVEL, 1e-3, "{folder}");
+    }
+}

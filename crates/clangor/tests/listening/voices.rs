@@ -188,3 +188,17 @@ fn of_ten_thousand_emitters_the_nearest_256_are_heard() {
         1e-5
     );
 }
+
+#[test]
+fn a_voice_fades_out_when_it_is_taken_and_in_when_it_is_given_back() {
+    let text = sound("bed", "flat", "Looping(1); Priority(0); Pan(-1);")
+        + &sound("shot", "flat", "Pitch(4); Pan(1);")
+        + &profile("Voices(1);");
+    let mut rig = Rig::new(&text);
+    rig.audio.play("bed");
+    rig.audio.at(0.1).play("shot");
+    let left = rig.run(0.6).mix().left;
+    assert_eq!(left.during(0.11..0.34).peak(), 0.0);
+    assert_near!(left.at(0.5), LEVEL, 1e-6);
+    assert!(left.during(0.05..0.55).largest_step() <= LEVEL / 240.0);
+}
