@@ -111,14 +111,6 @@ impl Fitter<'_> {
         result.map_err(|error| self.diagnostics.push(error)).ok()
     }
 
-    /// What messages call the argument.
-    fn subject(&self, parameter: &Parameter) -> String {
-        match self.property.value_type() {
-            Some(_) => format!("`{}`", self.property.name),
-            None => format!("the {} of `{}`", parameter.name, self.property.name),
-        }
-    }
-
     fn name(&mut self, parameter: &Parameter, argument: &Argument) -> Result<Symbol, Diagnostic> {
         match argument {
             Argument::Quoted(name) => Ok(name.clone()),
@@ -129,7 +121,10 @@ impl Fitter<'_> {
                 Ok(name.clone())
             }
             Argument::Number(_, span) => {
-                let message = format!("{} must be a name in quotes", self.subject(parameter));
+                let message = format!(
+                    "{} must be a name in quotes",
+                    subject(self.property, parameter)
+                );
                 Err(Diagnostic::error(span, message)
                     .with_help(format!("write `{}`", self.property.signature())))
             }
@@ -147,7 +142,7 @@ impl Fitter<'_> {
         }
         Err(Diagnostic::error(
             name.span(),
-            format!("{} cannot be `{name}`", self.subject(parameter)),
+            format!("{} cannot be `{name}`", subject(self.property, parameter)),
         )
         .with_suggestion(nearest(name.text(), words.iter().copied()))
         .with_help(format!("the choices are {}", words.join(", "))))
@@ -162,29 +157,53 @@ impl Fitter<'_> {
             Argument::Quoted(word) | Argument::Word(word) => {
                 let message = format!(
                     "{} must be a number, not `{}`",
-                    self.subject(parameter),
+                    subject(self.property, parameter),
                     word.span().text()
                 );
                 return Err(Diagnostic::error(word.span(), message)
                     .with_suggestion(number_meant(word.text())));
             }
         };
-        let value = match parameter.of {
-            Type::Number(least, most) => written.clamp(least, most),
-            Type::Whole(least, most) => written.clamp(least, most).trunc(),
-            _ => f64::from(written > 0.0),
-        };
-        if value != written {
-            let allowed = match parameter.of {
-                Type::Number(least, most) => format!("from {least} to {most}"),
-                Type::Whole(least, most) => format!("a whole number from {least} to {most}"),
-                _ => "0 or 1".to_owned(),
-            };
-            let message = format!("{} must be {allowed}", self.subject(parameter));
+        let value = nearest_allowed(parameter.of, written);
+        // Where a game has a limit of its own, the warning waits until the rules are known.
+        let waits = self.property.in_game.limit.is_some() && self.property.value_type().is_some();
+        if value != written && !waits {
             self.diagnostics
-                .push(Diagnostic::warning(span, message).with_label(format!("{value} is used")));
+                .push(out_of_range(self.property, parameter, span, value));
         }
         Ok(Fitted::Number(value))
+    }
+}
+
+fn nearest_allowed(of: Type, written: f64) -> f64 {
+    match of {
+        Type::Number(least, most) => written.clamp(least, most),
+        Type::Whole(least, most) => written.clamp(least, most).trunc(),
+        _ => f64::from(written > 0.0),
+    }
+}
+
+/// The warning for a number at `span` that gives way to `value`.
+pub(crate) fn out_of_range(
+    property: &Property,
+    parameter: &Parameter,
+    span: &Span,
+    value: f64,
+) -> Diagnostic {
+    let allowed = match parameter.of {
+        Type::Number(least, most) => format!("from {least} to {most}"),
+        Type::Whole(least, most) => format!("a whole number from {least} to {most}"),
+        _ => "0 or 1".to_owned(),
+    };
+    let message = format!("{} must be {allowed}", subject(property, parameter));
+    Diagnostic::warning(span, message).with_label(format!("{value} is used"))
+}
+
+/// What messages call an argument.
+fn subject(property: &Property, parameter: &Parameter) -> String {
+    match property.value_type() {
+        Some(_) => format!("`{}`", property.name),
+        None => format!("the {} of `{}`", parameter.name, property.name),
     }
 }
 

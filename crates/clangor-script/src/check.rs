@@ -4,17 +4,19 @@ use std::sync::Arc;
 
 use crate::arguments::{self, Fitted};
 use crate::schema::{KINDS, Kind, Property, Type};
-use crate::syntax::Statement;
+use crate::syntax::{Argument, Statement};
 use crate::{Diagnostic, Span, Symbol, hash, nearest};
 
 /// One use of a property, with arguments that fit it.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Setting {
     pub property: &'static Property,
     /// The whole statement.
     pub span: Span,
     pub values: Vec<Fitted>,
     pub block: Vec<Arc<Setting>>,
+    /// The arguments as written, kept only where the loader rules decide what becomes of them.
+    pub unfitted: Vec<Argument>,
 }
 
 impl Setting {
@@ -65,6 +67,16 @@ impl Setting {
     pub fn inner(&self, property: &str) -> Option<&Self> {
         let found = self.block.iter().rfind(|setting| setting.is(property));
         found.map(Arc::as_ref)
+    }
+
+    /// Whether two runs of settings say the same things in the same order.
+    pub fn are_alike(ours: &[Arc<Self>], theirs: &[Arc<Self>]) -> bool {
+        let is_alike = |(a, b): (&Arc<Self>, &Arc<Self>)| {
+            a.property.hash == b.property.hash
+                && a.values == b.values
+                && Self::are_alike(&a.block, &b.block)
+        };
+        ours.len() == theirs.len() && ours.iter().zip(theirs).all(is_alike)
     }
 
     /// The first argument as a name. The empty name means none.
@@ -200,6 +212,10 @@ fn setting(
         property,
         span: statement.span.clone(),
         values: values?,
+        unfitted: match property.in_game.limit {
+            Some(_) => statement.arguments.clone(),
+            None => Vec::new(),
+        },
         block,
     })
 }

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use crate::check::{self, Declaration};
-use crate::{Diagnostic, Platform, Severity, SoundKind, Span, Symbol, syntax};
+use crate::schema::Kind;
+use crate::{Diagnostic, Platform, Severity, SoundKind, Span, Symbol, repeats, syntax};
 
 /// A file with more problems than this is probably not in the language at all.
 const MOST_PER_FILE: usize = 100;
@@ -13,6 +14,8 @@ const MOST_PER_FILE: usize = 100;
 #[derive(Debug, Default)]
 pub struct Config {
     pub(crate) declarations: Vec<Declaration>,
+    /// The first statement that is no known object, and how many declarations come before it.
+    pub(crate) unknown: Option<(Symbol, usize)>,
     /// Its earliest position in each sequence that orders it.
     pub(crate) places: BTreeMap<u32, u32>,
 }
@@ -30,7 +33,11 @@ impl Config {
         read_text(path.as_ref(), bytes, diagnostics, |file, found| {
             let mut declarations = Vec::new();
             let mut extents = Vec::new();
+            let mut unknown = None;
             for statement in syntax::parse(file, platform, found) {
+                if unknown.is_none() && Kind::of_keyword(statement.keyword.hash()).is_none() {
+                    unknown = Some((statement.keyword.clone(), declarations.len()));
+                }
                 if let Some(declaration) = check::declaration(&statement, found) {
                     declarations.push(declaration);
                     extents.push(statement.span.range());
@@ -57,6 +64,7 @@ impl Config {
             }
             Self {
                 declarations,
+                unknown,
                 ..Self::default()
             }
         })
@@ -105,6 +113,7 @@ pub(crate) fn read_text<T: Default>(
         }
     };
     Diagnostic::sort(&mut found);
+    let mut found = repeats::gather(found);
     let hidden = found.split_off(found.len().min(MOST_PER_FILE));
     diagnostics.append(&mut found);
     if let Some(span) = hidden.first().and_then(Diagnostic::span) {

@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
 use crate::Span;
 
@@ -91,6 +91,15 @@ impl Diagnostic {
         }
     }
 
+    pub(crate) fn has_note(&self) -> bool {
+        self.0.note.is_some()
+    }
+
+    /// Adds a closing line that says what else this report stands for.
+    pub(crate) fn with_note(self, note: String) -> Self {
+        self.edit(|report| report.note = Some(note))
+    }
+
     /// The same for a report and its clones, and for no other that is alive.
     pub(crate) fn identity(&self) -> usize {
         Arc::as_ptr(&self.0).addr()
@@ -126,13 +135,13 @@ impl Diagnostic {
         let label = guess.or_else(|| report.label.clone());
         let mut group = Group::with_title(level.primary_title(&report.message));
         group = match &report.place {
-            Place::Text(span) => group.element(excerpt(span, AnnotationKind::Primary, label)),
+            Place::Text(span) => quote(group, span, AnnotationKind::Primary, label),
             Place::File(path) => group
                 .element(Origin::path(path.to_string_lossy()))
                 .elements(label.map(|label| Level::HELP.message(printable(&label)))),
         };
         if let Some((span, label)) = &report.related {
-            group = group.element(excerpt(span, AnnotationKind::Context, Some(label.clone())));
+            group = quote(group, span, AnnotationKind::Context, Some(label.clone()));
         }
         let note = report
             .note
@@ -213,16 +222,28 @@ impl fmt::Display for Diagnostic {
     }
 }
 
-fn excerpt(
-    span: &Span,
+fn quote<'a>(
+    group: Group<'a>,
+    span: &'a Span,
     kind: AnnotationKind,
     label: Option<String>,
-) -> Snippet<'_, Annotation<'_>> {
-    let (line, covered) = span.excerpt();
-    Snippet::source(line)
+) -> Group<'a> {
+    let excerpt = span.excerpt();
+    let path = span.path().to_string_lossy();
+    let snippet = Snippet::source(excerpt.text)
         .line_start(span.line())
-        .path(span.path().to_string_lossy())
-        .annotation(kind.span(covered).label(label.as_deref().map(printable)))
+        .annotation(
+            kind.span(excerpt.covered)
+                .label(label.as_deref().map(printable)),
+        );
+    if excerpt.starts_line {
+        return group.element(snippet.path(path));
+    }
+    // The renderer would count the column from the start of the excerpt.
+    let origin = Origin::path(path)
+        .line(span.line())
+        .char_column(span.column());
+    group.element(origin).element(snippet)
 }
 
 /// The renderer passes labels and closing lines through as they are, and they may quote a file.

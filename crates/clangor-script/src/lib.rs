@@ -7,7 +7,7 @@
 //! |---|---|
 //! | `encoding` | Bytes to text, however the file was saved |
 //! | `span`, `symbol` | Places in a file, and names compared by hash |
-//! | `diagnostic`, `suggest`, `tally` | Problems, "did you mean", and one report for many uses |
+//! | `diagnostic`, `suggest`, `tally`, `repeats` | Problems, "did you mean", and one report for many uses |
 //! | `platform` | Platforms and `#ifplatform` blocks |
 //! | `syntax` | Text to statements, recovering from slips |
 //! | `schema` | The tables of kinds and properties |
@@ -25,6 +25,7 @@ mod diagnostic;
 mod encoding;
 mod listing;
 mod platform;
+mod repeats;
 mod resolve;
 mod rules;
 mod sample_list;

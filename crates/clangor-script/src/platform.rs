@@ -139,8 +139,12 @@ impl Blocks {
     /// A block nests if it narrows the one around it. Any other could only be meant to follow it.
     fn open(&mut self, platforms: u8, line: &Span, diagnostics: &mut Vec<Diagnostic>) {
         let narrows = |outer: u8| platforms != outer && platforms & !outer == 0;
-        while let Some((_, earlier)) = self.open.pop_if(|(outer, _)| !narrows(*outer)) {
-            diagnostics.push(unclosed(&earlier).with_related(line, "it is taken to end here"));
+        while let Some((outer, earlier)) = self.open.pop_if(|(outer, _)| !narrows(*outer)) {
+            let label = match outer == platforms {
+                true => format!("it is taken to end here; was `{CLOSE}` meant?"),
+                false => "it is taken to end here".to_owned(),
+            };
+            diagnostics.push(unclosed(&earlier).with_related(line, label));
         }
         self.open.push((platforms, line.clone()));
     }
@@ -178,6 +182,7 @@ fn platforms(words: impl Iterator<Item = Span>, diagnostics: &mut Vec<Diagnostic
 
 fn unclosed(line: &Span) -> Diagnostic {
     Diagnostic::warning(line, format!("this platform block has no `{CLOSE}`"))
+        .with_help("close it where it should end: other platforms lose every line up to there")
 }
 
 fn unknown_directive(keyword: &Span, line: &Span) -> Diagnostic {

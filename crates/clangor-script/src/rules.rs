@@ -1,6 +1,7 @@
 //! The two sets of loader rules. The rest of the crate asks what a rule is, never whose it is.
 
 use crate::SoundKind::{self, Layered, Music, Parameterized, Playlist, Sound, Stream, Switch};
+use crate::schema::{Kind, Origin};
 
 /// How configs become definitions: the values of a profile's `Loader`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -36,6 +37,44 @@ impl Rules {
                 Music,
             ],
         }
+    }
+
+    /// The rules for objects of one kind. Clangor's own kinds always follow the modern ones.
+    pub(crate) fn for_kind(self, kind: &Kind) -> Self {
+        match kind.origin {
+            Origin::Library | Origin::Game => self,
+            Origin::Clangor => Self::Modern,
+        }
+    }
+
+    /// Whether the games' defaults and limits, which the tables also give, replace the usual ones.
+    pub(crate) fn uses_game_values(self) -> bool {
+        self == Self::Battlefront
+    }
+
+    /// Whether `Inherit` is an action where it stands, and not a source of defaults.
+    pub(crate) fn inherits_in_place(self) -> bool {
+        self == Self::Battlefront
+    }
+
+    /// Whether a line is ignored unless what it names has already been loaded.
+    pub(crate) fn needs_order(self) -> bool {
+        self == Self::Battlefront
+    }
+
+    /// Whether objects of this kind are lost when they come after an unknown one in their file.
+    pub(crate) fn stops_before(self, kind: &Kind) -> bool {
+        self == Self::Battlefront && kind.origin == Origin::Library
+    }
+
+    /// Whether a name with no closing quote is read as it was meant, and not to the line's end.
+    pub(crate) fn mends_quotes(self) -> bool {
+        self == Self::Modern
+    }
+
+    /// Whether an ignored duplicate is still checked, since some level may load it alone.
+    pub(crate) fn checks_duplicates(self) -> bool {
+        self == Self::Battlefront
     }
 
     /// Whether the layers of a parameterized sound lose their random deviations.

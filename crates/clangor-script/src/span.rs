@@ -3,14 +3,46 @@
 use std::fmt;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use crate::{Diagnostic, encoding};
+
+/// The most bytes that an excerpt shows before a span, of it and after it. Without a bound, many
+/// diagnostics on one enormous line would take quadratic time.
+const REACH: usize = 200;
+/// Characters are counted ahead of time at every multiple of this many bytes, for the same reason.
+const STRIDE: usize = 1024;
 
 struct Source {
     path: PathBuf,
     text: String,
     line_starts: Vec<usize>,
+    /// The characters in each whole number of strides, from none up.
+    counts: OnceLock<Vec<usize>>,
+}
+
+impl Source {
+    fn characters_before(&self, byte: usize) -> usize {
+        let is_first_byte = |byte: &&u8| **byte & 0xC0 != 0x80;
+        let count = |bytes: &[u8]| bytes.iter().filter(is_first_byte).count();
+        let bytes = self.text.as_bytes();
+        let counts = self.counts.get_or_init(|| {
+            let totals = bytes.chunks(STRIDE).scan(0, |total, stride| {
+                *total += count(stride);
+                Some(*total)
+            });
+            std::iter::once(0).chain(totals).collect()
+        });
+        counts[byte / STRIDE] + count(&bytes[byte - byte % STRIDE..byte])
+    }
+}
+
+/// A span's first line, or the part of a very long one that is near it.
+pub(crate) struct Excerpt<'a> {
+    pub text: &'a str,
+    /// The bytes of `text` that the span covers.
+    pub covered: Range<usize>,
+    pub starts_line: bool,
 }
 
 /// A stretch of one file's text. It keeps that text alive, so it can always be quoted.
@@ -35,6 +67,7 @@ impl Span {
             path,
             text,
             line_starts,
+            counts: OnceLock::new(),
         });
         Ok(Self { source, range })
     }
@@ -52,8 +85,8 @@ impl Span {
 
     /// The character of that line at which the span starts, counted from 1.
     pub fn column(&self) -> usize {
-        let before = self.line_start()..self.range.start;
-        self.source.text[before].chars().count() + 1
+        let before = |byte| self.source.characters_before(byte);
+        before(self.range.start) - before(self.line_start()) + 1
     }
 
     pub(crate) fn text(&self) -> &str {
@@ -81,13 +114,33 @@ impl Span {
         self.at(self.range.start..last.range.end)
     }
 
-    /// The span's first line, and the bytes of that line which it covers.
-    pub(crate) fn excerpt(&self) -> (&str, Range<usize>) {
-        let start = self.line_start();
+    /// From the start of this span to the end of the file.
+    pub(crate) fn to_end(&self) -> Self {
+        self.at(self.range.start..self.source.text.len())
+    }
+
+    pub(crate) fn excerpt(&self) -> Excerpt<'_> {
+        let text = &self.source.text;
         let next = self.source.line_starts.get(self.line());
-        let end = next.map_or(self.source.text.len(), |next| next - 1);
-        let covered = self.range.start - start..self.range.end.min(end) - start;
-        (&self.source.text[start..end], covered)
+        let line_end = next.map_or(text.len(), |next| next - 1);
+        let boundary = |byte| {
+            (0..=byte)
+                .rfind(|&at| text.is_char_boundary(at))
+                .unwrap_or(0)
+        };
+        let start = boundary(
+            self.range
+                .start
+                .saturating_sub(REACH)
+                .max(self.line_start()),
+        );
+        let last = boundary(self.range.end.min(self.range.start + REACH).min(line_end));
+        let end = boundary((last + REACH).min(line_end));
+        Excerpt {
+            text: &text[start..end],
+            covered: self.range.start - start..last - start,
+            starts_line: start == self.line_start(),
+        }
     }
 
     fn line_start(&self) -> usize {

@@ -195,12 +195,13 @@ impl Timeline<'_, '_> {
 
     /// An unknown sound keeps its action, so that the engine refuses it with a reason.
     fn sound(&mut self, name: &Symbol) -> Symbol {
-        self.played.extend(self.cast.sound(name, self.index));
+        self.played
+            .extend(self.cast.sound(self.project, name, self.index));
         name.clone()
     }
 
     fn queue(&mut self, sound: &Symbol, after: &Symbol, seconds: Option<f64>) -> Option<Action> {
-        let earlier = self.cast.sound(after, self.index);
+        let earlier = self.cast.sound(self.project, after, self.index);
         let has_played = earlier.is_some_and(|earlier| self.played.contains(&earlier));
         if has_played {
             return Some(Action::Queue {
@@ -209,7 +210,7 @@ impl Timeline<'_, '_> {
                 seconds,
             });
         }
-        self.cast.sound(sound, self.index);
+        self.cast.sound(self.project, sound, self.index);
         if earlier.is_some() {
             let message = format!("the scene has not played `{after}` by this time");
             let error = Diagnostic::error(after.span(), message);

@@ -68,8 +68,8 @@ impl<'a> Cast<'a> {
     }
 
     /// The index of the sound of this name, which may have a prefix.
-    pub fn sound(&mut self, name: &Symbol, scene: usize) -> Option<usize> {
-        self.names.require_any(name, scene)
+    pub fn sound(&mut self, project: &Project, name: &Symbol, scene: usize) -> Option<usize> {
+        self.names.require_any(project, name, scene)
     }
 
     /// Whether there is such a playlist, with such a track.

@@ -23,13 +23,15 @@ pub struct Foley {
     pub name: Symbol,
     /// The class of soldier.
     pub class: Option<Symbol>,
-    /// The hash of each event's property, such as `Jump`, and its sound as written. The sound may
-    /// not exist.
+    /// The hash of each event's property, such as `Jump`, and its sound as written.
+    /// An event whose sound is missing is left out.
     pub events: Vec<(u32, Symbol)>,
 }
 
-pub(super) fn build(project: &mut Project, names: &mut SoundNames) -> Vec<Surface> {
-    let all = project.all(&FOLEY);
+pub(super) fn build(project: &Project, names: &mut SoundNames) -> Vec<Surface> {
+    for duplicate in project.checked_duplicates(&FOLEY) {
+        names.named_by(project, duplicate, EVENTS);
+    }
     let foley = |index: usize| {
         let events = names.named_by(project, index, EVENTS);
         let object = &project.objects[index];
@@ -40,7 +42,7 @@ pub(super) fn build(project: &mut Project, names: &mut SoundNames) -> Vec<Surfac
         };
         (object.name.hash(), foley)
     };
-    let by_name: HashMap<_, _> = all.into_iter().map(foley).collect();
+    let by_name: HashMap<_, _> = project.all(&FOLEY).into_iter().map(foley).collect();
     let surface = |index: usize| {
         let object = &project.objects[index];
         let members = object.every("FoleyFX").iter();

@@ -1,11 +1,12 @@
 //! `Inherit`: a parent gives defaults for everything but the name, wherever the line stands.
 //!
-//! A parameterized sound takes defaults from its layered sound in the same way.
+//! Rules that make it an action instead are in `overwrite`. A parameterized sound takes defaults from its layered sound in the same way.
 
 use super::ancestry::parents_first;
+use super::overwrite;
 use super::project::Project;
 use crate::schema::{LAYERED, PARAMETERIZED, PROFILE};
-use crate::{Diagnostic, hash};
+use crate::{Diagnostic, Symbol, hash};
 
 pub(super) fn apply(project: &mut Project) {
     let all = 0..project.objects.len();
@@ -22,7 +23,12 @@ pub(super) fn apply(project: &mut Project) {
         let Some(parent) = parents[index].or(implied) else {
             continue;
         };
-        inherit(project, index, parent, "Inherit");
+        if child.rules.inherits_in_place() {
+            overwrite::inherit(project, index, parent);
+        } else {
+            inherit(project, index, parent, "Inherit");
+        }
+        project.objects[index].is_orphan = project.objects[parent].is_orphan;
     }
     for index in project.all(&PARAMETERIZED) {
         if let Some(layered) = project.named_by(index, "SoundLayered", &LAYERED) {
@@ -42,15 +48,19 @@ fn inherit(project: &mut Project, child: usize, parent: usize, except: &str) {
 
 fn named_parent(project: &mut Project, index: usize) -> Option<usize> {
     let object = &project.objects[index];
-    let name = object.symbol("Inherit")?;
+    let name = object
+        .symbol("Inherit")
+        .filter(|_| project.is_checked(index))?;
     let parent = project.find(object.kind.word, name)?;
     if parent != index {
         return Some(parent);
     }
-    // An earlier object of the same name would have been the parent, but there is none.
-    let warning = Diagnostic::warning(name.span(), format!("`{name}` inherits from itself"));
-    project
-        .diagnostics
-        .push(warning.with_label("this changes nothing"));
+    project.diagnostics.push(inherits_itself(name));
     None
+}
+
+/// An earlier object of the same name would have been the parent, but there is none.
+pub(super) fn inherits_itself(name: &Symbol) -> Diagnostic {
+    Diagnostic::warning(name.span(), format!("`{name}` inherits from itself"))
+        .with_label("this changes nothing")
 }

@@ -4,7 +4,10 @@
 //! |---|---|
 //! | `project` | Every object under its name, and the names that are missing |
 //! | `object` | One object's settings, read by property |
-//! | `ancestry`, `inherit` | Parents before children, and the values that pass between them |
+//! | `intake` | The limits and misreadings that the rules apply to one object's text |
+//! | `order`, `references` | What is loaded before what, and the names that come too late |
+//! | `duplicates` | Warnings for objects that share a name |
+//! | `ancestry`, `inherit`, `overwrite` | Parents before children, and the values that pass between them |
 //! | `sound`, `source` | What a sound holds, and building one from its own properties |
 //! | `parts`, `nesting` | Layers and cases, and keeping them free of cycles and within bounds |
 //! | `sound_names` | From a name, with or without a prefix, to a sound |
@@ -20,17 +23,22 @@ mod blame;
 mod bus;
 mod cast;
 mod doubts;
+mod duplicates;
 mod foley;
 mod graph;
 mod group;
 mod inherit;
+mod intake;
 mod language;
 mod music;
 mod nesting;
 mod object;
+mod order;
+mod overwrite;
 mod parts;
 mod profile;
 mod project;
+mod references;
 mod region;
 mod scene;
 mod snapshot;
@@ -57,7 +65,7 @@ pub use sound::{
 pub use space::{ReverbPreset, Shape, Space};
 
 use crate::schema::KINDS;
-use crate::{Config, Diagnostic};
+use crate::{Config, Diagnostic, repeats};
 use blame::Blame;
 use bus::Buses;
 use cast::Cast;
@@ -104,8 +112,10 @@ pub fn resolve<'a>(
 ) -> Definitions {
     let configs: Vec<_> = configs.into_iter().collect();
     let rules = rules_of(configs.iter().copied(), profile);
-    let mut project = Project::gather(&configs, KINDS, rules, diagnostics);
-    project.check_references();
+    let mut found = Vec::new();
+    let mut project = Project::gather(&configs, KINDS, rules, &mut found);
+    duplicates::report(&mut project);
+    let mut faults = references::check(&mut project);
     inherit::apply(&mut project);
     let mut graphs = Graphs::build(&mut project);
     let buses = Buses::build(&mut project, &mut graphs);
@@ -114,10 +124,12 @@ pub fn resolve<'a>(
     let mut names = SoundNames::new(&sounds, objects, rules);
     parts::attach(&mut project, &mut sounds, &mut names, &buses, &mut graphs);
     music::attach(&project, &mut sounds, &names);
-    let foley = foley::build(&mut project, &mut names);
-    let regions = region::build(&mut project, &mut names);
+    let foley = foley::build(&project, &mut names);
+    let regions = region::build(&project, &mut names);
     let cast = Cast::new(&sounds, &groups, &foley, &mut names);
     let scenes = timeline::build(&mut project, cast);
+    faults.early.append(&mut names.early);
+    faults.report(&mut project);
     names.report(&mut project, &sounds);
     graphs.report(&mut project);
     let built = doubts::Built {
@@ -128,7 +140,7 @@ pub fn resolve<'a>(
         scenes: &scenes,
     };
     doubts::warn(&mut project, &built);
-    Definitions {
+    let definitions = Definitions {
         snapshots: snapshot::build(&mut project, &buses),
         spaces: space::build(&mut project),
         languages: language::build(&mut project),
@@ -141,12 +153,16 @@ pub fn resolve<'a>(
         scenes,
         blame: Blame::new(project.by_name, names.objects),
         objects: project.objects,
-    }
+    };
+    diagnostics.append(&mut repeats::gather(found));
+    definitions
 }
 
 impl Definitions {
-    /// The project's objects of every kind, in load order, without the built-in ones.
+    /// The project's objects of every kind, in load order, without duplicates or built-in ones.
     pub fn objects(&self) -> impl Iterator<Item = &Object> {
-        self.objects.iter().filter(|object| !object.built_in)
+        self.objects
+            .iter()
+            .filter(|object| object.place.is_some() && !object.is_shadowed)
     }
 }

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use super::order::Place;
 use crate::check::{Declaration, Setting};
 use crate::schema::{Fallback, Kind};
-use crate::{Data, Diagnostic, Span, Symbol, Tally, listing};
+use crate::{Data, Diagnostic, Rules, Span, Symbol, Tally, listing};
 
 /// The settings of one property that are in force: one, or more if it repeats. Heirs share them.
 pub(super) type Uses = Arc<[Arc<Setting>]>;
@@ -15,37 +16,51 @@ pub struct Object {
     pub(super) kind: &'static Kind,
     pub(super) name: Symbol,
     keyword: Span,
-    /// What its own text says, without anything that it overrides itself.
+    /// The loader rules for its kind.
+    pub(super) rules: Rules,
+    /// Where it is written, unless it is built in.
+    pub(super) place: Option<Place>,
+    /// Its own settings in written order, with those that a later one overrides.
+    pub(super) text: Vec<Arc<Setting>>,
+    /// What its own text says, without anything that is overridden or ignored.
     pub(super) own: Vec<Uses>,
     /// What it inherits and does not override.
     pub(super) inherited: Vec<Uses>,
     /// The objects that it names or inherits from, other than the sounds that it plays.
     pub(super) needs: Vec<usize>,
     pub(super) errors: Vec<Diagnostic>,
-    pub(super) built_in: bool,
+    /// Whether another object of its kind answers to its name.
+    pub(super) is_shadowed: bool,
+    /// Whether it or an ancestor lacks its parent, so that its values may not be the real ones.
+    pub(super) is_orphan: bool,
 }
 
 impl Object {
-    pub(super) fn new(declaration: &Declaration, built_in: bool) -> Self {
-        let mut by_property = Tally::default();
-        for setting in &declaration.settings {
-            by_property.add(setting.property.hash, Arc::clone(setting));
-        }
-        let in_force = |uses: &[Arc<Setting>]| match uses {
-            [.., last] if !last.property.repeats => Uses::from([Arc::clone(last)]),
-            _ => Uses::from(uses),
-        };
-        let own = by_property.groups().map(in_force).collect();
+    pub(super) fn new(declaration: &Declaration, text: Vec<Arc<Setting>>, rules: Rules) -> Self {
         Self {
             kind: declaration.kind,
             name: declaration.name.clone(),
             keyword: declaration.keyword.clone(),
-            own,
+            rules,
+            place: None,
+            own: in_force(&text),
+            text,
             inherited: Vec::new(),
             needs: Vec::new(),
             errors: declaration.errors.clone(),
-            built_in,
+            is_shadowed: false,
+            is_orphan: false,
         }
+    }
+
+    /// Goes on as if its text had only these settings.
+    pub(super) fn keep_only(&mut self, settings: &[Arc<Setting>]) {
+        self.own = in_force(settings);
+    }
+
+    /// Whether its text has this property, even if to no effect.
+    pub(super) fn mentions(&self, property: &str) -> bool {
+        self.text.iter().any(|setting| setting.is(property))
     }
 
     /// The word for its kind, such as `sound`, `stream` or `bus`.
@@ -111,7 +126,15 @@ impl Object {
         if let Some(setting) = self.get(property) {
             return setting.number(0);
         }
-        match self.kind.property(property)?.fallback {
+        let property = self.kind.property(property)?;
+        if let Some(default) = property
+            .in_game
+            .default
+            .filter(|_| self.rules.uses_game_values())
+        {
+            return Some(default);
+        }
+        match property.fallback {
             Fallback::Number(value) => Some(value),
             Fallback::SameAs(other) => self.optional(other),
             Fallback::Nothing | Fallback::Described(_) => None,
@@ -126,4 +149,16 @@ impl Object {
     pub(super) fn flag(&self, property: &str) -> bool {
         self.number(property) > 0.0
     }
+}
+
+fn in_force(settings: &[Arc<Setting>]) -> Vec<Uses> {
+    let mut by_property = Tally::default();
+    for setting in settings {
+        by_property.add(setting.property.hash, Arc::clone(setting));
+    }
+    let uses = |uses: &[Arc<Setting>]| match uses {
+        [.., last] if !last.property.repeats => Uses::from([Arc::clone(last)]),
+        _ => Uses::from(uses),
+    };
+    by_property.groups().map(uses).collect()
 }

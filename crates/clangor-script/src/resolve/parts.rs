@@ -31,14 +31,15 @@ pub(super) fn attach(
     graphs: &mut Graphs,
 ) {
     let mut links = Vec::new();
+    let mut problems = Vec::new();
     // The sound whose written parts each one plays: itself, unless it is parameterized.
     let mut bodies: Vec<_> = (0..sounds.len()).collect();
     for (index, sound) in sounds.iter().enumerate() {
         let user = names.objects[index];
         let object = &project.objects[user];
         links.push(match sound.kind {
-            Layered => layers(object, user, names),
-            Switch => cases(object, user, names, project.diagnostics),
+            Layered => layers(project, user, names),
+            Switch => cases(project, user, names, &mut problems),
             _ => Vec::new(),
         });
         if let Some(layered) = object
@@ -50,6 +51,11 @@ pub(super) fn attach(
         if let Some(problem) = incomplete(&project.objects[user], sound.kind) {
             project.report([user], problem);
         }
+    }
+
+    project.diagnostics.append(&mut problems);
+    for duplicate in project.checked_duplicates(Layered.table()) {
+        layers(project, duplicate, names);
     }
 
     for index in nesting::bound(project, &names.objects, &bodies, &mut links) {
@@ -109,13 +115,13 @@ fn link(name: &Symbol, sound: usize, edit: impl FnOnce(&mut Part)) -> Link {
     Link { part, name }
 }
 
-fn layers(object: &Object, user: usize, names: &mut SoundNames) -> Vec<Link> {
+fn layers(project: &Project, user: usize, names: &mut SoundNames) -> Vec<Link> {
     let layer = |setting: &Arc<Setting>| {
         let name = setting.name(1)?;
         let seconds = |index| setting.float(index).unwrap_or(0.0);
         Some(link(
             name,
-            names.require(name, &FOR_LAYERS, user)?,
+            names.require(project, name, &FOR_LAYERS, user)?,
             |part| {
                 part.name = setting.name(0).cloned();
                 (part.delay, part.delay_dev) = (seconds(2), seconds(3));
@@ -123,22 +129,24 @@ fn layers(object: &Object, user: usize, names: &mut SoundNames) -> Vec<Link> {
             },
         ))
     };
-    object.every("Layer").iter().filter_map(layer).collect()
+    let written = project.objects[user].every("Layer");
+    written.iter().filter_map(layer).collect()
 }
 
 fn cases(
-    object: &Object,
+    project: &Project,
     user: usize,
     names: &mut SoundNames,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Vec<Link> {
     let mut links = Vec::new();
+    let object = &project.objects[user];
     let mut seen: HashMap<_, &Setting> = HashMap::new();
     for setting in object.every("Case") {
         let (Some(value), Some(name)) = (Value::of(setting, 0), setting.name(1)) else {
             continue;
         };
-        let sound = names.require_sound(name, user);
+        let sound = names.require_sound(project, name, user);
         let (key, spelt) = match &value {
             Value::Number(number) => ((true, (number + 0.0).to_bits()), number.to_string()),
             Value::Word(word) => ((false, word.hash()), format!("`{word}`")),
@@ -154,7 +162,7 @@ fn cases(
         links.extend(sound.map(|sound| link(name, sound, |part| part.case = Some(value))));
     }
     if let Some(name) = object.symbol("Default") {
-        let sound = names.require_sound(name, user);
+        let sound = names.require_sound(project, name, user);
         links.extend(sound.map(|sound| link(name, sound, |_| {})));
     }
     links
@@ -171,7 +179,9 @@ fn incomplete(object: &Object, kind: SoundKind) -> Option<Diagnostic> {
         ),
         _ => return None,
     };
-    object.symbol(property).is_none().then(|| {
+    // A line that was dropped has been reported.
+    let is_dropped = object.mentions(property) && object.get(property).is_none();
+    (object.symbol(property).is_none() && !is_dropped).then(|| {
         let message = format!("`{}` has no `{property}`", object.name);
         Diagnostic::error(object.name.span(), message).with_help(help)
     })

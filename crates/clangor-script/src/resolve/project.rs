@@ -3,10 +3,13 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use super::Object;
-use crate::check::{Declaration, Setting};
-use crate::schema::{KINDS, Kind, PROFILE, Type};
-use crate::{Config, Diagnostic, Platform, Rules, Severity, Suggester, Symbol, Tally};
+use super::order::{MOST_COMPARED, Order, Place};
+use super::{Object, intake};
+use crate::check::Declaration;
+use crate::schema::{KINDS, Kind, PROFILE};
+use crate::{
+    Config, Diagnostic, Platform, Rules, Severity, Span, Suggester, Symbol, Tally, repeats,
+};
 
 /// The objects that every project has.
 static BUILT_IN: LazyLock<Config> = LazyLock::new(|| {
@@ -24,11 +27,21 @@ static BUILT_IN: LazyLock<Config> = LazyLock::new(|| {
 /// A name that stands for nothing, and the index of the object that uses it.
 pub(super) type Use = (Symbol, usize);
 
+/// The word for a kind, and the hash of a name.
+pub(super) type Key = (&'static str, u32);
+
 /// The state that the steps of resolving share. Objects are known by their index.
 pub(super) struct Project<'a> {
     pub rules: Rules,
+    pub order: Order,
+    /// In load order, with the duplicates.
     pub objects: Vec<Object>,
-    pub by_name: HashMap<(&'static str, u32), usize>,
+    /// The object that answers to each name.
+    pub by_name: HashMap<Key, usize>,
+    /// Every object of each name.
+    pub namesakes: Tally<Key, usize>,
+    /// The names that the text means to define and the rules lose: where, and why.
+    losses: HashMap<Key, (Span, &'static str)>,
     pub diagnostics: &'a mut Vec<Diagnostic>,
 }
 
@@ -42,40 +55,113 @@ impl<'a> Project<'a> {
     ) -> Self {
         let mut project = Self {
             rules,
+            order: Order::of(configs),
             objects: Vec::new(),
             by_name: HashMap::new(),
+            namesakes: Tally::default(),
+            losses: HashMap::new(),
             diagnostics,
         };
-        let is_wanted = |one: &&Declaration| kinds.iter().any(|kind| kind.is(one.kind));
-        for declaration in BUILT_IN.declarations.iter().filter(is_wanted) {
-            project.add(declaration, true);
+        let is_wanted = |one: &Declaration| kinds.iter().any(|kind| kind.is(one.kind));
+        for declaration in BUILT_IN.declarations.iter().filter(|one| is_wanted(one)) {
+            project.add(declaration, None);
         }
-        let declarations = configs.iter().flat_map(|config| &config.declarations);
-        for declaration in declarations.filter(is_wanted) {
-            project.add(declaration, false);
+        for (index, config) in configs.iter().enumerate() {
+            let mut unread = Vec::new();
+            let known = config
+                .unknown
+                .as_ref()
+                .map_or(usize::MAX, |(_, before)| *before);
+            let all = config.declarations.iter().enumerate();
+            for (rank, declaration) in all.filter(|(_, one)| is_wanted(one)) {
+                if rank >= known && rules.stops_before(declaration.kind) {
+                    unread.push(declaration);
+                } else {
+                    project.add(
+                        declaration,
+                        Some(Place {
+                            config: index,
+                            rank,
+                        }),
+                    );
+                }
+            }
+            if let Some((keyword, _)) = config.unknown.as_ref().filter(|_| !unread.is_empty()) {
+                project.stop_at(keyword, &unread);
+            }
         }
         project
     }
 
     /// The first object of a name wins, except for foley, and a project's own `Root` and `Default`.
-    fn add(&mut self, declaration: &Declaration, built_in: bool) {
-        let Declaration { kind, name, .. } = declaration;
-        let object = Object::new(declaration, built_in);
-        match self.find(kind.word, name) {
-            Some(index) if kind.last_wins() => {
-                let earlier = std::mem::replace(&mut self.objects[index], object);
-                self.diagnostics
-                    .push(duplicate(&self.objects[index], &earlier.name));
-            }
-            Some(index) if !self.objects[index].built_in || kind.is(&PROFILE) => {
-                self.diagnostics.push(duplicate(&self.objects[index], name));
-            }
-            _ => {
-                self.by_name
-                    .insert((kind.word, name.hash()), self.objects.len());
-                self.objects.push(object);
-            }
+    fn add(&mut self, declaration: &Declaration, place: Option<Place>) {
+        let mut object = intake::object(declaration, self.rules, self.diagnostics);
+        object.place = place;
+        let (kind, index) = (object.kind, self.objects.len());
+        if object.name != declaration.name {
+            let why = "its name has no closing quote here, so the game knows it by another";
+            self.lose(declaration, object.name.span(), why);
         }
+        let key = (kind.word, object.name.hash());
+        self.objects.push(object);
+        self.namesakes.add(key, index);
+        let holder = self.by_name.entry(key).or_insert(index);
+        if *holder != index {
+            let is_stand_in = self.objects[*holder].place.is_none() && !kind.is(&PROFILE);
+            let loser = match is_stand_in || kind.last_wins() {
+                true => std::mem::replace(holder, index),
+                false => index,
+            };
+            self.objects[loser].is_shadowed = true;
+        }
+    }
+
+    fn stop_at(&mut self, keyword: &Symbol, unread: &[&Declaration]) {
+        for declaration in unread {
+            let why = "the game stops reading its file here, before it is defined";
+            self.lose(declaration, keyword.span(), why);
+        }
+        let names = repeats::list(unread.iter().map(|one| format!("`{}`", one.name)));
+        let error = Diagnostic::error(
+            keyword.span(),
+            format!("the game stops reading this file at `{keyword}`"),
+        )
+        .with_note(format!("that leaves out {names}"))
+        .with_help("correct this statement, or take it out");
+        self.diagnostics.push(error);
+    }
+
+    fn lose(&mut self, declaration: &Declaration, cause: &Span, why: &'static str) {
+        let key = (declaration.kind.word, declaration.name.hash());
+        self.losses.entry(key).or_insert((cause.clone(), why));
+    }
+
+    /// Whether an object of this kind and name is there for `user` to name, under its rules.
+    pub fn is_loaded(&self, kind: &'static str, name: &Symbol, user: usize) -> bool {
+        let namesakes = self.namesakes.get(&(kind, name.hash()));
+        let user = &self.objects[user];
+        let is_in_time = |&index: &usize| {
+            let object = &self.objects[index];
+            let places = object.place.zip(user.place);
+            !(user.rules.needs_order() && object.rules.needs_order())
+                || places.is_none_or(|(object, user)| !self.order.is_too_late(object, user))
+        };
+        namesakes.len() > MOST_COMPARED || namesakes.iter().any(is_in_time)
+    }
+
+    /// Whether an object's references are looked up, though it may be an ignored duplicate.
+    pub fn is_checked(&self, index: usize) -> bool {
+        let object = &self.objects[index];
+        !object.is_shadowed || object.rules.checks_duplicates()
+    }
+
+    /// The ignored duplicates of one kind whose references are looked up all the same.
+    pub fn checked_duplicates(&self, kind: &Kind) -> Vec<usize> {
+        let is_one = |&index: &usize| {
+            let object = &self.objects[index];
+            object.is_shadowed && object.kind.is(kind) && self.is_checked(index)
+        };
+        (0..self.objects.len()).filter(is_one).collect()
     }
 
     pub fn find(&self, kind: &'static str, name: &Symbol) -> Option<usize> {
@@ -95,7 +181,7 @@ impl<'a> Project<'a> {
     pub fn all(&self, kind: &Kind) -> Vec<usize> {
         let answers = |&index: &usize| {
             let object = &self.objects[index];
-            object.kind.is(kind) && self.find(kind.word, &object.name) == Some(index)
+            !object.is_shadowed && object.kind.is(kind)
         };
         (0..self.objects.len()).filter(answers).collect()
     }
@@ -117,26 +203,6 @@ impl<'a> Project<'a> {
         self.diagnostics.push(diagnostic);
     }
 
-    /// Looks up each name that the tables mark as a reference, and reports those that are missing.
-    pub fn check_references(&mut self) {
-        let mut missing: Tally<&str, Use> = Tally::default();
-        for index in 0..self.objects.len() {
-            let mut names = Vec::new();
-            for setting in self.objects[index].own.iter().flat_map(|uses| uses.iter()) {
-                references(setting, &mut names);
-            }
-            for (kind, name) in names {
-                match self.find(kind, &name) {
-                    Some(needed) => self.objects[index].needs.push(needed),
-                    None => missing.add(kind, (name, index)),
-                }
-            }
-        }
-        for kind in KINDS {
-            self.report_missing(kind.noun(), missing.get(&kind.word), &self.names(kind));
-        }
-    }
-
     /// Gives one error for each name among `uses`, however often it is used.
     pub fn report_missing(&mut self, what: &str, uses: &[Use], known: &[Symbol]) {
         if uses.is_empty() {
@@ -150,50 +216,23 @@ impl<'a> Project<'a> {
         for uses in by_name.groups() {
             let name = &uses[0].0;
             let mut error = Diagnostic::error(name.span(), format!("no {what} named `{name}`"))
-                .with_suggestion(suggester.nearest(name.text()))
                 .with_count(uses.len());
+            let loss = |kind: &&Kind| self.losses.get(&(kind.word, name.hash()));
+            error = match KINDS.iter().find_map(loss) {
+                Some((cause, why)) => error.with_related(cause, *why),
+                None => error.with_suggestion(suggester.nearest(name.text())),
+            };
             if let Some(kind) = KINDS
                 .iter()
                 .find(|kind| self.find(kind.word, name).is_some())
             {
                 error = error.with_help(format!("`{name}` is a `{}`", kind.keywords[0]));
+            } else if self.objects[uses[0].1].rules.needs_order() {
+                error = error.with_help(
+                    "the game ignores the line without a word; correct the name, or load the file that defines it",
+                );
             }
             self.report(uses.iter().map(|(_, user)| *user), error);
         }
-    }
-}
-
-/// Adds the names of other objects in a setting and its block, each with the word for its kind.
-fn references(setting: &Setting, found: &mut Vec<(&'static str, Symbol)>) {
-    let may_be_empty = setting.property.value_type().is_some();
-    for (index, parameter) in setting.property.parameters().iter().enumerate() {
-        if let (Type::Reference(kind), Some(name)) = (parameter.of, setting.name(index))
-            && !(may_be_empty && name.text().is_empty())
-        {
-            found.push((kind, name.clone()));
-        }
-    }
-    for inner in &setting.block {
-        references(inner, found);
-    }
-}
-
-fn duplicate(first: &Object, name: &Symbol) -> Diagnostic {
-    let keyword = first.kind.keywords[0];
-    let message = if name.is_spelt_as(first.name.text()) {
-        format!("there is already a `{keyword}` named `{name}`")
-    } else {
-        format!(
-            "`{name}` has the same hash as the `{keyword}` named `{}`",
-            first.name
-        )
-    };
-    let warning = Diagnostic::warning(name.span(), message).with_label("this one is ignored");
-    if first.built_in {
-        warning.with_help(format!(
-            "`{name}` is built in; choose another name, and inherit from it"
-        ))
-    } else {
-        warning.with_related(first.name.span(), "this one is used")
     }
 }

@@ -24,12 +24,14 @@ pub struct Stage {
     /// It applies while at least this share of reinforcements is left: from 0 to 1.
     pub reinforcements: f32,
     /// The hash of `Alliance`, `Empire`, `Republic` or `CIS`, and that side's sound as written.
-    /// The sound may not exist.
+    /// A side whose sound is missing is left out.
     pub sounds: Vec<(u32, Symbol)>,
 }
 
-pub(super) fn build(project: &mut Project, names: &mut SoundNames) -> Vec<Region> {
-    let all = project.all(&GROUP);
+pub(super) fn build(project: &Project, names: &mut SoundNames) -> Vec<Region> {
+    for duplicate in project.checked_duplicates(&GROUP) {
+        names.named_by(project, duplicate, SIDES);
+    }
     let stage = |index: usize| {
         let sounds = names.named_by(project, index, SIDES);
         let object = &project.objects[index];
@@ -40,7 +42,7 @@ pub(super) fn build(project: &mut Project, names: &mut SoundNames) -> Vec<Region
         };
         (object.name.hash(), stage)
     };
-    let by_name: HashMap<_, _> = all.into_iter().map(stage).collect();
+    let by_name: HashMap<_, _> = project.all(&GROUP).into_iter().map(stage).collect();
     let region = |index: usize| {
         let object = &project.objects[index];
         let groups = object.every("Group").iter();

@@ -15,6 +15,8 @@ pub(super) struct SoundNames {
     indices: HashMap<(SoundKind, u32), usize>,
     /// By the kind that was asked for, if one was.
     missing: Tally<Option<SoundKind>, Use>,
+    /// The uses of sounds that are not loaded yet, each with the object that it names.
+    pub early: Vec<(Use, usize)>,
 }
 
 impl SoundNames {
@@ -25,6 +27,7 @@ impl SoundNames {
             rules,
             indices: names.zip(0..).collect(),
             missing: Tally::default(),
+            early: Vec::new(),
         }
     }
 
@@ -38,41 +41,58 @@ impl SoundNames {
         self.candidates(name, self.rules.precedence()).next()
     }
 
-    /// The first sound of this name among `kinds`, unless a prefix chooses. The object `user` gets
-    /// itself only if nothing else has the name.
-    pub fn require(&mut self, name: &Symbol, kinds: &[SoundKind], user: usize) -> Option<usize> {
-        let candidates = self.candidates(name, kinds);
-        let found = candidates.min_by_key(|&sound| self.objects[sound] == user);
-        if found.is_none() {
-            let (kind, bare) = split(name);
-            self.note_missing(kind.filter(|kind| kinds.contains(kind)), bare, user);
+    /// The first sound of this name among `kinds` that is loaded in time, unless a prefix chooses.
+    /// The object `user` gets itself only if nothing else has the name.
+    pub fn require(
+        &mut self,
+        project: &Project,
+        name: &Symbol,
+        kinds: &[SoundKind],
+        user: usize,
+    ) -> Option<usize> {
+        let (chosen, bare) = split(name);
+        let kind_of = |sound: usize| project.objects[self.objects[sound]].kind.word;
+        let is_loaded = |sound| project.is_loaded(kind_of(sound), &bare, user);
+        let found = self
+            .candidates(name, kinds)
+            .min_by_key(|&sound| (!is_loaded(sound), self.objects[sound] == user));
+        match found {
+            // A sound that is a part of itself is reported as that.
+            Some(sound) if is_loaded(sound) || self.objects[sound] == user => return found,
+            Some(sound) => self.early.push(((bare, user), self.objects[sound])),
+            None => self.note_missing(chosen.filter(|kind| kinds.contains(kind)), bare, user),
         }
-        found
+        None
     }
 
     /// The sound or music that a game would get by this name, which `user` needs.
-    pub fn require_any(&mut self, name: &Symbol, user: usize) -> Option<usize> {
-        self.require(name, self.rules.precedence(), user)
+    pub fn require_any(&mut self, project: &Project, name: &Symbol, user: usize) -> Option<usize> {
+        self.require(project, name, self.rules.precedence(), user)
     }
 
     /// The same, where music cannot be used.
-    pub fn require_sound(&mut self, name: &Symbol, user: usize) -> Option<usize> {
+    pub fn require_sound(
+        &mut self,
+        project: &Project,
+        name: &Symbol,
+        user: usize,
+    ) -> Option<usize> {
         let mut kinds = self.rules.precedence().to_vec();
         kinds.retain(|&kind| kind != SoundKind::Music);
-        self.require(name, &kinds, user)
+        self.require(project, name, &kinds, user)
     }
 
-    /// The hash of each of these properties that `user` gives a sound, and that sound's name.
+    /// The hash of each of these properties for which `user` has a sound, and that sound's name.
     pub fn named_by(
         &mut self,
-        project: &mut Project,
+        project: &Project,
         user: usize,
         properties: &[Property],
     ) -> Vec<(u32, Symbol)> {
         let named = |property: &Property| {
-            let name = project.objects[user].symbol(property.name)?.clone();
-            self.require_sound(&name, user);
-            Some((property.hash, name))
+            let name = project.objects[user].symbol(property.name)?;
+            self.require_sound(project, name, user)?;
+            Some((property.hash, name.clone()))
         };
         properties.iter().filter_map(named).collect()
     }

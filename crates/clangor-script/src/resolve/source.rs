@@ -38,7 +38,7 @@ pub(super) fn build(
     for &(index, kind) in &all {
         let object = &project.objects[index];
         let mut sound = builder.sound(object, kind);
-        if kind.list().is_some() && sound.distance_curve.is_none() {
+        if kind.list().is_some() && sound.distance_curve.is_none() && has_real_distances(object) {
             project.diagnostics.extend(impossible_distances(object));
         }
         project.diagnostics.extend(check_loop(object, &mut sound));
@@ -221,6 +221,13 @@ fn check_loop(object: &Object, sound: &mut Sound) -> Option<Diagnostic> {
         let message = format!("`{}` has loop points, but does not loop", sound.name);
         Diagnostic::warning(span, message).with_help("add `Looping(1);`")
     })
+}
+
+/// Whether its distances are worth comparing. A game's defaults are at odds with nearly any
+/// written distance, and `doubts` has better advice for a sound that keeps them.
+fn has_real_distances(object: &Object) -> bool {
+    let is_given = |property| object.get(property).is_some();
+    !object.rules.uses_game_values() || (is_given("MaxDistance") && is_given("MuteDistance"))
 }
 
 /// Warns in the sound that writes one of the two distances, and not again in its heirs.

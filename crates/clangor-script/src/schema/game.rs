@@ -2,11 +2,12 @@
 
 use super::Fallback::Described;
 use super::Type::Reference;
-use super::{Kind, NAME, Property as P, Type};
+use super::{Kind, NAME, Origin, Property as P, Type};
 
 #[rustfmt::skip]
 pub(crate) static MUSIC: Kind = Kind {
     word: "music",
+    origin: Origin::Game,
     keywords: &["Music"],
     meaning: "A piece of music that a game can ask for.",
     parts: &[&[
@@ -32,6 +33,7 @@ pub(crate) const SIDES: &[P] = &[
 #[rustfmt::skip]
 pub(crate) static GROUP: Kind = Kind {
     word: "group",
+    origin: Origin::Game,
     keywords: &["Group"],
     meaning: "What a trigger region plays for each side, at one stage of a battle.",
     parts: &[
@@ -43,6 +45,7 @@ pub(crate) static GROUP: Kind = Kind {
 #[rustfmt::skip]
 pub(crate) static REGION: Kind = Kind {
     word: "region",
+    origin: Origin::Game,
     keywords: &["Region"],
     meaning: "A part of the world that triggers sounds while the player is in it.",
     parts: &[&[NAME, P::of("Group", Reference("group"), "One of its groups").repeated()]],
@@ -67,6 +70,7 @@ pub(crate) const EVENTS: &[P] = &[
 
 pub(crate) static FOLEY: Kind = Kind {
     word: "foley",
+    origin: Origin::Game,
     keywords: &["FoleyFXSoldier"],
     meaning: "The sounds of one class of soldier moving on one surface.",
     parts: &[&[NAME, P::name("Class", "The class of soldier")], EVENTS],
@@ -75,6 +79,7 @@ pub(crate) static FOLEY: Kind = Kind {
 #[rustfmt::skip]
 pub(crate) static FOLEY_GROUP: Kind = Kind {
     word: "foley_group",
+    origin: Origin::Game,
     keywords: &["FoleyFXGroup"],
     meaning: "The foley of one surface.",
     parts: &[&[NAME, P::of("FoleyFX", Reference("foley"), "One of its members").repeated()]],

@@ -1,9 +1,10 @@
 //! The tables for what acts on many sounds at once: buses, groups and snapshots.
 
 use super::Fallback::Described;
+use super::GameLimit::AtMost;
 use super::Type::{Choice, Number, Reference};
 use super::sounds::{GAIN, GRAPH_NAME, HIGH_PASS, INPUT, LOW_PASS, MAX_INSTANCES, PITCH, STEAL};
-use super::{Kind, NAME, Parameter, Property as P, Type};
+use super::{Kind, NAME, Origin, Parameter, Property as P, Type};
 
 const MAPPING: &[Parameter] = &[
     INPUT,
@@ -21,11 +22,12 @@ const COMPRESSOR: &[Parameter] = &[
 #[rustfmt::skip]
 pub(crate) static BUS: Kind = Kind {
     word: "bus",
+    origin: Origin::Library,
     keywords: &["Bus"],
     meaning: "One set of controls for many sounds. Buses form a tree under `Root`, which always exists; define it to give it properties.",
     parts: &[&[
         NAME,
-        P::number("Gain", GAIN, 1.0, "Level of everything under it"),
+        P::number("Gain", GAIN, 1.0, "Level of everything under it").game_limit(AtMost(1.0)),
         P::of("Parent", Reference("bus"), "The bus that it feeds").otherwise(Described("`Root`")),
         P::number("Pitch", PITCH, 1.0, "Playback rate of everything under it"),
         LOW_PASS,
@@ -39,13 +41,14 @@ pub(crate) static BUS: Kind = Kind {
         P::switch("Solo", "Silences the other buses by being there, whatever its value"),
         MAX_INSTANCES,
         STEAL,
-        P::call("ParameterGraph", MAPPING, "Drives a property by a graph of a global value").repeated(),
+        P::call("ParameterGraph", MAPPING, "Drives a property by a graph of a global value").repeated().added(),
     ]],
 };
 
 #[rustfmt::skip]
 pub(crate) static SOUND_GROUP: Kind = Kind {
     word: "sound_group",
+    origin: Origin::Clangor,
     keywords: &["SoundGroup"],
     meaning: "Settings for the sounds that name it as their `Group`. A group needs no definition to exist.",
     parts: &[&[
@@ -60,6 +63,7 @@ pub(crate) static SOUND_GROUP: Kind = Kind {
 #[rustfmt::skip]
 pub(crate) static SNAPSHOT: Kind = Kind {
     word: "snapshot",
+    origin: Origin::Clangor,
     keywords: &["Snapshot"],
     meaning: "Changes to several buses, which a game blends in and out as one.",
     parts: &[&[

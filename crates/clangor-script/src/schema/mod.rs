@@ -26,7 +26,7 @@ mod spaces;
 pub(crate) use game::{EVENTS, FOLEY, FOLEY_GROUP, GROUP, MUSIC, REGION, SIDES};
 pub(crate) use mixing::{BUS, SNAPSHOT, SOUND_GROUP};
 pub(crate) use parts::{GRAPH, LAYERED, PARAMETERIZED, SWITCH};
-pub(crate) use property::{Fallback, Need, Parameter, Property, Type};
+pub(crate) use property::{Fallback, GameLimit, Need, Parameter, Property, Type};
 pub use reference::reference_tables;
 pub(crate) use scenes::{LANGUAGE, PROFILE, SCENE};
 pub(crate) use sounds::{OUTPUTS, PLAYLIST, SOUND, STREAM};
@@ -69,11 +69,22 @@ pub(crate) static KINDS: &[&Kind] = &[
     &FOLEY_GROUP,
 ];
 
+/// Whose loader a kind of object first belonged to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Origin {
+    /// The sound library's, which reads `.snd` files.
+    Library,
+    /// The game's, which reads `.mus`, `.ffx` and `.tsr` files.
+    Game,
+    Clangor,
+}
+
 /// A kind of object. Each kind has its own set of names.
 #[derive(Debug)]
 pub(crate) struct Kind {
     /// What listings and messages call it.
     pub word: &'static str,
+    pub origin: Origin,
     /// The keywords that start one, the usual one first.
     pub keywords: &'static [&'static str],
     pub meaning: &'static str,

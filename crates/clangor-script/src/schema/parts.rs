@@ -2,7 +2,7 @@
 
 use super::Type::Reference;
 use super::sounds::{PARAMETER_GRAPH, PLAYABLE};
-use super::{Kind, NAME, Parameter, Property as P, Type};
+use super::{Kind, NAME, Origin, Parameter, Property as P, Type};
 
 const LAYER: &[Parameter] = &[
     Parameter::name("name"),
@@ -16,6 +16,7 @@ const LAYER: &[Parameter] = &[
 #[rustfmt::skip]
 pub(crate) static LAYERED: Kind = Kind {
     word: "layered",
+    origin: Origin::Library,
     keywords: &["SoundLayered"],
     meaning: "Several sounds that start from one trigger.",
     parts: &[
@@ -33,6 +34,7 @@ const POINT: &[Parameter] = &[
 #[rustfmt::skip]
 pub(crate) static GRAPH: Kind = Kind {
     word: "graph",
+    origin: Origin::Library,
     keywords: &["ParameterGraph"],
     meaning: "A curve of straight lines, flat beyond its ends.",
     parts: &[&[NAME, P::call("ControlPoint", POINT, "A point on the curve").repeated()]],
@@ -41,6 +43,7 @@ pub(crate) static GRAPH: Kind = Kind {
 #[rustfmt::skip]
 pub(crate) static PARAMETERIZED: Kind = Kind {
     word: "parameterized",
+    origin: Origin::Library,
     keywords: &["SoundParameterized"],
     meaning: "A layered sound that follows a game's values.",
     parts: &[
@@ -58,6 +61,7 @@ const SOUND: Parameter = Parameter::name("sound");
 #[rustfmt::skip]
 pub(crate) static SWITCH: Kind = Kind {
     word: "switch",
+    origin: Origin::Clangor,
     keywords: &["Switch"],
     meaning: "One of several sounds, picked by a game's value.",
     parts: &[

@@ -79,6 +79,27 @@ pub(crate) enum Fallback {
     Described(&'static str),
 }
 
+/// Where the games that first used the language treat a property in their own way.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct InGame {
+    /// Whether it is Clangor's own, so that no game's rules apply to it.
+    pub is_added: bool,
+    /// Whether their `Inherit` copies it.
+    pub is_copied: bool,
+    pub default: Option<f64>,
+    pub limit: Option<GameLimit>,
+}
+
+/// What those games do to a property's arguments as they load it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum GameLimit {
+    AtMost(f64),
+    /// A flag that any value but 1 turns off.
+    ExactlyOne,
+    /// Unless every argument is written, only this many are read.
+    AllOrFirst(usize),
+}
+
 #[derive(Clone, Copy, Debug)]
 enum Parameters {
     One(Parameter),
@@ -96,6 +117,7 @@ pub(crate) struct Property {
     pub repeats: bool,
     /// The properties of its block, if it has one.
     pub block: &'static [Property],
+    pub in_game: InGame,
 }
 
 impl Property {
@@ -113,6 +135,12 @@ impl Property {
             fallback: Fallback::Nothing,
             repeats: false,
             block: &[],
+            in_game: InGame {
+                is_added: false,
+                is_copied: true,
+                default: None,
+                limit: None,
+            },
         }
     }
 
@@ -156,6 +184,26 @@ impl Property {
 
     pub const fn holding(self, block: &'static [Property]) -> Self {
         Self { block, ..self }
+    }
+
+    pub const fn added(mut self) -> Self {
+        self.in_game.is_added = true;
+        self
+    }
+
+    pub const fn not_copied(mut self) -> Self {
+        self.in_game.is_copied = false;
+        self
+    }
+
+    pub const fn game_default(mut self, default: f64) -> Self {
+        self.in_game.default = Some(default);
+        self
+    }
+
+    pub const fn game_limit(mut self, limit: GameLimit) -> Self {
+        self.in_game.limit = Some(limit);
+        self
     }
 
     pub fn parameters(&self) -> &[Parameter] {

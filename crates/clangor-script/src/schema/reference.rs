@@ -1,6 +1,6 @@
 //! The tables as Markdown, for the language's manual.
 
-use super::{Fallback, KINDS, Kind, Need, Parameter, Property, SOUND, Type};
+use super::{Fallback, GameLimit, KINDS, Kind, Need, Parameter, Property, SOUND, Type};
 
 /// For every kind of object, its keyword and the text that describes it and its properties.
 pub fn reference_tables() -> impl Iterator<Item = (&'static str, String)> {
@@ -47,6 +47,19 @@ fn table(properties: &[&Property]) -> String {
             Fallback::SameAs(other) => format!("`{other}`"),
             Fallback::Described(words) => words.to_owned(),
         };
+        let in_game = |usual: String, value: Option<String>| match value {
+            Some(value) => format!("{usual}; battlefront: {value}"),
+            None => usual,
+        };
+        let most = match property.in_game.limit {
+            Some(GameLimit::AtMost(most)) => Some(format!("at most {most}")),
+            _ => None,
+        };
+        let values = in_game(values, most);
+        let default = in_game(
+            default,
+            property.in_game.default.map(|value| value.to_string()),
+        );
         let meaning = property.meaning;
         text += &format!("| `{written}` | {values} | {default} | {meaning}. |\n");
     }

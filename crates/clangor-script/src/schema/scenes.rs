@@ -4,7 +4,7 @@ use super::Fallback::Described;
 use super::Type::{Choice, Flag, Number, Reference, Whole};
 use super::game::{EVENT_NAMES, SIDE_NAMES};
 use super::sounds::{GAIN, HIGH_CUTOFF, LOW_CUTOFF, OUTPUTS, PAN, PITCH};
-use super::{HUGE, Kind, NAME, Parameter, Property as P, Type};
+use super::{HUGE, Kind, NAME, Origin, Parameter, Property as P, Type};
 use crate::{Output, Rules};
 
 const X: Parameter = Parameter::new("x", Type::SIGNED);
@@ -79,6 +79,7 @@ const ACTIONS: &[P] = &[
 #[rustfmt::skip]
 pub(crate) static SCENE: Kind = Kind {
     word: "scene",
+    origin: Origin::Clangor,
     keywords: &["Scene"],
     meaning: "A timeline of what a game would do.",
     parts: &[&[
@@ -91,6 +92,7 @@ pub(crate) static SCENE: Kind = Kind {
 #[rustfmt::skip]
 pub(crate) static LANGUAGE: Kind = Kind {
     word: "language",
+    origin: Origin::Clangor,
     keywords: &["Language"],
     meaning: "A language in which dialogue is recorded. The first is the default.",
     parts: &[&[
@@ -103,6 +105,7 @@ pub(crate) static LANGUAGE: Kind = Kind {
 #[rustfmt::skip]
 pub(crate) static PROFILE: Kind = Kind {
     word: "profile",
+    origin: Origin::Clangor,
     keywords: &["Profile"],
     meaning: "How a project is loaded and mixed.",
     parts: &[&[

@@ -1,9 +1,10 @@
 //! The tables for sounds, streams and playlists.
 
 use super::Fallback::{Described, SameAs};
+use super::GameLimit::{AllOrFirst, AtMost, ExactlyOne};
 use super::Type::{Choice, Flag, Number, Reference, Whole};
 use super::{
-    HIGHEST_PITCH, HUGE, Kind, LOUDEST, LOWEST_PITCH, NAME, OPEN_LOW_PASS, Parameter,
+    HIGHEST_PITCH, HUGE, Kind, LOUDEST, LOWEST_PITCH, NAME, OPEN_LOW_PASS, Origin, Parameter,
     Property as P, Type,
 };
 
@@ -16,13 +17,13 @@ pub(super) const LOW_CUTOFF: Type = Number(10.0, HUGE);
 pub(super) const HIGH_CUTOFF: Type = Number(0.0, OPEN_LOW_PASS);
 
 #[rustfmt::skip]
-pub(super) const LOW_PASS: P = P::of("LowPass", LOW_CUTOFF, "Takes away what is above this many hertz; 20000 or more takes nothing").otherwise(Described("none"));
+pub(super) const LOW_PASS: P = P::of("LowPass", LOW_CUTOFF, "Takes away what is above this many hertz; 20000 or more takes nothing").otherwise(Described("none")).added();
 #[rustfmt::skip]
-pub(super) const HIGH_PASS: P = P::number("HighPass", HIGH_CUTOFF, 0.0, "Takes away what is below this many hertz");
+pub(super) const HIGH_PASS: P = P::number("HighPass", HIGH_CUTOFF, 0.0, "Takes away what is below this many hertz").added();
 #[rustfmt::skip]
-pub(super) const MAX_INSTANCES: P = P::of("MaxInstances", Whole(1.0, 4096.0), "How many plays it can have at once").otherwise(Described("no limit"));
+pub(super) const MAX_INSTANCES: P = P::of("MaxInstances", Whole(1.0, 4096.0), "How many plays it can have at once").otherwise(Described("no limit")).added();
 #[rustfmt::skip]
-pub(super) const STEAL: P = P::of("Steal", Choice(&["none", "oldest", "quietest", "farthest"]), "Which play gives way at that limit; with `\"none\"` the new one is refused").otherwise(Described("`\"none\"`"));
+pub(super) const STEAL: P = P::of("Steal", Choice(&["none", "oldest", "quietest", "farthest"]), "Which play gives way at that limit; with `\"none\"` the new one is refused").otherwise(Described("`\"none\"`")).added();
 
 /// The names of the variants of [`Output`](crate::Output) in order, and then one that has none.
 pub(crate) const OUTPUTS: &[&str] = &[
@@ -51,12 +52,12 @@ pub(super) const PARAMETER_GRAPH: P = P::call("ParameterGraph", MAPPING, "Scales
 /// What everything that can be played has.
 #[rustfmt::skip]
 pub(super) const PLAYABLE: &[P] = &[
-    P::name("Group", "A tag by which several sounds are controlled at once"),
+    P::name("Group", "A tag by which several sounds are controlled at once").not_copied(),
     MAX_INSTANCES,
     STEAL,
-    P::number("FadeInTime", Type::SECONDS, 0.0, "Seconds to fade in when it starts"),
-    P::number("FadeOutTime", Type::SECONDS, 0.0, "Seconds to fade out when it is stopped"),
-    P::of("StartOn", Choice(&["now", "beat", "bar", "marker"]), "Holds its start for the music's next such boundary").otherwise(Described("`\"now\"`")),
+    P::number("FadeInTime", Type::SECONDS, 0.0, "Seconds to fade in when it starts").added(),
+    P::number("FadeOutTime", Type::SECONDS, 0.0, "Seconds to fade out when it is stopped").added(),
+    P::of("StartOn", Choice(&["now", "beat", "bar", "marker"]), "Holds its start for the music's next such boundary").otherwise(Described("`\"now\"`")).added(),
     P::number("PlayProbability", Type::FRACTION, 1.0, "The chance that a trigger plays"),
     P::number("PlayInterval", Type::SECONDS, 0.0, "Seconds before it can be triggered again"),
     P::number("PlayIntervalDev", Type::SECONDS, 0.0, "Each wait is up to this much longer or shorter"),
@@ -66,45 +67,45 @@ pub(super) const PLAYABLE: &[P] = &[
 #[rustfmt::skip]
 const SOURCE: &[P] = &[
     P::of("Bus", Reference("bus"), "The bus that it plays through").otherwise(Described("`Root`")),
-    P::number("Gain", GAIN, 1.0, "Level, as a factor of amplitude"),
-    P::number("GainDev", GAIN, 0.0, "Each play adds up to this much to `Gain`, or takes it away"),
+    P::number("Gain", GAIN, 1.0, "Level, as a factor of amplitude").game_limit(AtMost(1.0)),
+    P::number("GainDev", GAIN, 0.0, "Each play adds up to this much to `Gain`, or takes it away").game_limit(AtMost(1.0)),
     P::number("Pitch", PITCH, 1.0, "Playback rate; 2 is an octave up"),
     P::number("PitchDev", Number(0.0, HIGHEST_PITCH), 0.0, "Each play adds up to this much to `Pitch`, or takes it away"),
     P::number("Pan", PAN, 0.0, "Balance of a 2D sound, from left to right"),
     P::number("Looping", Flag, 0.0, "Repeats until it is stopped"),
-    P::of("Mode3D", Flag, "Has a place in the world").otherwise(Described("1 if played on an emitter or at a place")),
+    P::of("Mode3D", Flag, "Has a place in the world").otherwise(Described("1 if played on an emitter or at a place")).game_default(0.0),
     P::number("ModeDoppler", Flag, 1.0, "Movement changes its pitch"),
-    P::number("MinDistance", Type::SIZE, 1.0, "Full level out to this distance"),
-    P::number("MaxDistance", Type::SIZE, 100.0, "The level falls to nothing at this distance"),
-    P::of("MuteDistance", Type::SIZE, "Silent from this distance on").otherwise(SameAs("MaxDistance")),
+    P::number("MinDistance", Type::SIZE, 1.0, "Full level out to this distance").game_default(0.0),
+    P::number("MaxDistance", Type::SIZE, 100.0, "The level falls to nothing at this distance").game_default(1.0),
+    P::of("MuteDistance", Type::SIZE, "Silent from this distance on").otherwise(SameAs("MaxDistance")).game_default(1.0),
     P::number("RollOff", ROLL, 0.0, "Shape of the fall: 0 is a straight line, and more drops sooner"),
     P::number("RollInDistance", Type::SIZE, 0.0, "The level rises from nothing up to this distance"),
     P::number("RollIn", ROLL, 0.0, "Shape of that rise: 0 is a straight line, and more rises later"),
     P::number("Priority", Type::FRACTION, 1.0, "Its claim to a voice when there are too few"),
     P::number("Bias", Type::FRACTION, 0.5, "What ranks it: 0 is loudness alone, 1 is `Priority` alone"),
     P::number("ReverbGain", Type::FRACTION, 0.0, "Level sent to the reverb"),
-    P::number("SpaceDistance", Type::SIZE, 0.0, "How far outside a space it still counts as inside"),
+    P::number("SpaceDistance", Type::SIZE, 0.0, "How far outside a space it still counts as inside").not_copied(),
     LOW_PASS,
     HIGH_PASS,
-    P::number("ConeInnerAngle", ANGLE, 360.0, "Full level within a cone of this whole angle, in degrees, round the way its emitter points"),
-    P::number("ConeOuterAngle", ANGLE, 360.0, "The whole angle at which the outer gains are reached"),
-    P::number("ConeOuterGain", Type::FRACTION, 0.0, "Level outside the outer cone"),
-    P::number("ConeOuterHFGain", Type::FRACTION, 1.0, "Level of high frequencies outside the outer cone"),
-    P::of("DistanceCurve", Reference("graph"), "A graph from distance to level, in place of the properties from `MinDistance` to `RollIn`"),
-    PARAMETER_GRAPH,
+    P::number("ConeInnerAngle", ANGLE, 360.0, "Full level within a cone of this whole angle, in degrees, round the way its emitter points").added(),
+    P::number("ConeOuterAngle", ANGLE, 360.0, "The whole angle at which the outer gains are reached").added(),
+    P::number("ConeOuterGain", Type::FRACTION, 0.0, "Level outside the outer cone").added(),
+    P::number("ConeOuterHFGain", Type::FRACTION, 1.0, "Level of high frequencies outside the outer cone").added(),
+    P::of("DistanceCurve", Reference("graph"), "A graph from distance to level, in place of the properties from `MinDistance` to `RollIn`").added(),
+    PARAMETER_GRAPH.added(),
 ];
 
 /// What sounds and streams have, since each play of theirs is of one file.
 #[rustfmt::skip]
 const ONE_FILE: &[P] = &[
-    P::number("RandomPlayPos", Flag, 0.0, "Starts at a random point of the sample"),
-    P::number("CyclePlayback", Whole(0.0, 3.0), 0.0, "0 picks by weight; 1 goes in order from a random start; 2 in order from the first; 3 by weight, never twice running"),
-    P::of("LoopStart", Whole(0.0, HUGE), "The first frame of the part that repeats").otherwise(Described("the file's own, or 0")),
-    P::of("LoopEnd", Whole(0.0, HUGE), "The frame after the last of that part").otherwise(Described("the file's own, or its end")),
-    P::of("Tempo", Number(1.0, 1000.0), "Beats a minute, at a pitch of 1"),
-    P::number("BeatsPerBar", Whole(1.0, 64.0), 4.0, "Beats in a bar"),
-    P::number("FirstBeat", Type::SECONDS, 0.0, "Seconds into the audio at which the first bar begins"),
-    P::call("Marker", &[Parameter::name("name"), Parameter::new("seconds", Type::SECONDS)], "A named point this many seconds into the audio").repeated(),
+    P::number("RandomPlayPos", Flag, 0.0, "Starts at a random point of the sample").game_limit(ExactlyOne),
+    P::number("CyclePlayback", Whole(0.0, 3.0), 0.0, "0 picks by weight; 1 goes in order from a random start; 2 in order from the first; 3 by weight, never twice running").not_copied(),
+    P::of("LoopStart", Whole(0.0, HUGE), "The first frame of the part that repeats").otherwise(Described("the file's own, or 0")).added(),
+    P::of("LoopEnd", Whole(0.0, HUGE), "The frame after the last of that part").otherwise(Described("the file's own, or its end")).added(),
+    P::of("Tempo", Number(1.0, 1000.0), "Beats a minute, at a pitch of 1").added(),
+    P::number("BeatsPerBar", Whole(1.0, 64.0), 4.0, "Beats in a bar").added(),
+    P::number("FirstBeat", Type::SECONDS, 0.0, "Seconds into the audio at which the first bar begins").added(),
+    P::call("Marker", &[Parameter::name("name"), Parameter::new("seconds", Type::SECONDS)], "A named point this many seconds into the audio").repeated().added(),
 ];
 
 const CHOICE: &[Parameter] = &[
@@ -117,6 +118,7 @@ const CHOICE: &[Parameter] = &[
 #[rustfmt::skip]
 pub(crate) static SOUND: Kind = Kind {
     word: "sound",
+    origin: Origin::Library,
     keywords: &["Sound", "SoundProperties"],
     meaning: "Something that a game can play: a choice of samples, and how they are heard.",
     parts: &[
@@ -124,8 +126,8 @@ pub(crate) static SOUND: Kind = Kind {
         PLAYABLE,
         SOURCE,
         ONE_FILE,
-        &[P::call("SampleList", &[], "The samples, of which each play picks one").holding(&[
-            P::call("Sample", CHOICE, "A sample, its share of the picks, and the seconds for which it then rests").repeated(),
+        &[P::call("SampleList", &[], "The samples, of which each play picks one").not_copied().holding(&[
+            P::call("Sample", CHOICE, "A sample, its share of the picks, and the seconds for which it then rests").repeated().game_limit(AllOrFirst(2)),
         ])],
     ],
 };
@@ -133,6 +135,7 @@ pub(crate) static SOUND: Kind = Kind {
 #[rustfmt::skip]
 pub(crate) static STREAM: Kind = Kind {
     word: "stream",
+    origin: Origin::Library,
     keywords: &["SoundStream", "SoundStreamProperties"],
     meaning: "A sound whose audio is read as it plays.",
     parts: &[
@@ -142,8 +145,8 @@ pub(crate) static STREAM: Kind = Kind {
         ONE_FILE,
         &[
             P::name("Stream", "The stream list, archive or subfolder in which its segments are looked for first"),
-            P::call("SegmentList", &[], "The segments, of which each play picks one").holding(&[
-                P::call("Segment", CHOICE, "A segment, its share of the picks, and the seconds for which it then rests").repeated(),
+            P::call("SegmentList", &[], "The segments, of which each play picks one").not_copied().holding(&[
+                P::call("Segment", CHOICE, "A segment, its share of the picks, and the seconds for which it then rests").repeated().game_limit(AllOrFirst(2)),
             ]),
         ],
     ],
@@ -158,6 +161,7 @@ const TRACK: &[Parameter] = &[
 #[rustfmt::skip]
 pub(crate) static PLAYLIST: Kind = Kind {
     word: "playlist",
+    origin: Origin::Clangor,
     keywords: &["Playlist"],
     meaning: "Streamed tracks, one after another. `Looping` repeats the whole list.",
     parts: &[

@@ -2,7 +2,7 @@
 
 use super::Fallback::Described;
 use super::Type::{Number, Reference};
-use super::{Kind, NAME, Parameter, Property as P, Type};
+use super::{Kind, NAME, Origin, Parameter, Property as P, Type};
 
 const PERCENT: Type = Number(0.0, 100.0);
 const UP_TO_TEN: Type = Number(0.0, 10.0);
@@ -11,6 +11,7 @@ const UP_TO_TEN_DECIBELS: Type = Number(0.0, 3.16);
 #[rustfmt::skip]
 pub(crate) static REVERB: Kind = Kind {
     word: "reverb",
+    origin: Origin::Library,
     keywords: &["I3DL2ReverbPreset"],
     meaning: "The sound of a room, in the terms of the I3DL2 standard.",
     parts: &[&[
@@ -58,6 +59,7 @@ const CONNECTION: &[Parameter] = &[
 #[rustfmt::skip]
 pub(crate) static SPACE: Kind = Kind {
     word: "space",
+    origin: Origin::Library,
     keywords: &["Space"],
     meaning: "A part of the world with its own acoustics. `Default`, which always exists, is everywhere outside the others; define it to give it properties.",
     parts: &[&[

@@ -123,9 +123,25 @@ fn quoted(opener: char, rest: &Span, closes: fn(char) -> bool) -> (Token, Option
     let symbol = Symbol::within(span, start..start + length);
     let problem = closer.is_none().then(|| {
         Diagnostic::error(symbol.span(), "this name has no closing quote")
-            .with_label(format!("read as \"{symbol}\""))
+            .with_label(format!("\"{symbol}\" seems to be meant"))
+            .with_help(
+                "add the quote; without it, Battlefront takes the rest of the line as the name",
+            )
     });
     (Token::Value(Argument::Quoted(symbol)), problem)
+}
+
+/// A name whose closing quote is missing, as a reader that mends nothing takes it: up to the next
+/// quote or the end of the line.
+pub(crate) fn unmended(name: &Symbol) -> Option<Symbol> {
+    let span = name.span();
+    if span.text().strip_prefix('"')? != name.text() {
+        return None;
+    }
+    let rest = span.to_end();
+    let length = rest.text()[1..].find(['"', '\n']);
+    let end = length.map_or(rest.text().len(), |length| 1 + length);
+    Some(Symbol::within(rest.part(0..end), 1..end))
 }
 
 fn word_length(text: &str) -> usize {

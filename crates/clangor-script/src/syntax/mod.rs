@@ -8,6 +8,8 @@
 mod lexer;
 mod parser;
 
+pub(crate) use lexer::unmended;
+
 use crate::{Diagnostic, Platform, Span, Symbol};
 
 /// `Keyword(arguments) { block }`, before any table has been consulted.
@@ -19,7 +21,7 @@ pub(crate) struct Statement {
     pub span: Span,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) enum Argument {
     Number(f64, Span),
     Quoted(Symbol),

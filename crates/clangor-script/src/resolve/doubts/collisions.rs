@@ -14,7 +14,7 @@ type Realm = &'static str;
 
 pub(super) fn check(project: &Project, doubts: &mut Doubts) {
     let mut names = Vec::new();
-    let objects = || project.objects.iter();
+    let objects = || project.objects.iter().filter(|object| !object.is_shadowed);
     names.extend(objects().map(|object| (realm_of_kind(object.kind.word), object.name.clone())));
     for uses in objects().flat_map(|object| &object.own) {
         for setting in uses.iter().filter(|setting| !setting.is("Name")) {

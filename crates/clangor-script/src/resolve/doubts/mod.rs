@@ -3,11 +3,13 @@
 //! | Module | Job |
 //! |---|---|
 //! | `properties` | Properties of one object that need, or defeat, one another |
+//! | `game` | A game's defaults that silence a sound, and music and foley that cannot play |
 //! | `scaling` | Graphs and group controls that scale nothing |
 //! | `signals` | Values that nothing reads, and beats that nothing gives |
 //! | `collisions` | Different names that the engine would take for one |
 
 mod collisions;
+mod game;
 mod properties;
 mod scaling;
 mod signals;
@@ -33,6 +35,7 @@ pub(super) fn warn(project: &mut Project, built: &Built) {
     let heard = heard(project, built);
     let mut doubts = Doubts::default();
     properties::check(project, built, &heard, &mut doubts);
+    game::check(project, &heard, &mut doubts);
     scaling::check(built, &heard, &mut doubts);
     signals::check(project, built, &mut doubts);
     collisions::check(project, &mut doubts);

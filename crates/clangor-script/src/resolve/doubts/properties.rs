@@ -205,6 +205,7 @@ fn ducking(object: &Object, buses: &Buses, doubts: &mut Doubts) {
         if let Some(setting) = object
             .get("Attenuation")
             .filter(|one| one.number(0) != Some(0.0))
+            .filter(|_| object.get("AttenuateBus").is_some() || !object.mentions("AttenuateBus"))
         {
             idle(
                 setting,

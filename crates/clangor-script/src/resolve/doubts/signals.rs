@@ -154,7 +154,7 @@ fn boundaries(project: &Project, built: &Built, doubts: &mut Doubts) {
     let has_tempo = built.sounds.iter().any(|sound| sound.tempo.is_some());
     let has_marker = built.sounds.iter().any(|sound| !sound.markers.is_empty());
     let mut waits: Tally<_, (_, &Setting, _)> = Tally::default();
-    for object in &project.objects {
+    for object in project.objects.iter().filter(|object| !object.is_shadowed) {
         let starts = object.written("StartOn").map(|setting| (setting, 0));
         let cues = object.every("At").iter().map(|setting| (setting, 1));
         for (setting, index) in cues.chain(starts) {
