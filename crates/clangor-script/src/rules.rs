@@ -1,7 +1,8 @@
 //! The two sets of loader rules. The rest of the crate asks what a rule is, never whose it is.
 
 use crate::SoundKind::{self, Layered, Music, Parameterized, Playlist, Sound, Stream, Switch};
-use crate::schema::{Kind, Origin};
+use crate::schema::{FOLEY, FOLEY_GROUP, Kind, Origin, SPACE};
+use crate::{Symbol, hash};
 
 /// How configs become definitions: the values of a profile's `Loader`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -70,6 +71,21 @@ impl Rules {
     /// Whether a name with no closing quote is read as it was meant, and not to the line's end.
     pub(crate) fn mends_quotes(self) -> bool {
         self == Self::Modern
+    }
+
+    /// Whether the last object of this kind and name is used, and not the first.
+    pub(crate) fn prefers_last(self, kind: &Kind, name: &Symbol) -> bool {
+        let is_default_space = kind.is(&SPACE) && name.hash() == hash("Default");
+        kind.is(&FOLEY) || kind.is(&FOLEY_GROUP) || (self == Self::Battlefront && is_default_space)
+    }
+
+    /// The kinds that a layer's name can stand for when it has no prefix, in order. A layered
+    /// sound is often named after its first layer's sound, so plain sounds come first.
+    pub(crate) fn layer_precedence(self) -> &'static [SoundKind] {
+        match self {
+            Self::Modern => &[Sound, Stream, Playlist, Switch, Parameterized, Layered],
+            Self::Battlefront => &[Sound, Playlist, Switch],
+        }
     }
 
     /// Whether an ignored duplicate is still checked, since some level may load it alone.

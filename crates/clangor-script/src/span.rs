@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use crate::{Diagnostic, encoding};
 
@@ -18,23 +18,20 @@ struct Source {
     text: String,
     line_starts: Vec<usize>,
     /// The characters in each whole number of strides, from none up.
-    counts: OnceLock<Vec<usize>>,
+    counts: Vec<usize>,
 }
 
 impl Source {
     fn characters_before(&self, byte: usize) -> usize {
-        let is_first_byte = |byte: &&u8| **byte & 0xC0 != 0x80;
-        let count = |bytes: &[u8]| bytes.iter().filter(is_first_byte).count();
-        let bytes = self.text.as_bytes();
-        let counts = self.counts.get_or_init(|| {
-            let totals = bytes.chunks(STRIDE).scan(0, |total, stride| {
-                *total += count(stride);
-                Some(*total)
-            });
-            std::iter::once(0).chain(totals).collect()
-        });
-        counts[byte / STRIDE] + count(&bytes[byte - byte % STRIDE..byte])
+        let rest = &self.text.as_bytes()[byte - byte % STRIDE..byte];
+        self.counts[byte / STRIDE] + characters(rest)
     }
+}
+
+/// How many characters start in a stretch of UTF-8.
+fn characters(bytes: &[u8]) -> usize {
+    let is_first_byte = |byte: &&u8| **byte & 0xC0 != 0x80;
+    bytes.iter().filter(is_first_byte).count()
 }
 
 /// A span's first line, or the part of a very long one that is near it.
@@ -61,13 +58,18 @@ impl Span {
         })?;
         let after_breaks = text.match_indices('\n').map(|(at, _)| at + 1);
         let line_starts = std::iter::once(0).chain(after_breaks).collect();
+        let totals = text.as_bytes().chunks(STRIDE).scan(0, |total, stride| {
+            *total += characters(stride);
+            Some(*total)
+        });
+        let counts = std::iter::once(0).chain(totals).collect();
         let range = 0..text.len();
         let path = path.to_owned();
         let source = Arc::new(Source {
             path,
             text,
             line_starts,
-            counts: OnceLock::new(),
+            counts,
         });
         Ok(Self { source, range })
     }

@@ -6,7 +6,7 @@ use super::Object;
 use super::order::MOST_COMPARED;
 use super::project::Project;
 use crate::check::Setting;
-use crate::schema::PROFILE;
+use crate::schema::{PROFILE, SPACE};
 use crate::{Diagnostic, Tally, repeats};
 
 /// An object that is ignored, and the one that is used in its place.
@@ -38,6 +38,9 @@ pub(super) fn report(project: &mut Project) {
         for count in 1..namesakes.len() {
             let (clash, heap) = judge(project, &namesakes[..count], namesakes[count]);
             match heap.filter(|_| clash.is_one_spelling()) {
+                // A level is meant to replace the `Default` space of the files before it.
+                Some(Heap::Between(a, b))
+                    if a != b && clash.used.kind.is(&SPACE) && clash.used.displaces() => {}
                 Some(heap) => heaps.add(heap, (heap, clash)),
                 None => warnings.push(clash.alone()),
             }
@@ -64,7 +67,7 @@ fn judge<'a>(project: &'a Project, earlier: &[usize], later: usize) -> (Clash<'a
     // A sequence may load the two in the other order than the project as a whole does.
     let is_reversed = (rival.place.zip(later.place))
         .is_some_and(|(a, b)| project.order.is_too_late(a, b) && !project.order.is_too_late(b, a));
-    let (ignored, used) = match later.kind.last_wins() != is_reversed {
+    let (ignored, used) = match later.displaces() != is_reversed {
         true => (rival, later),
         false => (later, rival),
     };
@@ -88,7 +91,7 @@ impl Clash<'_> {
                 "`{name}` has the same hash as the `{keyword}` named `{}`",
                 self.used.name
             )
-        } else if self.used.kind.last_wins() {
+        } else if self.used.displaces() {
             format!("a later `{keyword}` is also named `{name}`")
         } else {
             format!("there is already a `{keyword}` named `{name}`")

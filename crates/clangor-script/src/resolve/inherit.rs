@@ -21,6 +21,9 @@ pub(super) fn apply(project: &mut Project) {
         let child = &project.objects[index];
         let implied = modern.filter(|&modern| child.kind.is(&PROFILE) && modern != index);
         let Some(parent) = parents[index].or(implied) else {
+            if child.is_orphan && child.rules.inherits_in_place() {
+                project.diagnostics.extend(overwrite::at_risk(child));
+            }
             continue;
         };
         if child.rules.inherits_in_place() {
@@ -28,7 +31,7 @@ pub(super) fn apply(project: &mut Project) {
         } else {
             inherit(project, index, parent, "Inherit");
         }
-        project.objects[index].is_orphan = project.objects[parent].is_orphan;
+        project.objects[index].is_orphan |= project.objects[parent].is_orphan;
     }
     for index in project.all(&PARAMETERIZED) {
         if let Some(layered) = project.named_by(index, "SoundLayered", &LAYERED) {

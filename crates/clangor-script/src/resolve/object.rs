@@ -58,6 +58,11 @@ impl Object {
         self.own = in_force(settings);
     }
 
+    /// Whether it takes its name from an earlier object, and does not give way to that.
+    pub(super) fn displaces(&self) -> bool {
+        self.rules.prefers_last(self.kind, &self.name)
+    }
+
     /// Whether its text has this property, even if to no effect.
     pub(super) fn mentions(&self, property: &str) -> bool {
         self.text.iter().any(|setting| setting.is(property))

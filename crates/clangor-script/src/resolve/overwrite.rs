@@ -9,6 +9,7 @@ use crate::check::Setting;
 use crate::{Diagnostic, SoundKind};
 
 const CYCLE: &str = "CyclePlayback";
+const ADVICE: &str = "move `Inherit` up, to just after `Name`";
 
 /// Carries out the `Inherit` of `child`, whose parent is complete.
 pub(super) fn inherit(project: &mut Project, child: usize, parent: usize) {
@@ -58,6 +59,37 @@ pub(super) fn inherit(project: &mut Project, child: usize, parent: usize) {
     }
 }
 
+/// Warns of what an orphan will lose once its parent is there, as a stock template is in the game.
+pub(super) fn at_risk(orphan: &Object) -> Vec<Diagnostic> {
+    let Some(at) = orphan
+        .text
+        .iter()
+        .rposition(|setting| setting.is("Inherit"))
+    else {
+        return Vec::new();
+    };
+    let is_in_force = |setting: &&Arc<Setting>| {
+        let written = orphan.written(setting.property.name);
+        written.is_some_and(|written| Arc::ptr_eq(written, setting))
+    };
+    let warning = |setting: &Arc<Setting>| {
+        let name = setting.property.name;
+        Diagnostic::warning(
+            &setting.span,
+            format!("`{name}` will be lost under a later `Inherit`"),
+        )
+        .with_related(
+            &orphan.text[at].span,
+            "once its object is loaded, this overwrites the lines above it",
+        )
+        .with_help(ADVICE)
+    };
+    let above = orphan.text[..at]
+        .iter()
+        .filter(|setting| is_overwritten(setting));
+    above.filter(is_in_force).map(warning).collect()
+}
+
 fn is_overwritten(setting: &Setting) -> bool {
     let in_game = setting.property.in_game;
     in_game.is_copied && !in_game.is_added && !setting.is("Name")
@@ -82,7 +114,7 @@ fn lost(setting: &Setting, line: &Setting, parent: &Object) -> Option<Diagnostic
     )
     .with_label(format!("the game uses {value}"))
     .with_related(&line.span, "this overwrites the lines above it")
-    .with_help("move `Inherit` up, to just after `Name`");
+    .with_help(ADVICE);
     Some(error)
 }
 

@@ -9,19 +9,9 @@ use super::nesting::{self, Link};
 use super::project::Project;
 use super::sound_names::SoundNames;
 use super::{Mapping, Object, Part, Sound, Value};
-use crate::SoundKind::{self, Layered, Music, Parameterized, Playlist, Stream, Switch};
+use crate::SoundKind::{self, Layered, Music, Parameterized, Switch};
 use crate::check::Setting;
 use crate::{Diagnostic, Suggester, Symbol, Tally};
-
-/// A layered sound is often named after its first layer's sound, so plain sounds come first.
-const FOR_LAYERS: [SoundKind; 6] = [
-    SoundKind::Sound,
-    Stream,
-    Playlist,
-    Switch,
-    Parameterized,
-    Layered,
-];
 
 pub(super) fn attach(
     project: &mut Project,
@@ -121,7 +111,7 @@ fn layers(project: &Project, user: usize, names: &mut SoundNames) -> Vec<Link> {
         let seconds = |index| setting.float(index).unwrap_or(0.0);
         Some(link(
             name,
-            names.require(project, name, &FOR_LAYERS, user)?,
+            names.require_layer(project, name, user)?,
             |part| {
                 part.name = setting.name(0).cloned();
                 (part.delay, part.delay_dev) = (seconds(2), seconds(3));

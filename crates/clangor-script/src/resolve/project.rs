@@ -93,7 +93,7 @@ impl<'a> Project<'a> {
         project
     }
 
-    /// The first object of a name wins, except for foley, and a project's own `Root` and `Default`.
+    /// The first object of a name wins, unless the rules say otherwise or it is a built-in stand-in.
     fn add(&mut self, declaration: &Declaration, place: Option<Place>) {
         let mut object = intake::object(declaration, self.rules, self.diagnostics);
         object.place = place;
@@ -108,7 +108,7 @@ impl<'a> Project<'a> {
         let holder = self.by_name.entry(key).or_insert(index);
         if *holder != index {
             let is_stand_in = self.objects[*holder].place.is_none() && !kind.is(&PROFILE);
-            let loser = match is_stand_in || kind.last_wins() {
+            let loser = match is_stand_in || self.objects[index].displaces() {
                 true => std::mem::replace(holder, index),
                 false => index,
             };
@@ -215,24 +215,34 @@ impl<'a> Project<'a> {
         let mut suggester = Suggester::new(known.iter().map(Symbol::text));
         for uses in by_name.groups() {
             let name = &uses[0].0;
-            let mut error = Diagnostic::error(name.span(), format!("no {what} named `{name}`"))
+            let error = Diagnostic::error(name.span(), format!("no {what} named `{name}`"))
                 .with_count(uses.len());
             let loss = |kind: &&Kind| self.losses.get(&(kind.word, name.hash()));
-            error = match KINDS.iter().find_map(loss) {
+            let error = match KINDS.iter().find_map(loss) {
                 Some((cause, why)) => error.with_related(cause, *why),
-                None => error.with_suggestion(suggester.nearest(name.text())),
+                None => {
+                    // The name itself may be known, as a kind that cannot be used here.
+                    let guess = suggester
+                        .nearest(name.text())
+                        .filter(|guess| !name.is_spelt_as(guess));
+                    self.advise(error, uses[0]).with_suggestion(guess)
+                }
             };
-            if let Some(kind) = KINDS
-                .iter()
-                .find(|kind| self.find(kind.word, name).is_some())
-            {
-                error = error.with_help(format!("`{name}` is a `{}`", kind.keywords[0]));
-            } else if self.objects[uses[0].1].rules.needs_order() {
-                error = error.with_help(
-                    "the game ignores the line without a word; correct the name, or load the file that defines it",
-                );
-            }
             self.report(uses.iter().map(|(_, user)| *user), error);
+        }
+    }
+
+    fn advise(&self, error: Diagnostic, (name, user): &Use) -> Diagnostic {
+        let has_it = |kind: &&&Kind| self.find(kind.word, name).is_some();
+        match KINDS.iter().find(has_it) {
+            Some(kind) => error.with_help(format!(
+                "`{name}` is a `{}`, which cannot be used here",
+                kind.keywords[0]
+            )),
+            None if self.objects[*user].rules.needs_order() => error.with_help(
+                "the game ignores this line; correct the name, or load the file that defines it",
+            ),
+            None => error,
         }
     }
 }

@@ -43,7 +43,7 @@ impl SoundNames {
 
     /// The first sound of this name among `kinds` that is loaded in time, unless a prefix chooses.
     /// The object `user` gets itself only if nothing else has the name.
-    pub fn require(
+    fn require(
         &mut self,
         project: &Project,
         name: &Symbol,
@@ -80,6 +80,19 @@ impl SoundNames {
         let mut kinds = self.rules.precedence().to_vec();
         kinds.retain(|&kind| kind != SoundKind::Music);
         self.require(project, name, &kinds, user)
+    }
+
+    /// The sound that a layer gets by this name.
+    pub fn require_layer(
+        &mut self,
+        project: &Project,
+        name: &Symbol,
+        user: usize,
+    ) -> Option<usize> {
+        match split_kind(name.text()) {
+            (Some(_), _) => self.require_sound(project, name, user),
+            (None, _) => self.require(project, name, self.rules.layer_precedence(), user),
+        }
     }
 
     /// The hash of each of these properties for which `user` has a sound, and that sound's name.

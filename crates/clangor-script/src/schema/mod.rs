@@ -118,11 +118,6 @@ impl Kind {
         self.properties().find(|property| property.name == name)
     }
 
-    /// Whether the last object of a name is used, and not the first.
-    pub fn last_wins(&self) -> bool {
-        self.is(&FOLEY) || self.is(&FOLEY_GROUP)
-    }
-
     pub fn is(&self, other: &Self) -> bool {
         self.word == other.word
     }

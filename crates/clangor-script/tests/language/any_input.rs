@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
-use crate::{load, manual};
+use crate::{Loaded, load, load_as_game, manual};
 
 #[rustfmt::skip]
 const PIECES: &[&str] = &[
@@ -15,6 +15,8 @@ const PIECES: &[&str] = &[
     "Inherit(\"a\")", "Parent(\"a\")", "Law()", "Voices(0)", "a.wav", "-alias", "-resample",
     "SoundLayered()", "SoundParameterized()", "SoundLayered(\"a\")", "Layer(\"a\", \"a\")", "Layer()", "Switch()",
     "Case(1, \"a\")", "Default(\"a\")", "Snapshot()", "Space()", "Name(\"Default\")", "Stop(\"a/a\")", "/",
+    "Music()", "SoundStream()", "SoundStream(\"a\")", "Group()", "Region()", "Group(\"a\")", "FoleyFXGroup()",
+    "FoleyFXSoldier()", "FoleyFX(\"a\")", "Jump(\"a\")", "Gain(2)", "Sample(\"a\", 1, 2)", "Loader(\"battlefront\")",
 ];
 
 fn count_parts(sounds: &[Sound], sound: &Sound, depth: usize) -> usize {
@@ -24,7 +26,11 @@ fn count_parts(sounds: &[Sound], sound: &Sound, depth: usize) -> usize {
 }
 
 fn holds_up(bytes: &[u8]) {
-    let mut loaded = load(bytes);
+    keeps_promises(load(bytes), bytes);
+    keeps_promises(load_as_game(bytes), bytes);
+}
+
+fn keeps_promises(mut loaded: Loaded, bytes: &[u8]) {
     let definitions = &loaded.definitions;
     for (index, bus) in definitions.buses.iter().enumerate() {
         assert!(bus.parent.map_or(index == 0, |parent| parent < index));

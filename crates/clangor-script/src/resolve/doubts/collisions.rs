@@ -6,7 +6,7 @@ use super::Doubts;
 use crate::check::Setting;
 use crate::resolve::project::Project;
 use crate::resolve::sound_names::split;
-use crate::schema::{Parameter, Type};
+use crate::schema::{EVENTS, Parameter, SIDES, Type};
 use crate::{Diagnostic, SoundKind, Symbol};
 
 /// The names that can be mistaken for one another: a kind's word, or the like.
@@ -59,6 +59,8 @@ fn realm(property: &str, parameter: &Parameter) -> Option<Realm> {
         (Type::Reference(kind), ..) => realm_of_kind(kind),
         (Type::NumberOrWord, ..) => "word",
         (_, "Default", _) | (_, _, "sound" | "after" | "playlist" | "target") => "sound",
+        _ if EVENTS.iter().chain(SIDES).any(|one| one.name == property) => "sound",
+        (_, "Class", _) | (_, _, "class") => "class",
         (_, _, "emitter") => "emitter",
         (_, "Group", _) | (_, _, "group") => "sound_group",
         (_, "Sample" | "Segment" | "Track", _) | (_, _, "track") => "audio",
