@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use crate::input::{Input, Window};
 use crate::stream::{Opened, Stream};
-use crate::{Audio, Error, Info, RawFormat, Samples, container, raw};
+use crate::{Audio, Error, Info, RawFormat, Samples, container, munged, raw};
 
 /// Decodes a whole file, which is recognised by its content.
 ///
@@ -68,6 +68,16 @@ impl<R: Read + Seek> Decoder<R> {
     /// Fails if the format is impossible, or if the source holds no frame or cannot be read.
     pub fn raw(source: R, format: RawFormat) -> Result<Self, Error> {
         Self::open(source, |input, warnings| raw::open(input, format, warnings))
+    }
+
+    /// Opens the entry of a munged bank whose bytes are the whole of `source`.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the coding is impossible or unsupported, or if the source holds no frame or cannot
+    /// be read.
+    pub fn munged(source: R, coding: &munged::Coding) -> Result<Self, Error> {
+        Self::open(source, |input, _| munged::open(input, coding))
     }
 
     fn open(

@@ -15,6 +15,7 @@
 //! | `stream` | What every format gives the decoder |
 //! | `packets`, `seek_index` | Exact seeking for codecs that carry state |
 //! | `input`, `bits` | Buffered bytes, and bit fields |
+//! | [`munged`] | Star Wars Battlefront's levels, banks, streams and configs |
 //! | [`thug`] | Tony Hawk's Underground's checksums and archive index |
 //! | `section` | [`Section`]: part of a file, as a file of its own |
 //! | `audio` | [`Audio`], [`Samples`] and [`Info`]: what decoding gives |
@@ -43,6 +44,7 @@ mod error;
 mod flac;
 mod input;
 mod mp3;
+pub mod munged;
 mod ogg;
 mod packets;
 mod raw;

@@ -10,11 +10,13 @@ mod blocks;
 mod flags;
 mod layout;
 
+use std::ops::Range;
+
 pub(crate) use layout::Layout;
 
 use crate::codec::ps_adpcm::BLOCK_FRAMES;
 use crate::input::{Input, field};
-use crate::stream::Opened;
+use crate::stream::{Opened, Stream};
 use crate::{Error, Info};
 
 const HEADER: usize = 48;
@@ -54,6 +56,13 @@ pub(crate) fn open(
     let shortfall = is_short
         .then(|| format!("the file is cut off: it has {present} of its {stated} bytes of audio"));
     open_blocks(input, layout, rate, shortfall, warnings)
+}
+
+/// One channel whose length is known, so that its flags need not be read: its frames, and a decoder.
+pub(crate) fn unflagged(bytes: Range<u64>) -> Result<(u64, Box<dyn Stream>), Error> {
+    let layout = Layout::packed(bytes, 1, 0)?;
+    let frames = layout.blocks * BLOCK_FRAMES as u64;
+    Ok((frames, Box::new(blocks::Blocks::new(layout))))
 }
 
 /// Reads the flags of the blocks in `layout`. It warns of the `shortfall` only if none marks the
