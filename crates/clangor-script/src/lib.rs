@@ -16,6 +16,8 @@
 //! | `sound_kind` | The kinds that can be played, and the prefixes that choose one |
 //! | `listing` | Any object as plain data |
 //! | `sample_list` | Sample lists and stream lists |
+//! | `req` | `.req` files, which give levels their contents and order |
+//! | `munged`, `names` | Munged configs back to text, and hashes back to names |
 
 mod arguments;
 mod check;
@@ -23,7 +25,10 @@ mod config;
 mod diagnostic;
 mod encoding;
 mod listing;
+mod munged;
+mod names;
 mod platform;
+mod req;
 mod resolve;
 mod sample_list;
 mod schema;
@@ -37,14 +42,19 @@ mod tally;
 pub use config::Config;
 pub use diagnostic::{Diagnostic, Severity};
 pub use listing::Data;
+pub use munged::MungedText;
+pub use names::Names;
 pub use platform::{Platform, UnknownPlatform};
+pub use req::{Required, read_req};
 pub use resolve::{
     Action, Adjustment, Boundary, Bus, BusControl, Compression, Cone, Cue, Cycle, Definitions,
     Ducking, Falloff, Graph, Group, Interpolation, Language, Limit, Mapping, Marker, Object,
     Output, Part, Profile, ReverbPreset, SampleChoice, SampleKey, Scene, Shape, Snapshot, Sound,
     Space, Steal, Target, Tempo, Value, resolve,
 };
-pub use sample_list::{ListEntry, has_audio_extension, read_sample_list, unplayed_resampling};
+pub use sample_list::{
+    ListEntry, has_audio_extension, read_quad_list, read_sample_list, unplayed_resampling,
+};
 pub use schema::reference_tables;
 pub use sound_kind::{SoundKind, split_kind};
 pub use span::Span;

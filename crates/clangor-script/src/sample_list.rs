@@ -1,4 +1,4 @@
-//! Sample lists (`.sfx`, `.asfx`) and stream lists (`.stm`), which give audio files their names.
+//! Sample lists (`.sfx`, `.asfx`) and stream lists (`.stm`, `.st4`), which give audio files their names.
 //!
 //! A line is `path [name] [-resample platform rate ...] [-alias platform name ...]`.
 
@@ -12,6 +12,8 @@ use crate::{Diagnostic, Platform, Span, Symbol, nearest};
 
 const RESAMPLE: &str = "-resample";
 const ALIAS: &str = "-alias";
+const PAIRS: &str =
+    "an `.st4` list has two lines for each segment: the front file and a name, then the rear file";
 
 /// Those that cannot be decoded are here too, so that messages can say why.
 const AUDIO_EXTENSIONS: &[&str] = &[
@@ -38,6 +40,8 @@ pub struct ListEntry {
     pub resample: Option<(u32, Span)>,
     /// The sample whose audio `-alias` says to use instead.
     pub alias: Option<Symbol>,
+    /// The audio file for the rear speakers, in an `.st4` list.
+    pub rear: Option<Symbol>,
 }
 
 /// Reads the entries of a list that apply to `platform`. `path` only labels the diagnostics.
@@ -68,10 +72,46 @@ pub fn read_sample_list(
     })
 }
 
+/// Reads an `.st4` list, whose lines pair up: the front speakers' file with the name, then the rear's.
+pub fn read_quad_list(
+    path: impl AsRef<Path>,
+    bytes: &[u8],
+    platform: Platform,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Vec<ListEntry> {
+    let mut lines = read_sample_list(path, bytes, platform, diagnostics).into_iter();
+    let mut entries = Vec::new();
+    let mut named_rears = Vec::new();
+    while let Some(mut front) = lines.next() {
+        match lines.next() {
+            Some(rear) => {
+                if rear.name != stem(&rear.path) && rear.name != front.name {
+                    named_rears.push((rear.name, front.name.clone()));
+                }
+                front.rear = Some(rear.path);
+            }
+            None => {
+                let message = format!("`{}` has no second line, for its rear speakers", front.name);
+                let warning = Diagnostic::warning(front.path.span(), message);
+                diagnostics.push(warning.with_label("this is played alone").with_help(PAIRS));
+            }
+        }
+        entries.push(front);
+    }
+    if let Some((rear, front)) = named_rears.first() {
+        let message = format!("this line is the rear of `{front}`, so its own name is ignored");
+        let warning = Diagnostic::warning(rear.span(), message).with_count(named_rears.len());
+        diagnostics.push(warning.with_help(PAIRS));
+    }
+    entries
+}
+
 /// The one warning for the places where `-resample` would have changed a sample that is in use.
 pub fn unplayed_resampling(uses: &[Span]) -> Option<Diagnostic> {
-    let message = format!("`{RESAMPLE}` has no effect: this version keeps each file's own rate");
-    Some(Diagnostic::warning(uses.first()?, message).with_count(uses.len()))
+    let message =
+        format!("`{RESAMPLE}` has no effect under this profile, which keeps each file's own rate");
+    let warning = Diagnostic::warning(uses.first()?, message).with_count(uses.len());
+    Some(warning.with_help("the `battlefront` profile applies it"))
 }
 
 /// The fields from `at` to the end of the line, leaving `at` on the next line.
@@ -158,6 +198,7 @@ fn entry(
         name,
         resample: None,
         alias: None,
+        rear: None,
     };
     for option in options.chunk_by(|_, next| !is_option(next)) {
         diagnostics.extend(entry.apply(&option[0], &option[1..], platform).err());

@@ -8,8 +8,11 @@ use crate::Span;
 
 /// SoundFL's name hash: 32-bit FNV-1a over bytes with bit 5 set. The empty name is 0.
 ///
+/// Munged files keep no names, so `0x` and eight hexadecimal digits stand for that very hash.
+///
 /// ```
 /// assert_eq!(clangor_script::hash("Weapon_Template"), 0xB1AD507C);
+/// assert_eq!(clangor_script::hash("0xb1ad507c"), 0xB1AD507C);
 /// ```
 pub const fn hash(text: &str) -> u32 {
     const OFFSET_BASIS: u32 = 0x811C_9DC5;
@@ -19,6 +22,9 @@ pub const fn hash(text: &str) -> u32 {
     if text.is_empty() {
         return 0;
     }
+    if let Some(hash) = spelt_hash(text) {
+        return hash;
+    }
     let mut state = OFFSET_BASIS;
     let mut bytes = text.as_bytes();
     while let [byte, rest @ ..] = bytes {
@@ -26,6 +32,21 @@ pub const fn hash(text: &str) -> u32 {
         bytes = rest;
     }
     state
+}
+
+/// The hash that `text` spells out, if it is `0x` and eight hexadecimal digits.
+pub(crate) const fn spelt_hash(text: &str) -> Option<u32> {
+    let [b'0', b'x' | b'X', digits @ ..] = text.as_bytes() else {
+        return None;
+    };
+    // Parsing would let a sign through.
+    if digits.len() != 8 || digits[0] == b'+' {
+        return None;
+    }
+    match u32::from_str_radix(text.split_at(2).1, 16) {
+        Ok(hash) => Some(hash),
+        Err(_) => None,
+    }
 }
 
 /// A name as it was written. Two symbols are equal when their hashes are.
@@ -63,9 +84,11 @@ impl Symbol {
         &self.span.text()[self.name.clone()]
     }
 
-    /// Whether `text` is this name in some letter case, and not merely one with its hash.
+    /// Whether `text` is this name in some letter case or as `0x...`, and not merely one with its hash.
     pub fn is_spelt_as(&self, text: &str) -> bool {
-        self.text().eq_ignore_ascii_case(text) || self.text().to_lowercase() == text.to_lowercase()
+        self.text().eq_ignore_ascii_case(text)
+            || self.text().to_lowercase() == text.to_lowercase()
+            || (spelt_hash(text).or(spelt_hash(self.text())).is_some() && hash(text) == self.hash)
     }
 
     /// Where the name was written.
