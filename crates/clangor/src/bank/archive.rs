@@ -1,22 +1,80 @@
 //! Tony Hawk's Underground's archives: an index, `X.dat`, beside its audio, `X.wad`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use clangor_formats::thug::Index;
 use clangor_script::Diagnostic;
 
 use super::audio_file::AudioFile;
-use super::finder::stem;
+use super::finder::{base_name, stem};
 use super::place::Place;
+use super::reading::{Found, Reading};
+use super::role::Role;
 
 /// An index with more faults than this has the rest counted.
 const MOST_WARNINGS: usize = 10;
+
+impl Reading {
+    /// Either half of an archive brings the other.
+    pub(super) fn given_archive(&mut self, found: Found, role: Role) {
+        let (other, is_whole) = if role == Role::Index {
+            ("wad", self.index(&found, true))
+        } else {
+            let index = self.beside(&found, "dat").is_some_and(|(path, place)| {
+                let dat = Found {
+                    path: &path,
+                    place,
+                    holders: found.holders.clone(),
+                    origin: found.origin,
+                };
+                self.index(&dat, true)
+            });
+            ("dat", index)
+        };
+        if !is_whole {
+            let message = format!(
+                "there is no `{}.{other}` beside this file",
+                base_name(found.path)
+            );
+            let warning = Diagnostic::file_warning(found.path, message);
+            self.diagnostics
+                .push(warning.with_help("an archive is a `.dat` and a `.wad` of one name"));
+        }
+    }
+
+    /// Takes in the archive of which `dat` is the index, and says whether it has a `.wad`.
+    pub(super) fn index(&mut self, dat: &Found, was_given: bool) -> bool {
+        let Some((wad_path, wad)) = self.beside(dat, "wad") else {
+            return false;
+        };
+        let mut problems = Vec::new();
+        let halves = ((dat.path, &dat.place), (&*wad_path, &wad));
+        let entries = entries(halves.0, halves.1, was_given, &mut problems);
+        if !problems.is_empty() && self.seen.insert(dat.place.identity()) {
+            self.diagnostics.append(&mut problems);
+        }
+        let archive = base_name(dat.path);
+        let holders = [&dat.holders[..], &[&archive]].concat();
+        for (checksum, file) in entries {
+            self.catalogue
+                .add_file(file, &format!("{checksum:08x}"), &holders, dat.origin);
+        }
+        true
+    }
+
+    /// The file of the same name with another extension.
+    fn beside(&mut self, found: &Found, extension: &str) -> Option<(PathBuf, Place)> {
+        let written = format!("{}.{extension}", base_name(found.path));
+        let finder = &mut self.catalogue.finder;
+        finder.follow(found.path, found.place.is_in_memory(), &written)
+    }
+}
 
 /// The entries of an archive, each with its checksum.
 ///
 /// Other games have `.dat` and `.wad` files too. So unless the pair was given, or is named as the
 /// game's are, it is passed over in silence if the index is not exactly as long as its count says.
-pub(super) fn entries(
+fn entries(
     (dat_path, dat): (&Path, &Place),
     (wad_path, wad): (&Path, &Place),
     was_given: bool,

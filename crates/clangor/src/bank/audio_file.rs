@@ -1,16 +1,18 @@
 //! One piece of coded audio, and how to open it: at load, and again for each play of a stream.
 
 use std::fmt;
+use std::io;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use clangor_formats::munged::Coding;
 use clangor_formats::{Decoder, Error, Info, RawFormat, Section};
 
-use super::place::{Place, Reader, Stamp};
-
-/// A decoder of a file, an archive's entry or bytes in memory. It can be sent between threads.
-pub(crate) type FileDecoder = Decoder<Box<dyn Reader>>;
+use super::decode::FileDecoder;
+use super::place::{Place, Stamp};
+use super::quad;
+use super::resampling::resample;
 
 /// A file, an entry of an archive, or a [`Sample`](super::Sample).
 #[derive(Clone)]
@@ -22,6 +24,12 @@ pub(super) struct AudioFile {
     pub section: Option<Range<u64>>,
     /// Its format, if it has no header.
     pub raw: Option<RawFormat>,
+    /// Its format, if it is in a munged bank.
+    pub munged: Option<Coding>,
+    /// The audio for the rear speakers, if this is the front half of a pair.
+    pub rear: Option<Box<AudioFile>>,
+    /// The rate to bring it to.
+    pub resample: Option<u32>,
     /// The loop that the game gave it, unchecked.
     pub loop_region: Option<Range<u64>>,
 }
@@ -33,6 +41,9 @@ impl AudioFile {
             place,
             section: None,
             raw: None,
+            munged: None,
+            rear: None,
+            resample: None,
             loop_region: None,
         }
     }
@@ -43,10 +54,26 @@ impl AudioFile {
         if let Some(bytes) = self.section.clone() {
             reader = Box::new(Section::new(reader, bytes)?);
         }
-        match self.raw {
-            Some(format) => Decoder::raw(reader, format),
-            None => Decoder::new(reader),
+        let mut decoder: FileDecoder = Box::new(match (self.raw, &self.munged) {
+            (Some(format), _) => Decoder::raw(reader, format)?,
+            (_, Some(coding)) => Decoder::munged(reader, coding)?,
+            (None, None) => Decoder::new(reader)?,
+        });
+        if let Some(rear) = &self.rear {
+            let blame = |cause| {
+                io::Error::other(format!("its rear file `{}`: {cause}", rear.path.display()))
+            };
+            decoder = quad::join(decoder, rear.open().map_err(blame)?)?;
         }
+        match self.resample {
+            Some(rate) => resample(decoder, rate),
+            None => Ok(decoder),
+        }
+    }
+
+    /// Itself, and then any rear file.
+    fn halves(&self) -> impl Iterator<Item = &Self> {
+        std::iter::once(self).chain(self.rear.as_deref())
     }
 }
 
@@ -58,14 +85,18 @@ pub(crate) struct StreamFile(Arc<AsLoaded>);
 
 struct AsLoaded {
     file: AudioFile,
-    stamp: Stamp,
+    /// One for each of the file's halves.
+    stamps: Vec<Stamp>,
     info: Info,
 }
 
 impl StreamFile {
     pub(super) fn new(file: &AudioFile, info: &Info) -> Result<Self, Error> {
         Ok(Self(Arc::new(AsLoaded {
-            stamp: file.place.stamp()?,
+            stamps: file
+                .halves()
+                .map(|half| half.place.stamp())
+                .collect::<Result<_, _>>()?,
             file: file.clone(),
             info: info.clone(),
         })))
@@ -92,8 +123,15 @@ impl StreamFile {
 impl PartialEq for StreamFile {
     fn eq(&self, other: &Self) -> bool {
         let (this, other) = (&*self.0, &*other.0);
-        (this.stamp, &this.info) == (other.stamp, &other.info)
-            && (&this.file.section, this.file.raw) == (&other.file.section, other.file.raw)
-            && this.file.place.is_same(&other.file.place, this.stamp)
+        let mut halves = this
+            .file
+            .halves()
+            .zip(other.file.halves())
+            .zip(&this.stamps);
+        (&this.stamps, &this.info) == (&other.stamps, &other.info)
+            && halves.all(|((this, other), stamp)| {
+                (&this.section, this.raw, this.munged) == (&other.section, other.raw, other.munged)
+                    && this.place.is_same(&other.place, *stamp)
+            })
     }
 }

@@ -7,7 +7,8 @@ use std::sync::Arc;
 
 use clangor_formats::{Error, Samples};
 
-use super::audio_file::{AudioFile, FileDecoder, StreamFile};
+use super::audio_file::{AudioFile, StreamFile};
+use super::decode::FileDecoder;
 
 /// Floats are limited to this, 60 dB over full scale, so that no sum of voices can overflow.
 const LOUDEST: f32 = 1024.0;

@@ -100,6 +100,22 @@ impl Finder {
         Some((path, place))
     }
 
+    /// The folder above, without a `..` where that makes no difference.
+    pub fn parent(&self, folder: &Path) -> PathBuf {
+        let above = folder.join("..");
+        let is_it = |plain: &&Path| self.files.canonical(plain) == self.files.canonical(&above);
+        folder
+            .parent()
+            .filter(is_it)
+            .map_or(above.clone(), Path::to_owned)
+    }
+
+    /// The folder of this name inside another, in any letter case.
+    pub fn subfolder(&mut self, folder: &Path, name: &str) -> Option<PathBuf> {
+        let found = self.step(folder, name, true)?;
+        self.listings[folder].contains_key(name).then_some(found)
+    }
+
     /// An exact match comes first. Each folder is listed once.
     fn step(&mut self, folder: &Path, step: &str, to_folder: bool) -> Option<PathBuf> {
         let exact = folder.join(step);
@@ -133,6 +149,24 @@ pub(super) fn last_step(path: &str) -> &str {
 pub(super) fn stem(path: &str) -> &str {
     let name = last_step(path);
     name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}
+
+/// What a file is called within the project.
+pub(super) fn base_name(path: &Path) -> String {
+    stem(&path.to_string_lossy()).to_owned()
+}
+
+/// The folder that the file at `from` points into with `written`, whether or not it exists.
+pub(super) fn folder_meant(from: &Path, written: &str) -> PathBuf {
+    let mut folder = from.parent().unwrap_or(from).to_owned();
+    let mut steps = steps(written);
+    steps.pop();
+    for step in steps {
+        if step != ".." || folder.file_name().is_none() || !folder.pop() {
+            folder.push(step);
+        }
+    }
+    folder
 }
 
 /// The steps of a path as a list writes it, with `..` left only at the front.

@@ -1,6 +1,6 @@
 //! Picks one language's take of each line of dialogue, and says which lines a language lacks.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use clangor_script::{Diagnostic, Language, Tally, hash, nearest};
 
@@ -8,12 +8,19 @@ use super::catalogue::Scope;
 use super::names_in_brief;
 use crate::Error;
 
+/// The language of `.stm` lists, where others such as `.stm_French` stand beside them.
+const PLAIN_LISTS: &str = "english";
+
 /// One file of a line, and the language folder that it is under, if any.
 pub(super) type Take = (usize, Option<Scope>);
 
 /// The project's languages, and the lines that have been asked for.
 #[derive(Default)]
 pub(super) struct Languages {
+    /// Those that have a `Language`, and then those that only have stream lists.
+    pub names: Vec<String>,
+    /// The one among them that is loaded.
+    pub name: Option<String>,
     all: Vec<Language>,
     /// An index into `all`, which has nothing at it if the project has no languages.
     chosen: usize,
@@ -29,9 +36,25 @@ pub(super) struct Languages {
 }
 
 impl Languages {
-    /// Fails if a language is `asked` for that the project lacks.
-    pub fn new(all: &[Language], asked: Option<&str>) -> Result<Self, Error> {
-        let chosen = asked.map_or(Ok(0), |asked| find(all, asked))?;
+    /// `listed` has the languages of the stream lists, which need no `Language`. Fails if a
+    /// language is `asked` for that the project lacks.
+    pub fn new(
+        all: &[Language],
+        listed: &BTreeSet<String>,
+        asked: Option<&str>,
+    ) -> Result<Self, Error> {
+        let mut names: Vec<_> = all
+            .iter()
+            .map(|language| language.name.text().to_owned())
+            .collect();
+        let plain = (!listed.is_empty()).then_some(PLAIN_LISTS);
+        for name in plain.into_iter().chain(listed.iter().map(String::as_str)) {
+            if names.iter().all(|known| hash(known) != hash(name)) {
+                names.push(name.to_owned());
+            }
+        }
+        let asked = asked.map_or(Ok(0), |asked| find(&names, asked))?;
+        let chosen = if asked < all.len() { asked } else { 0 };
         let mut visited = HashSet::new();
         let chain = std::iter::successors(all.get(chosen), |language| all.get(language.fallback?));
         let chain = chain.take_while(|language| visited.insert(language.name.hash()));
@@ -43,6 +66,8 @@ impl Languages {
         Ok(Self {
             all: all.to_vec(),
             chosen,
+            name: names.get(asked).cloned(),
+            names,
             folders: all.iter().map(folder).collect(),
             ranks,
             ..Self::default()
@@ -120,12 +145,10 @@ fn folder(language: &Language) -> Scope {
     Scope::named(language.folder.text())
 }
 
-fn find(all: &[Language], asked: &str) -> Result<usize, Error> {
-    let found = all
-        .iter()
-        .position(|language| language.name.hash() == hash(asked));
+fn find(all: &[String], asked: &str) -> Result<usize, Error> {
+    let found = all.iter().position(|name| hash(name) == hash(asked));
     found.ok_or_else(|| {
-        let names: Vec<_> = all.iter().map(|language| language.name.text()).collect();
+        let names: Vec<_> = all.iter().map(String::as_str).collect();
         let known = match names.is_empty() {
             true => "the project defines no `Language`".to_owned(),
             false => format!("the languages are `{}`", names.join("`, `")),

@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use clangor_script::{Diagnostic, Platform};
+use clangor_script::{Diagnostic, Names, Platform};
 
 use super::catalogue::Origin;
 use super::file_system::Disk;
@@ -15,6 +15,10 @@ use super::reading::Reading;
 use super::samples::Samples;
 use super::{Bank, Contents, FileSystem, Sample};
 use crate::Error;
+
+/// The built-in profiles that stand for the two sets of loader rules.
+const MODERN: &str = "modern";
+const BATTLEFRONT: &str = "battlefront";
 
 /// Says what to load into a [`Bank`]. Paths and files load in the order given.
 ///
@@ -32,7 +36,9 @@ use crate::Error;
 pub struct Loader {
     platform: Platform,
     files: Option<Files>,
+    profile: Option<String>,
     language: Option<String>,
+    names: Names,
     template: Option<String>,
     inputs: Vec<Input>,
 }
@@ -60,8 +66,28 @@ impl Loader {
         Self { platform, ..self }
     }
 
-    /// Chooses the `Language` whose dialogue is loaded. The default is the first that the project
-    /// defines, and [`Bank::languages`] lists them all.
+    /// Chooses the profile that the bank is for, which an engine uses unless its settings name another.
+    ///
+    /// The default is `battlefront` if a `.req` or a munged file is given by itself, and otherwise
+    /// `modern`.
+    pub fn profile(self, name: impl Into<String>) -> Self {
+        Self {
+            profile: Some(name.into()),
+            ..self
+        }
+    }
+
+    /// Adds names that the hashes in munged files may stand for, beyond those in the project's own
+    /// text. They only make reports readable: a name finds its sound whether or not it is given here.
+    pub fn names(mut self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        for name in names {
+            self.names.learn(name.as_ref());
+        }
+        self
+    }
+
+    /// Chooses the language whose dialogue is loaded: a `Language`, or that of stream lists such as
+    /// `.stm_French`. [`Bank::languages`] lists them all, and the first is the default.
     ///
     /// To change language in a running game, load again and call
     /// [`set_bank`](crate::Engine::set_bank).
@@ -93,12 +119,13 @@ impl Loader {
     /// Adds a folder with everything under it, or one file.
     ///
     /// A config given alone may have any extension, and finds its samples under its own folder.
+    /// A `.req` brings what it names. `file.lvl;name` is one level of a munged file.
     pub fn path(mut self, path: impl AsRef<Path>) -> Self {
         self.inputs.push(Input::Path(path.as_ref().to_owned()));
         self
     }
 
-    /// Adds a config, a list, an audio file or half of an archive from memory.
+    /// Adds a config, a list, a `.req`, a munged file, an audio file or half of an archive from memory.
     ///
     /// `path` says which it is, names the sample, and labels diagnostics. It is never opened.
     pub fn file(mut self, path: impl AsRef<Path>, bytes: impl Into<Vec<u8>>) -> Self {
@@ -145,9 +172,11 @@ impl Loader {
         let Reading {
             configs,
             mut catalogue,
-            missing,
             mut diagnostics,
             folders,
+            sources,
+            was_given_battlefront_file,
+            holds_battlefront_files,
             ..
         } = self.read()?;
         if let Some(folder) = folders.first().filter(|_| configs.is_empty()) {
@@ -156,32 +185,48 @@ impl Loader {
         }
         // A segment's `Stream` may be inherited, so only resolved names say which audio is wanted.
         // What is wrong with them is reported when the bank is linked.
-        let definitions = clangor_script::resolve(&configs, &mut Vec::new());
-        catalogue.languages = Languages::new(&definitions.languages, self.language.as_deref())?;
-        let language = catalogue
-            .languages
-            .chosen()
-            .map(|chosen| chosen.name.clone());
+        let definitions = [MODERN, BATTLEFRONT]
+            .map(|profile| clangor_script::resolve(&configs, profile, &mut Vec::new()));
+        let asked = self.language.as_deref();
+        catalogue.languages = Languages::new(&definitions[0].languages, &sources.languages, asked)?;
+        let (languages, language) = (
+            catalogue.languages.names.clone(),
+            catalogue.languages.name.clone(),
+        );
         let project = self.inputs.first().map_or(Path::new("."), Input::path);
         let template = self.template.as_deref().map(|name| (name, project));
-        let samples = Samples::load(catalogue, &definitions, template, missing, &mut diagnostics);
+        let samples = Samples::load(
+            catalogue,
+            definitions.each_ref(),
+            template,
+            &mut diagnostics,
+        );
+        let implied = if was_given_battlefront_file {
+            BATTLEFRONT
+        } else {
+            MODERN
+        };
         Ok(Bank(Arc::new(Contents {
             configs,
             samples,
-            languages: definitions.languages,
+            profile: self.profile.unwrap_or_else(|| implied.to_owned()),
+            holds_battlefront_files,
+            languages,
             language,
             diagnostics,
         })))
     }
 
     fn read(&self) -> Result<Reading, Error> {
-        let mut finder = Finder::new(self.files.clone().unwrap_or_else(|| share(Disk)));
+        let finder = Finder::new(self.files.clone().unwrap_or_else(|| share(Disk)));
+        let mut reading = Reading::new(finder, self.platform, self.language.as_deref());
+        reading.wants_all_audio = self.template.is_some();
+        reading.names = self.names.clone();
         for input in &self.inputs {
             if let Input::File(path, bytes) = input {
-                finder.add_bytes(path, bytes);
+                reading.expect_bytes(path, bytes);
             }
         }
-        let mut reading = Reading::new(finder, self.platform, self.template.is_some());
         for input in &self.inputs {
             let result = match input {
                 Input::Path(path) => reading.given_path(path),
@@ -199,6 +244,7 @@ impl Loader {
                 Error::new(format!("cannot read `{}`: {cause}", input.path().display()))
             })?;
         }
+        reading.finish();
         Ok(reading)
     }
 }
@@ -208,6 +254,7 @@ impl fmt::Debug for Loader {
         let paths: Vec<_> = self.inputs.iter().map(Input::path).collect();
         out.debug_struct("Loader")
             .field("platform", &self.platform)
+            .field("profile", &self.profile)
             .field("language", &self.language)
             .field("paths", &paths)
             .field("files_as", &self.template)

@@ -1,13 +1,15 @@
 //! Says why names have no audio, with one error for each cause.
 
 use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
 
 use clangor_script::{
     Diagnostic, ListEntry, SampleKey, Sound, SoundKind, Suggester, Symbol, Tally,
 };
 
 use super::catalogue::{Catalogue, Scope};
-use super::finder::stem;
+use super::finder::{folder_meant, stem};
+use super::shortage::{self, Lack, Shortage, template_help};
 
 pub(super) enum Cause {
     Unknown,
@@ -43,8 +45,8 @@ pub(super) struct Missing {
     uses: Vec<Use>,
     /// How many names each `Stream` has audio for.
     found: HashMap<Scope, usize>,
-    /// The names of the `.st4` files.
-    pub quad_lists: HashSet<Scope>,
+    /// The folders in which a file that a list points to was found.
+    stocked: HashSet<PathBuf>,
 }
 
 impl Missing {
@@ -58,8 +60,9 @@ impl Missing {
         });
     }
 
-    pub fn note_found(&mut self, scope: Scope) {
+    pub fn note_found(&mut self, scope: Scope, entry: Option<&ListEntry>) {
         *self.found.entry(scope).or_default() += 1;
+        self.stocked.extend(entry.map(folder_of));
     }
 
     /// Reports the errors, and gives each name the one that explains it.
@@ -76,13 +79,13 @@ impl Missing {
             suggester.nearest(stem(name))
         };
         let mut streams = Suggester::new(catalogue.scopes.iter().map(String::as_str));
-        let mut errors = Vec::new();
+        let (mut errors, mut lacks) = (Vec::new(), Vec::new());
         for uses in self.by_subject(catalogue).groups() {
             let (subject, first) = uses[0];
             let error = match (subject, &first.stream, &first.cause) {
-                (Subject::UnknownStream(scope), Some(stream), _) => {
+                (Subject::UnknownStream(_), Some(stream), _) => {
                     let guess = streams.nearest(stem(stream.text()));
-                    unknown_stream(stream, first, self.quad_lists.contains(&scope), guess)
+                    unknown_stream(stream, first, guess)
                 }
                 (Subject::EmptyStream(_), Some(stream), Cause::Absent(entry)) => {
                     let message = format!("no audio for any segment of `{stream}`");
@@ -92,8 +95,31 @@ impl Missing {
             };
             let error = error.with_count(uses.len());
             errors.extend(uses.iter().map(|(_, used)| (used.key, error.clone())));
-            diagnostics.push(error);
+            let config = |name: &Symbol| {
+                name.span()
+                    .path()
+                    .parent()
+                    .map(Path::to_owned)
+                    .unwrap_or_default()
+            };
+            let mut names: Vec<_> = uses.iter().map(|(_, used)| &used.name).collect();
+            let shortage = match (subject, &first.stream, &first.cause) {
+                (Subject::UnknownStream(_), Some(stream), _) => {
+                    names = vec![stream];
+                    Shortage::Names(config(stream), "stream")
+                }
+                (.., Cause::Absent(entry)) => Shortage::Files(folder_of(entry)),
+                (.., Cause::Unplayable(_, cause)) => Shortage::Unplayable(cause.clone()),
+                _ if is_templated(first, catalogue) => Shortage::Templates,
+                _ => Shortage::Names(config(&first.name), first.kind.entry_word()),
+            };
+            lacks.push(Lack {
+                shortage,
+                names,
+                error,
+            });
         }
+        diagnostics.extend(shortage::gather(&lacks, &self.stocked, catalogue));
         errors
     }
 
@@ -113,7 +139,7 @@ impl Missing {
         for used in &self.uses {
             let scope = Scope::of(used.stream.as_ref());
             let (lost, found) = (lost[&scope].len(), *self.found.get(&scope).unwrap_or(&0));
-            let is_unknown = !known.contains(&scope) || self.quad_lists.contains(&scope);
+            let is_unknown = !known.contains(&scope);
             let subject = match used.cause {
                 _ if scope == Scope::ANYWHERE => Subject::Name(used.key),
                 Cause::Unknown | Cause::Absent(_) if is_unknown && lost > found => {
@@ -128,18 +154,17 @@ impl Missing {
     }
 }
 
-fn unknown_stream(stream: &Symbol, first: &Use, is_quad: bool, guess: Option<&str>) -> Diagnostic {
-    let error = match is_quad {
-        true => Diagnostic::error(
-            stream.span(),
-            format!("this version cannot read the stream list `{stream}.st4`"),
-        ),
-        false => Diagnostic::error(
-            stream.span(),
-            format!("no stream list, archive or folder of audio named `{stream}`"),
-        )
-        .with_suggestion(guess),
-    };
+fn folder_of(entry: &ListEntry) -> PathBuf {
+    folder_meant(entry.path.span().path(), entry.path.text())
+}
+
+fn is_templated(used: &Use, catalogue: &Catalogue) -> bool {
+    !used.kind.is_streamed() && catalogue.templated.contains(&used.name.hash())
+}
+
+fn unknown_stream(stream: &Symbol, first: &Use, guess: Option<&str>) -> Diagnostic {
+    let message = format!("no stream list, archive or folder of audio named `{stream}`");
+    let error = Diagnostic::error(stream.span(), message).with_suggestion(guess);
     let label = format!("this {} is found nowhere else", first.kind.entry_word());
     error.with_related(first.name.span(), label)
 }
@@ -166,6 +191,10 @@ fn one_name<'a>(
             error(format!("no audio for {what} `{name}` in `{language}`, or in a language that it falls back on"))
                 .with_help(format!("`{path}` is in another; give the first language every line"))
         }
+        Cause::Unknown if is_templated(used, catalogue) => error(format!(
+            "the sample `{name}` is only in a template bank, which holds no audio"
+        ))
+        .with_help(template_help(catalogue)),
         Cause::Unknown => {
             let stream = used.stream.as_ref();
             let near = stream.and_then(|_| suggest(Scope::of(stream), name.text()));

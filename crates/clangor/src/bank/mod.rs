@@ -6,28 +6,40 @@
 //! | `file_system`, `sample` | [`FileSystem`] and [`Sample`]: what a game can bring of its own |
 //! | `place`, `finder` | Where a file's bytes are, and finding files |
 //! | `reading`, `role`, `archive` | Each file taken in according to what it is |
-//! | `catalogue` | From a name to its audio, through lists, stems and checksums |
+//! | `sources`, `order` | The file that a base name means, and the order that `.req` files give |
+//! | `munged` | Battlefront's munged levels, banks, streams and configs |
+//! | `catalogue`, `lookup` | From a name to its audio, through lists, stems, checksums and munged banks |
 //! | `rivals`, `languages` | Which of several files gets a name, and each language's take of a line |
 //! | `samples`, `missing` | The audio that sounds name, and why any is missing |
+//! | `shortage` | One report for many missing files |
 //! | `spare` | The audio that is not loaded, for a check of the whole project |
-//! | `audio_file` | Opening audio, at load and for streaming |
+//! | `audio_file`, `decode` | Opening audio, at load and for streaming |
+//! | `resampling`, `quad` | Audio at a list's rate, and front and rear files as one |
 //! | `clip` | Audio in the form that the mixer reads |
 
 mod archive;
 mod audio_file;
 mod catalogue;
 mod clip;
+mod decode;
 mod file_system;
 mod finder;
 mod languages;
 mod loader;
+mod lookup;
 mod missing;
+mod munged;
+mod order;
 mod place;
+mod quad;
 mod reading;
+mod resampling;
 mod rivals;
 mod role;
 mod sample;
 mod samples;
+mod shortage;
+mod sources;
 mod spare;
 #[cfg(test)]
 mod tests;
@@ -37,12 +49,13 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use clangor_script::{Config, Definitions, Diagnostic, Language, Symbol};
+use clangor_script::{Config, Definitions, Diagnostic, rules_of};
 
-pub(crate) use audio_file::{FileDecoder, StreamFile};
+pub(crate) use audio_file::StreamFile;
 pub(crate) use catalogue::spelt_checksum;
 pub(crate) use clangor_script::SampleKey;
 pub(crate) use clip::{Clip, ClipData, tame};
+pub(crate) use decode::FileDecoder;
 pub use file_system::FileSystem;
 pub use loader::Loader;
 pub use sample::{Encoding, Sample};
@@ -62,8 +75,11 @@ pub struct Bank(Arc<Contents>);
 struct Contents {
     configs: Vec<Config>,
     samples: Samples,
-    languages: Vec<Language>,
-    language: Option<Symbol>,
+    profile: String,
+    /// Whether a `.req` or a munged file was loaded.
+    holds_battlefront_files: bool,
+    languages: Vec<String>,
+    language: Option<String>,
     /// What was found while reading the files.
     diagnostics: Vec<Diagnostic>,
 }
@@ -89,7 +105,7 @@ pub(crate) struct Bare {
 }
 
 impl Bank {
-    /// Loads a folder, or one config file with the samples under its folder.
+    /// Loads a folder, a `.req`, a munged file, or one config file with the samples under its folder.
     ///
     /// # Errors
     ///
@@ -104,21 +120,31 @@ impl Bank {
         Loader::default()
     }
 
-    /// The names of the languages that the project defines, the default one first.
+    /// The profile that the bank was loaded for. See [`Loader::profile`].
+    pub fn profile(&self) -> &str {
+        &self.0.profile
+    }
+
+    /// The names of the project's languages, the default one first.
     pub fn languages(&self) -> impl ExactSizeIterator<Item = &str> {
-        self.0.languages.iter().map(|language| language.name.text())
+        self.0.languages.iter().map(String::as_str)
     }
 
-    /// The language whose dialogue this bank holds, if the project defines any.
+    /// The language whose dialogue this bank holds, if the project has any.
     pub fn language(&self) -> Option<&str> {
-        self.0.language.as_ref().map(Symbol::text)
+        self.0.language.as_deref()
     }
 
-    /// Looks up every name. This does no I/O.
-    pub(crate) fn resolve(&self) -> Resolved {
+    pub(crate) fn holds_battlefront_files(&self) -> bool {
+        self.0.holds_battlefront_files
+    }
+
+    /// Looks up every name, by the loader rules of `profile`. This does no I/O.
+    pub(crate) fn resolve(&self, profile: &str) -> Resolved {
         let mut diagnostics = self.0.diagnostics.clone();
-        let mut definitions = clangor_script::resolve(&self.0.configs, &mut diagnostics);
-        let samples = &self.0.samples;
+        let mut definitions = clangor_script::resolve(&self.0.configs, profile, &mut diagnostics);
+        let samples = self.0.samples.under(rules_of(&self.0.configs, profile));
+        diagnostics.extend_from_slice(&samples.diagnostics);
         for (key, error) in &samples.errors {
             definitions.blame_sample(*key, error.clone());
         }

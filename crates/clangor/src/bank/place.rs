@@ -66,7 +66,7 @@ pub(super) enum Place {
 }
 
 /// Within one load, the same for every way to one file.
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) enum Identity {
     Path(PathBuf),
     Address(usize),

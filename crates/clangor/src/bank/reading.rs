@@ -1,55 +1,103 @@
 //! Reads the paths and files of a project, in order: configs whole, and audio only by name.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use clangor_script::{Config, Diagnostic, Platform, read_sample_list};
+use clangor_formats::munged::{is_munged, split_levels};
+use clangor_script::{Config, Diagnostic, Names, Platform, hash, read_quad_list, read_sample_list};
 
-use super::archive;
 use super::audio_file::AudioFile;
-use super::catalogue::{Catalogue, Origin, Scope};
-use super::finder::{Finder, stem, steps};
-use super::missing::Missing;
-use super::place::{Identity, Place};
+use super::catalogue::{Catalogue, Origin};
+use super::finder::{Finder, base_name as name, steps};
+use super::munged::Munged;
+use super::order::Order;
+use super::place::{Bytes, Identity, Place};
 use super::role::{Role, Text};
+use super::sources::{Source, Sources};
 
 /// A load in progress.
 pub(super) struct Reading {
-    platform: Platform,
+    pub platform: Platform,
     /// Whether all the audio is wanted, even if no config names any.
-    wants_all_audio: bool,
+    pub wants_all_audio: bool,
+    /// A munged config is an empty one here until [`finish`](Self::finish).
     pub configs: Vec<Config>,
     pub catalogue: Catalogue,
-    pub missing: Missing,
     pub diagnostics: Vec<Diagnostic>,
     /// The folders that were given.
     pub folders: Vec<PathBuf>,
-    /// The configs, lists and indices that have been read, and the folders that were searched for
-    /// a lone config's audio.
-    seen: HashSet<Identity>,
+    pub sources: Sources,
+    pub order: Order,
+    pub munged: Munged,
+    /// The names that munged files' hashes may stand for, and the configs that have more.
+    pub names: Names,
+    pub config_texts: Vec<Vec<u8>>,
+    /// The first text config with each base name, and the base names of the sample lists.
+    pub config_names: HashMap<u32, usize>,
+    pub sample_lists: HashSet<u32>,
+    /// Whether a `.req` or a munged file was given by itself, and whether one was loaded at all.
+    pub was_given_battlefront_file: bool,
+    pub holds_battlefront_files: bool,
+    /// The configs, lists and munged files that have been read.
+    pub taken: HashMap<Identity, Taken>,
+    /// The indices whose faults have been reported, and the folders that were searched for a lone
+    /// config's audio.
+    pub seen: HashSet<Identity>,
+    /// The canonical paths of the folders whose files are known.
+    surveyed: Vec<PathBuf>,
+}
+
+/// What came of reading a file.
+#[derive(Default)]
+pub(super) struct Taken {
+    is_text: bool,
+    pub is_empty: bool,
+    /// Indices into the configs.
+    configs: Vec<usize>,
+    /// The hashes of a sample list's names.
+    samples: Vec<u32>,
 }
 
 /// A file that has been come across.
-struct Found<'a> {
-    path: &'a Path,
-    place: Place,
+pub(super) struct Found<'a> {
+    pub path: &'a Path,
+    pub place: Place,
     /// The names of the project's folders that it is in.
-    holders: Vec<&'a str>,
-    origin: Origin,
+    pub holders: Vec<&'a str>,
+    pub origin: Origin,
 }
 
 impl Reading {
-    pub fn new(finder: Finder, platform: Platform, wants_all_audio: bool) -> Self {
+    pub fn new(finder: Finder, platform: Platform, language: Option<&str>) -> Self {
         Self {
             platform,
-            wants_all_audio,
+            wants_all_audio: false,
             configs: Vec::new(),
             catalogue: Catalogue::new(finder),
-            missing: Missing::default(),
             diagnostics: Vec::new(),
             folders: Vec::new(),
+            sources: Sources::new(platform, language),
+            order: Order::default(),
+            munged: Munged::default(),
+            names: Names::default(),
+            config_texts: Vec::new(),
+            config_names: HashMap::new(),
+            sample_lists: HashSet::new(),
+            was_given_battlefront_file: false,
+            holds_battlefront_files: false,
+            taken: HashMap::new(),
             seen: HashSet::new(),
+            surveyed: Vec::new(),
+        }
+    }
+
+    /// Lets other files from memory find this one, before any is taken in.
+    pub fn expect_bytes(&mut self, path: &Path, bytes: &Bytes) {
+        self.catalogue.finder.add_bytes(path, bytes);
+        if let Some(role) = Role::of_name(path) {
+            self.sources
+                .add(&self.source(path, Place::Memory(bytes.clone()), role));
         }
     }
 
@@ -64,6 +112,10 @@ impl Reading {
         }
         let known = self.configs.len();
         let place = self.stored(path);
+        if let Some((file, levels)) = split_levels(path).filter(|_| place.open().is_err()) {
+            self.was_given_battlefront_file = true;
+            return self.munged(&file, &self.stored(&file), &levels).map(drop);
+        }
         let is_ordinary = match (self.given_file(path, place), listing) {
             (Ok(is_ordinary), _) => is_ordinary,
             // An empty listing proves nothing, since a game's file system may give one for any path.
@@ -74,7 +126,11 @@ impl Reading {
             (Err(error), _) => return Err(error),
         };
         let wants_audio = |config: &Config| self.wants_all_audio || config.names_audio();
-        let needs_audio = is_ordinary && self.configs[known..].iter().any(wants_audio);
+        let is_config = self
+            .taken
+            .get(&self.stored(path).identity())
+            .is_some_and(|taken| taken.is_text);
+        let needs_audio = is_ordinary && is_config && self.configs[known..].iter().any(wants_audio);
         if let Some(folder) = path.parent().filter(|_| needs_audio)
             && self.seen.insert(self.stored(folder).identity())
             && let Err(error) = self.folder(folder, Origin::Nearby)
@@ -100,35 +156,62 @@ impl Reading {
             holders,
             origin: Origin::Given,
         };
-        let unsupported = |what| {
-            io::Error::other(format!(
-                "this version cannot read {what}; give the `.snd` files, or their folder"
-            ))
-        };
+        let source = self.source(path, found.place.clone(), role);
+        self.was_given_battlefront_file |= matches!(role, Role::Req | Role::Munged(_));
         match role {
-            Role::Unsupported(what) => return Err(unsupported(what)),
-            Role::QuadList => return Err(unsupported("`.st4` stream lists")),
             Role::Audio => self.audio(found),
             Role::Index | Role::Wad => self.given_archive(found, role),
+            Role::Req => {
+                self.sources.add(&source);
+                self.follow(&source);
+            }
+            Role::Munged(_) => _ = self.munged(path, &found.place, &[])?,
             Role::Text(_)
                 if Role::of_name(path) == Some(Role::Index) && self.index(&found, true) => {}
-            Role::Text(text) if self.seen.insert(found.place.identity()) => {
-                self.text(&found, text, &bytes);
+            // Files from memory make a folder between them, whereas a path is a choice.
+            Role::Text(_) if found.place.is_in_memory() && self.sources.is_replaced(&source) => {}
+            Role::Text(text) => {
+                self.sources.add(&source);
+                self.order.required.insert(found.place.identity());
+                if !self.taken.contains_key(&found.place.identity()) {
+                    self.text(&source, text, bytes);
+                }
             }
-            Role::Text(_) => {}
         }
         Ok(file.rewind().is_ok())
     }
 
     /// Takes in everything under a folder, or for a lone config only the audio and the lists.
     fn folder(&mut self, folder: &Path, origin: Origin) -> io::Result<()> {
+        let sources = self.survey(folder, origin)?;
+        let has_reqs = origin == Origin::Given && self.follow_reqs(&sources);
+        for source in sources {
+            let is_wanted = match source.role {
+                Role::Text(Text::Config) | Role::Munged(_) => origin == Origin::Given,
+                Role::Text(_) => !self.sources.is_replaced(&source),
+                _ => false,
+            };
+            if is_wanted {
+                self.take(&source);
+                if has_reqs && matches!(source.role, Role::Text(_)) {
+                    self.order.expected.push(source);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes in the audio under a folder, and returns its other files, which are not yet read.
+    pub fn survey(&mut self, folder: &Path, origin: Origin) -> io::Result<Vec<Source>> {
+        let root = self.catalogue.finder.files.canonical(folder);
+        self.surveyed.push(root.clone());
         let tree = self.catalogue.finder.walk(folder)?;
         if origin == Origin::Given {
             let unreadable = tree.unreadable_folders.iter();
             self.diagnostics
                 .extend(unreadable.map(|(path, error)| unreadable_folder(path, error)));
         }
-        let root = self.catalogue.finder.files.canonical(folder);
+        let mut sources = Vec::new();
         for path in &tree.files {
             let Some(role) = Role::of_name(path) else {
                 continue;
@@ -144,16 +227,45 @@ impl Reading {
                 holders: holders.filter_map(|name| name.to_str()).collect(),
                 origin,
             };
+            // Other programs use the munged files' extensions too.
+            let is_foreign = || {
+                found
+                    .place
+                    .open()
+                    .and_then(|mut file| is_munged(&mut file))
+                    .is_ok_and(|is| !is)
+            };
             match role {
                 Role::Audio => self.audio(found),
-                Role::Text(Text::Config) if origin == Origin::Nearby => {}
-                Role::Text(text) => self.found_text(&found, text),
                 Role::Index => _ = self.index(&found, false),
-                Role::QuadList => _ = self.missing.quad_lists.insert(Scope::named(&name(path))),
-                Role::Wad | Role::Unsupported(_) => {}
+                Role::Wad => {}
+                Role::Munged(_) if is_foreign() => {}
+                Role::Text(_) | Role::Req | Role::Munged(_) => {
+                    sources.push(self.source(path, found.place, role))
+                }
             }
         }
-        Ok(())
+        sources.iter().for_each(|source| self.sources.add(source));
+        Ok(sources)
+    }
+
+    pub fn has_surveyed(&self, folder: &Path) -> bool {
+        let folder = self.catalogue.finder.files.canonical(folder);
+        self.surveyed.iter().any(|root| folder.starts_with(root))
+    }
+
+    /// Settles what had to wait for every file.
+    pub fn finish(&mut self) {
+        self.settle_munged();
+        let strays = self.report_strays();
+        for (_, taken) in self.taken.iter().filter(|(file, _)| !strays.contains(file)) {
+            self.catalogue.banked.extend(&taken.samples);
+        }
+        for (sequence, configs) in (0..).zip(&self.order.sequences) {
+            for (position, &config) in (0..).zip(configs) {
+                self.configs[config].place_in(sequence, position);
+            }
+        }
     }
 
     fn audio(&mut self, found: Found) {
@@ -162,95 +274,71 @@ impl Reading {
             .add_file(file, &name(found.path), &found.holders, found.origin);
     }
 
-    /// Either half of an archive brings the other.
-    fn given_archive(&mut self, found: Found, role: Role) {
-        let (other, is_whole) = if role == Role::Index {
-            ("wad", self.index(&found, true))
-        } else {
-            let index = self.beside(&found, "dat").is_some_and(|(path, place)| {
-                let dat = Found {
-                    path: &path,
-                    place,
-                    holders: found.holders.clone(),
-                    origin: found.origin,
-                };
-                self.index(&dat, true)
-            });
-            ("dat", index)
-        };
-        if !is_whole {
-            let message = format!(
-                "there is no `{}.{other}` beside this file",
-                name(found.path)
-            );
-            let warning = Diagnostic::file_warning(found.path, message);
-            self.diagnostics
-                .push(warning.with_help("an archive is a `.dat` and a `.wad` of one name"));
-        }
-    }
-
-    /// Takes in the archive of which `dat` is the index, and says whether it has a `.wad`.
-    fn index(&mut self, dat: &Found, was_given: bool) -> bool {
-        let Some((wad_path, wad)) = self.beside(dat, "wad") else {
-            return false;
-        };
-        let mut problems = Vec::new();
-        let halves = ((dat.path, &dat.place), (&*wad_path, &wad));
-        let entries = archive::entries(halves.0, halves.1, was_given, &mut problems);
-        if !problems.is_empty() && self.seen.insert(dat.place.identity()) {
-            self.diagnostics.append(&mut problems);
-        }
-        let archive = name(dat.path);
-        let holders = [&dat.holders[..], &[&archive]].concat();
-        for (checksum, file) in entries {
-            self.catalogue
-                .add_file(file, &format!("{checksum:08x}"), &holders, dat.origin);
-        }
-        true
-    }
-
-    /// The file of the same name with another extension.
-    fn beside(&mut self, found: &Found, extension: &str) -> Option<(PathBuf, Place)> {
-        let written = format!("{}.{extension}", name(found.path));
-        let finder = &mut self.catalogue.finder;
-        finder.follow(found.path, found.place.is_in_memory(), &written)
-    }
-
-    fn found_text(&mut self, found: &Found, text: Text) {
-        if !self.seen.insert(found.place.identity()) {
-            return;
-        }
-        match found.place.read() {
-            Ok(bytes) => self.text(found, text, &bytes),
-            Err(error) => {
-                let message = format!("cannot read this file: {error}");
-                self.diagnostics
-                    .push(Diagnostic::file_error(found.path, message));
+    /// Reads a config, a list or a munged file, if it has not been, and returns its configs' indices.
+    pub fn take(&mut self, source: &Source) -> Vec<usize> {
+        let identity = source.place.identity();
+        if !self.taken.contains_key(&identity) {
+            if let Role::Text(text) = source.role {
+                let bytes = source.read(&mut self.diagnostics);
+                self.text(source, text, bytes.unwrap_or_default());
+            } else {
+                let configs = self.munged(&source.path, &source.place, &[]);
+                let configs =
+                    configs.map_err(|error| self.diagnostics.push(source.unreadable(&error)));
+                self.taken.entry(identity.clone()).or_default().configs =
+                    configs.unwrap_or_default();
             }
         }
+        self.taken[&identity].configs.clone()
     }
 
-    fn text(&mut self, found: &Found, text: Text, bytes: &[u8]) {
-        let (path, diagnostics) = (found.path, &mut self.diagnostics);
+    fn text(&mut self, source: &Source, text: Text, bytes: Vec<u8>) {
+        let (path, diagnostics) = (&source.path, &mut self.diagnostics);
+        let taken = self.taken.entry(source.place.identity()).or_default();
+        taken.is_text = true;
+        let name = name(path);
+        self.names.learn(&name);
         if text == Text::Config {
-            self.configs
-                .push(Config::read(path, bytes, self.platform, diagnostics));
+            let config = Config::read(path, &bytes, self.platform, diagnostics);
+            taken.is_empty = config.names().next().is_none();
+            taken.configs.push(self.configs.len());
+            self.config_names
+                .entry(hash(&name))
+                .or_insert(self.configs.len());
+            self.configs.push(config);
+            self.config_texts.push(bytes);
             return;
         }
-        let entries = read_sample_list(path, bytes, self.platform, diagnostics);
-        let stream = (text == Text::StreamList).then(|| name(path));
+        let entries = match text {
+            Text::QuadList => read_quad_list(path, &bytes, self.platform, diagnostics),
+            _ => read_sample_list(path, &bytes, self.platform, diagnostics),
+        };
+        taken.is_empty = entries.is_empty();
+        if text == Text::SampleList {
+            taken.samples = entries.iter().map(|entry| entry.name.hash()).collect();
+            self.sample_lists.insert(hash(&name));
+        }
+        let stream = (text != Text::SampleList).then_some(&*name);
         self.catalogue
-            .add_list(stream.as_deref(), entries, found.place.is_in_memory());
+            .add_list(stream, entries, source.place.is_in_memory());
+    }
+
+    fn source(&self, path: &Path, place: Place, role: Role) -> Source {
+        let folder = path.parent().unwrap_or(path);
+        Source {
+            path: path.to_owned(),
+            folder: match place.is_in_memory() {
+                true => steps(&folder.to_string_lossy()).into_iter().collect(),
+                false => self.catalogue.finder.files.canonical(folder),
+            },
+            place,
+            role,
+        }
     }
 
     fn stored(&self, path: &Path) -> Place {
         Place::stored(&self.catalogue.finder.files, path)
     }
-}
-
-/// What a file is called within the project.
-fn name(path: &Path) -> String {
-    stem(&path.to_string_lossy()).to_owned()
 }
 
 fn unreadable_folder(path: &Path, error: &io::Error) -> Diagnostic {

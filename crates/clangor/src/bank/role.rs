@@ -3,33 +3,42 @@
 use std::io::{self, Read};
 use std::path::Path;
 
+use clangor_formats::munged::is_munged;
 use clangor_formats::{Decoder, Error};
-use clangor_script::has_audio_extension;
+use clangor_script::{Required, has_audio_extension};
 
 use super::place::Reader;
-
-/// The start of every file that Battlefront's tools have munged.
-const MUNGED: &[u8] = b"ucfb";
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Role {
     Text(Text),
+    Req,
+    /// A munged file, and what a `.req` would ask for it as.
+    Munged(Required),
     Audio,
     /// The `.dat` of an archive, if a `.wad` is beside it.
     Index,
     /// The `.wad` of an archive, if a `.dat` is beside it.
     Wad,
-    /// An `.st4` file, which cannot be read. It is noted so that messages can say so.
-    QuadList,
-    /// Another part of a Battlefront project that cannot be read, and what such files are called.
-    Unsupported(&'static str),
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Text {
     Config,
     SampleList,
+    /// A `.stm` file, or one such as `.stm_French` that replaces it in a language.
     StreamList,
+    QuadList,
+}
+
+impl Text {
+    pub fn required_as(self) -> Required {
+        match self {
+            Self::Config => Required::Config,
+            Self::SampleList => Required::Bank,
+            Self::StreamList | Self::QuadList => Required::Stream,
+        }
+    }
 }
 
 impl Role {
@@ -39,11 +48,15 @@ impl Role {
             "snd" | "mus" | "ffx" | "tsr" => Self::Text(Text::Config),
             "sfx" | "asfx" => Self::Text(Text::SampleList),
             "stm" => Self::Text(Text::StreamList),
+            "st4" => Self::Text(Text::QuadList),
             "dat" => Self::Index,
             "wad" => Self::Wad,
-            "st4" => Self::QuadList,
-            "req" => Self::Unsupported("`.req` files"),
-            "lvl" | "bnk" | "str" => Self::Unsupported("munged files"),
+            "req" => Self::Req,
+            "lvl" => Self::Munged(Required::Level),
+            "bnk" => Self::Munged(Required::Bank),
+            "str" => Self::Munged(Required::Stream),
+            "config" => Self::Munged(Required::Config),
+            _ if list_language(path).is_some() => Self::Text(Text::StreamList),
             _ if has_audio_extension(&path.to_string_lossy()) => Self::Audio,
             _ => return None,
         })
@@ -51,13 +64,17 @@ impl Role {
 
     /// The role of a file that was given by itself, and so is a config unless it is plainly not.
     /// Text comes with its contents, since a pipe can be read only once.
-    pub fn of_file(path: &Path, file: &mut dyn Reader) -> io::Result<(Self, Vec<u8>)> {
+    pub fn of_file(path: &Path, mut file: &mut dyn Reader) -> io::Result<(Self, Vec<u8>)> {
+        let can_seek = file.rewind().is_ok();
+        if can_seek && is_munged(&mut file)? {
+            return Ok((Self::Munged(Required::Level), Vec::new()));
+        }
         let text = match Self::of_name(path) {
             Some(Self::Text(text)) => text,
-            None | Some(Self::Index) => Text::Config,
+            None | Some(Self::Index | Self::Munged(Required::Config)) => Text::Config,
             Some(role) => return Ok((role, Vec::new())),
         };
-        if file.rewind().is_ok() {
+        if can_seek {
             if let Ok(_) | Err(Error::Unsupported { .. } | Error::NotBuilt { .. }) =
                 Decoder::new(&mut *file)
             {
@@ -67,15 +84,29 @@ impl Role {
         }
         let mut bytes = Vec::new();
         Read::read_to_end(file, &mut bytes)?;
-        let role = if bytes.starts_with(MUNGED) {
-            Self::Unsupported("munged files")
-        } else if Self::of_name(path) == Some(Self::Index) && bytes.contains(&0) {
+        let role = if Self::of_name(path) == Some(Self::Index) && bytes.contains(&0) {
             Self::Index
         } else {
             Self::Text(text)
         };
         Ok((role, bytes))
     }
+
+    /// What a `.req` would ask for such a file as.
+    pub fn required_as(self) -> Option<Required> {
+        match self {
+            Self::Text(text) => Some(text.required_as()),
+            Self::Req => Some(Required::Level),
+            Self::Munged(required) => Some(required),
+            Self::Audio | Self::Index | Self::Wad => None,
+        }
+    }
+}
+
+/// The language of a stream list such as `.stm_French`, in lower case.
+pub(super) fn list_language(path: &Path) -> Option<String> {
+    let language = extension(path)?.strip_prefix("stm_")?.to_owned();
+    (!language.is_empty() && language.chars().all(char::is_alphabetic)).then_some(language)
 }
 
 /// Whether the extension is that of audio which cannot be decoded.

@@ -5,30 +5,51 @@ use std::path::Path;
 use std::sync::Arc;
 
 use clangor_script::{
-    Definitions, Diagnostic, Marker, SampleKey, Sound, SoundKind, Span, hash, nearest, split_kind,
-    unplayed_resampling,
+    Definitions, Diagnostic, ListEntry, Marker, Rules, SampleKey, Sound, SoundKind, Span, Symbol,
+    hash, nearest, split_kind, unplayed_resampling,
 };
 
-use super::catalogue::{Catalogue, Lookup, Scope};
+use super::audio_file::AudioFile;
+use super::catalogue::{Catalogue, Scope};
+use super::lookup::Lookup;
 use super::missing::{Cause, Missing};
+use super::shortage::unbanked;
 use super::spare::Spare;
 use super::{Bare, Clip};
 
-/// A bank's audio.
+/// A bank's audio. The two sets of rules share every clip that they agree on.
 pub(super) struct Samples {
+    modern: Selection,
+    battlefront: Selection,
+    pub spare: Spare,
+}
+
+/// The audio that the sounds name under one set of rules.
+#[derive(Default)]
+pub(super) struct Selection {
     pub clips: BTreeMap<SampleKey, Clip>,
     pub bare: Option<Bare>,
     /// Why each name that has no clip has none.
     pub errors: Vec<(SampleKey, Diagnostic)>,
-    pub spare: Spare,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// What makes one clip differ from another.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+struct Form {
+    /// Indices into the catalogue's files.
+    file: usize,
+    rear: Option<usize>,
+    resample: Option<u32>,
+    is_streamed: bool,
 }
 
 /// A load in progress.
 struct Loading<'a> {
     catalogue: Catalogue,
-    /// By the file's index, and whether it is streamed.
-    loaded: HashMap<(usize, bool), Result<Clip, String>>,
+    loaded: HashMap<Form, Result<Clip, String>>,
     warned: HashSet<(usize, String)>,
+    /// What is wrong under any rules.
     diagnostics: &'a mut Vec<Diagnostic>,
 }
 
@@ -37,9 +58,8 @@ impl Samples {
     /// that messages about it name.
     pub fn load(
         catalogue: Catalogue,
-        definitions: &Definitions,
+        [modern, battlefront]: [&Definitions; 2],
         template: Option<(&str, &Path)>,
-        mut missing: Missing,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Self {
         let mut loading = Loading {
@@ -48,101 +68,164 @@ impl Samples {
             warned: HashSet::new(),
             diagnostics,
         };
-        let sounds = &definitions.sounds;
-        let clips = loading.named(sounds, &mut missing);
-        let bare = template.and_then(|(name, path)| {
-            let template = find_template(sounds, name, path);
-            let template = template.map_err(|error| loading.diagnostics.push(error));
-            Some(loading.bare(sounds, template.ok()?))
-        });
+        let modern = loading.select(&modern.sounds, Rules::Modern, template);
+        let battlefront = loading.select(&battlefront.sounds, Rules::Battlefront, template);
         let Loading {
             catalogue, loaded, ..
         } = loading;
-        check_loop_points(sounds, &clips, diagnostics);
-        check_markers(sounds, &clips, diagnostics);
-        let errors = missing.explain(&catalogue, diagnostics);
         diagnostics.extend(catalogue.languages.gaps_of_chosen());
 
-        let is_loaded = |file| {
-            [true, false]
-                .iter()
-                .any(|&form| loaded.contains_key(&(file, form)))
-        };
+        let files = loaded.keys().flat_map(|form| [Some(form.file), form.rear]);
+        let files: HashSet<_> = files.flatten().collect();
         Self {
-            clips,
-            bare,
-            errors,
-            spare: Spare::gather(catalogue, is_loaded, diagnostics),
+            modern,
+            battlefront,
+            spare: Spare::gather(catalogue, |file| files.contains(&file), diagnostics),
+        }
+    }
+
+    pub fn under(&self, rules: Rules) -> &Selection {
+        match rules {
+            Rules::Modern => &self.modern,
+            Rules::Battlefront => &self.battlefront,
         }
     }
 }
 
 impl Loading<'_> {
+    fn select(
+        &mut self,
+        sounds: &[Sound],
+        rules: Rules,
+        template: Option<(&str, &Path)>,
+    ) -> Selection {
+        let mut missing = Missing::default();
+        let mut selection = self.named(sounds, rules, &mut missing);
+        let diagnostics = &mut selection.diagnostics;
+        selection.bare = template.and_then(|(name, path)| {
+            let template = find_template(sounds, name, path);
+            let template = template.map_err(|error| diagnostics.push(error));
+            Some(self.bare(sounds, template.ok()?, diagnostics))
+        });
+        check_loop_points(sounds, &selection.clips, diagnostics);
+        check_markers(sounds, &selection.clips, diagnostics);
+        selection.errors = missing.explain(&self.catalogue, diagnostics);
+        selection
+    }
+
     /// The clip of every sample, segment and track that has one.
-    fn named(&mut self, sounds: &[Sound], missing: &mut Missing) -> BTreeMap<SampleKey, Clip> {
-        let mut clips = BTreeMap::new();
-        let mut resampled: Vec<Span> = Vec::new();
+    fn named(&mut self, sounds: &[Sound], rules: Rules, missing: &mut Missing) -> Selection {
+        let follows_munger = rules == Rules::Battlefront;
+        let mut selection = Selection::default();
+        let (mut not_resampled, mut not_banked) = (Vec::new(), Vec::new());
         let mut lists = HashSet::new();
         let is_new = |sound: &&Sound| lists.insert(list_identity(sound));
         for sound in sounds.iter().filter(is_new) {
             let scope = Scope::of(sound.stream.as_ref());
             for name in sound.samples.iter().map(|choice| &choice.name) {
                 let key = SampleKey::of(sound, name.hash());
-                if clips.contains_key(&key) {
+                if selection.clips.contains_key(&key) {
                     continue;
                 }
-                let (file, entry) = match self.catalogue.look_up(scope, name, self.diagnostics) {
-                    Lookup::Found(file, entry) => (file, entry),
-                    Lookup::Absent(entry) => {
-                        missing.add(sound, name, Cause::Absent(entry));
-                        continue;
+                let resamples = (!follows_munger).then_some(&mut not_resampled);
+                match self.find(sound, name, resamples) {
+                    Ok((clip, entry)) => {
+                        missing.note_found(scope, entry.as_ref());
+                        selection.clips.insert(key, clip);
+                        let is_banked = sound.kind.is_streamed()
+                            || self.catalogue.banked.contains(&name.hash());
+                        not_banked.extend((!is_banked).then_some(name));
                     }
-                    Lookup::Foreign(file) => {
-                        missing.add(sound, name, Cause::Foreign(file));
-                        continue;
-                    }
-                    Lookup::Unknown => {
-                        missing.add(sound, name, Cause::Unknown);
-                        continue;
-                    }
-                };
-                match self.clip(file, sound.kind) {
-                    Ok(clip) => {
-                        let asked = entry.and_then(|entry| entry.resample);
-                        let changed = asked.filter(|(rate, _)| *rate != clip.rate);
-                        resampled.extend(changed.map(|(_, span)| span));
-                        missing.note_found(scope);
-                        clips.insert(key, clip);
-                    }
-                    Err(cause) => missing.add(sound, name, Cause::Unplayable(file, cause)),
+                    Err(cause) => missing.add(sound, name, *cause),
                 }
             }
         }
-        self.diagnostics.extend(unplayed_resampling(&resampled));
-        clips
+        selection
+            .diagnostics
+            .extend(unplayed_resampling(&not_resampled));
+        if follows_munger && self.catalogue.has_banks {
+            selection.diagnostics.extend(unbanked(&not_banked));
+        }
+        selection
+    }
+
+    /// A name's clip, and the list entry that led to it. With `not_resampled`, a `-resample` that
+    /// would change the clip is only noted there.
+    fn find(
+        &mut self,
+        sound: &Sound,
+        name: &Symbol,
+        not_resampled: Option<&mut Vec<Span>>,
+    ) -> Result<(Clip, Option<ListEntry>), Box<Cause>> {
+        let scope = Scope::of(sound.stream.as_ref());
+        let (file, entry) = match self.catalogue.look_up(scope, name, self.diagnostics) {
+            Lookup::Found(file, entry) => (file, entry),
+            Lookup::Absent(entry) => return Err(Cause::Absent(entry).into()),
+            Lookup::Foreign(file) => return Err(Cause::Foreign(file).into()),
+            Lookup::Unknown => return Err(Cause::Unknown.into()),
+        };
+        let mut form = Form {
+            file,
+            is_streamed: sound.kind.is_streamed(),
+            ..Form::default()
+        };
+        if let Some(
+            entry @ ListEntry {
+                rear: Some(path), ..
+            },
+        ) = &entry
+        {
+            let absent = || {
+                Cause::Absent(ListEntry {
+                    path: path.clone(),
+                    ..entry.clone()
+                })
+            };
+            form.rear = Some(self.catalogue.rear_file(file, entry).ok_or_else(absent)?);
+        }
+        let unplayable = |cause| Cause::Unplayable(file, cause);
+        let mut clip = self.clip(form).map_err(unplayable)?;
+        let asked = entry.as_ref().and_then(|entry| entry.resample.clone());
+        match (asked.filter(|(rate, _)| *rate != clip.rate), not_resampled) {
+            (Some((_, span)), Some(spans)) => spans.push(span),
+            (Some((rate, _)), None) => {
+                form.resample = Some(rate);
+                clip = self.clip(form).map_err(unplayable)?;
+            }
+            (None, _) => {}
+        }
+        Ok((clip, entry))
     }
 
     /// The clip of every file. Where two have one checksum, the template's `Stream` can choose.
-    fn bare(&mut self, sounds: &[Sound], template: usize) -> Bare {
+    fn bare(
+        &mut self,
+        sounds: &[Sound],
+        template: usize,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Bare {
         let Sound { kind, stream, .. } = &sounds[template];
         let scope = Scope::of(stream.as_ref());
         let mut by_checksum = BTreeMap::new();
-        for checksum in std::mem::take(&mut self.catalogue.checksums) {
+        for checksum in self.catalogue.checksums.clone() {
             let Some(file) = self
                 .catalogue
                 .by_checksum(scope, checksum, self.diagnostics)
             else {
                 continue;
             };
-            match self.clip(file, *kind) {
+            match self.clip(Form {
+                file,
+                is_streamed: kind.is_streamed(),
+                ..Form::default()
+            }) {
                 Ok(clip) => {
                     by_checksum.insert(checksum, clip);
                 }
                 Err(cause) => {
                     let path = &self.catalogue.files[file].file.path;
                     let message = format!("this cannot be played: {cause}");
-                    self.diagnostics
-                        .push(Diagnostic::file_warning(path, message));
+                    diagnostics.push(Diagnostic::file_warning(path, message));
                 }
             }
         }
@@ -152,15 +235,20 @@ impl Loading<'_> {
         }
     }
 
-    fn clip(&mut self, index: usize, kind: SoundKind) -> Result<Clip, String> {
-        let file = &self.catalogue.files[index].file;
+    fn clip(&mut self, form: Form) -> Result<Clip, String> {
+        let files = &self.catalogue.files;
+        let file = &files[form.file].file;
         let mut warnings = Vec::new();
-        let clip = self
-            .loaded
-            .entry((index, kind.is_streamed()))
-            .or_insert_with(|| Clip::load(file, kind.is_streamed(), &mut warnings));
-        // A file that is both a sample and a segment is read twice.
-        warnings.retain(|warning| self.warned.insert((index, warning.clone())));
+        let clip = self.loaded.entry(form).or_insert_with(|| {
+            let file = AudioFile {
+                rear: form.rear.map(|rear| Box::new(files[rear].file.clone())),
+                resample: form.resample,
+                ..file.clone()
+            };
+            Clip::load(&file, form.is_streamed, &mut warnings)
+        });
+        // A file is read once for each form that it takes.
+        warnings.retain(|warning| self.warned.insert((form.file, warning.clone())));
         let warn = |warning| Diagnostic::file_warning(&file.path, warning);
         self.diagnostics.extend(warnings.into_iter().map(warn));
         clip.clone()

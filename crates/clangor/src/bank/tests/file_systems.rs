@@ -85,7 +85,7 @@ fn configs_lists_samples_archives_and_streams_all_come_from_it() {
         .with("audio/pcm.wad", entry)
         .with("Shared/take.wav", wav_at(9000));
     for path in [".", "audio", "./audio/", "audio/a.snd"] {
-        let resolved = pack.loader(path).load().unwrap().resolve();
+        let resolved = pack.loader(path).load().unwrap().resolve("modern");
         assert_reports(&resolved.diagnostics, &[]);
         let clips = [("a", "door"), ("b", "theme"), ("b", "song")];
         let clips = clips.map(|(owner, name)| clip(&resolved, owner, name));
@@ -117,7 +117,12 @@ fn loading_a_long_segment_reads_little_of_it() {
             "long.wav",
             wav(48_000, 1, SampleFormat::S16, &vec![0.5; FRAMES]),
         );
-    let resolved = pack.loader("long.wav").path(".").load().unwrap().resolve();
+    let resolved = pack
+        .loader("long.wav")
+        .path(".")
+        .load()
+        .unwrap()
+        .resolve("modern");
     let long = clip(&resolved, "a", "long");
     assert_eq!(long.frames, FRAMES as u64);
     assert!(pack.bytes_read.load(Relaxed) < 64 * 1024);
@@ -132,7 +137,8 @@ fn streams_of_two_file_systems_are_not_taken_for_each_other() {
         pack.with("s.wav", wav(8000, 1, SampleFormat::S16, &[level]))
             .loader(".")
     };
-    let load = |loader: Loader| file(clip(&loader.load().unwrap().resolve(), "a", "s")).clone();
+    let load =
+        |loader: Loader| file(clip(&loader.load().unwrap().resolve("modern"), "a", "s")).clone();
     let loader = pack(0.5);
     assert!(load(loader.clone()) == load(loader.clone()));
     assert!(load(loader) != load(pack(0.25)));

@@ -48,14 +48,14 @@ fn the_first_language_is_the_default_and_shared_stems_do_not_clash() {
     let bank = three_lines().bank(&[""]);
     assert_eq!(bank.language(), Some("english"));
     assert!(bank.languages().eq(["english", "french", "quebec"]));
-    let resolved = bank.resolve();
+    let resolved = bank.resolve("modern");
     assert_eq!(rate(&resolved, "hello"), ENGLISH);
     assert_reports(&resolved.diagnostics, &[]);
 }
 
 #[test]
 fn a_line_comes_from_the_language_then_its_fallbacks_then_the_first() {
-    let resolved = load(&three_lines(), "Quebec").resolve();
+    let resolved = load(&three_lines(), "Quebec").resolve("modern");
     let rates = ["hello", "bye", "thanks"].map(|line| rate(&resolved, line));
     assert_eq!(rates, [QUEBEC, FRENCH, ENGLISH]);
     assert_reports(
@@ -83,7 +83,7 @@ fn only_the_chosen_language_is_opened_until_a_check() {
     );
     let folder = folder.with("fr/hello.wav", "not audio");
     let bank = folder.bank(&[""]);
-    assert_reports(&bank.resolve().diagnostics, &[]);
+    assert_reports(&bank.resolve("modern").diagnostics, &[]);
     assert_reports(
         &bank.check_unused_audio(),
         &[&["would not load in its language", "hello.wav"]],
@@ -103,7 +103,7 @@ fn segments_and_tracks_follow_the_language_within_their_stream() {
             ("fr/news.wav", FRENCH),
         ],
     );
-    let resolved = load(&folder, "french").resolve();
+    let resolved = load(&folder, "french").resolve("modern");
     assert_eq!(clip(&resolved, "talk", "hello").rate, FRENCH);
     assert_eq!(clip(&resolved, "radio", "news").rate, FRENCH);
     assert_reports(&resolved.diagnostics, &[]);
@@ -115,7 +115,7 @@ fn a_stream_that_names_a_language_folder_always_plays_that_language() {
         &stream("talk", "fr", &["hello"]),
         &[("en/hello.wav", ENGLISH), ("fr/hello.wav", FRENCH)],
     );
-    let resolved = folder.resolve();
+    let resolved = folder.resolve("modern");
     assert_eq!(rate(&resolved, "hello"), FRENCH);
     assert_reports(&resolved.diagnostics, &[]);
 }
@@ -128,9 +128,13 @@ fn audio_of_no_language_serves_those_that_have_no_take_of_their_own() {
     );
     for (language, expected) in [("english", SHARED), ("french", FRENCH), ("quebec", FRENCH)] {
         let bank = load(&folder, language);
-        assert_eq!(rate(&bank.resolve(), "sigh"), expected);
+        assert_eq!(rate(&bank.resolve("modern"), "sigh"), expected);
         assert_reports(
-            &[bank.resolve().diagnostics, bank.check_unused_audio()].concat(),
+            &[
+                bank.resolve("modern").diagnostics,
+                bank.check_unused_audio(),
+            ]
+            .concat(),
             &[],
         );
     }
@@ -150,7 +154,7 @@ fn each_language_may_have_its_own_list() {
         .with("en/voice.sfx", "take1.wav hello")
         .with("fr/voice.sfx", "prise2.wav hello");
     for (language, expected) in [("english", ENGLISH), ("french", FRENCH), ("quebec", QUEBEC)] {
-        let resolved = load(&folder, language).resolve();
+        let resolved = load(&folder, language).resolve("modern");
         assert_eq!(rate(&resolved, "hello"), expected);
         assert_reports(&resolved.diagnostics, &[]);
     }
@@ -167,7 +171,7 @@ fn files_from_memory_and_bare_files_follow_the_language_too() {
         .language("french")
         .load()
         .unwrap()
-        .resolve();
+        .resolve("modern");
     let clips = resolved.bare.unwrap().by_checksum.into_values();
     assert_eq!(clips.map(|clip| clip.rate).collect::<Vec<_>>(), [FRENCH]);
     assert_reports(&resolved.diagnostics, &[]);
@@ -175,7 +179,8 @@ fn files_from_memory_and_bare_files_follow_the_language_too() {
 
 #[test]
 fn a_line_that_only_an_unrelated_language_has_is_an_error() {
-    let resolved = project(&sound("talk", &["hello"]), &[("fr/hello.wav", FRENCH)]).resolve();
+    let resolved =
+        project(&sound("talk", &["hello"]), &[("fr/hello.wav", FRENCH)]).resolve("modern");
     assert!(resolved.clips.is_empty());
     assert_reports(
         &resolved.diagnostics,
@@ -193,7 +198,7 @@ fn two_files_with_one_stem_still_clash_within_a_language() {
         ("fr/a/hello.wav", FRENCH),
         ("fr/b/hello.wav", FRENCH),
     ];
-    let resolved = project(&sound("talk", &["hello"]), &files).resolve();
+    let resolved = project(&sound("talk", &["hello"]), &files).resolve("modern");
     assert_reports(
         &resolved.diagnostics,
         &[&["two audio files are named `hello`"]],
@@ -208,7 +213,7 @@ fn languages_may_fall_back_on_each_other() {
         &(sound("talk", &["hello"]) + pair),
         &[("b/hello.wav", SHARED)],
     );
-    assert_eq!(rate(&load(&folder, "a").resolve(), "hello"), SHARED);
+    assert_eq!(rate(&load(&folder, "a").resolve("modern"), "hello"), SHARED);
 }
 
 #[test]
@@ -220,7 +225,7 @@ fn a_long_list_of_lacking_lines_is_cut_short() {
         .fold(project(&sound("talk", &names), &[]), |folder, line| {
             folder.with(&format!("en/{line}.wav"), wav_at(ENGLISH))
         });
-    let diagnostics = load(&folder, "french").resolve().diagnostics;
+    let diagnostics = load(&folder, "french").resolve("modern").diagnostics;
     let messages: Vec<_> = diagnostics.iter().map(Diagnostic::message).collect();
     assert!(
         matches!(messages[..], [only] if only.ends_with("`line9` and 15 more")),

@@ -10,7 +10,7 @@ const NAME: &str = "guns/shot.1";
 fn load(sample: Sample) -> Resolved {
     let text = sound("a", &[NAME]) + &stream("b", "", &[NAME]);
     let loader = Bank::loader().file("a.snd", text).sample(NAME, sample);
-    loader.load().unwrap().resolve()
+    loader.load().unwrap().resolve("modern")
 }
 
 #[test]
@@ -76,7 +76,7 @@ fn a_sample_that_makes_no_sense_is_named_whether_or_not_it_is_used() {
         assert_reports(&load(sample.clone()).diagnostics, &[error, error]);
         let unused = Bank::loader().sample(NAME, sample).load().unwrap();
         assert_reports(
-            &unused.resolve().diagnostics,
+            &unused.resolve("modern").diagnostics,
             &[&["no sound uses this sample", NAME]],
         );
     }

@@ -72,7 +72,7 @@ impl Folder {
     }
 
     fn resolve(&self) -> Resolved {
-        self.bank(&[""]).resolve()
+        self.bank(&[""]).resolve("modern")
     }
 }
 

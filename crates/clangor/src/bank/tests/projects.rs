@@ -19,7 +19,9 @@ fn a_folder_loads_in_sorted_order_without_hidden_files() {
         .with("notes.txt", "not a config");
     let bank = folder.bank(&[""]);
     drop(folder);
-    let resolved = std::thread::spawn(move || bank.resolve()).join().unwrap();
+    let resolved = std::thread::spawn(move || bank.resolve("modern"))
+        .join()
+        .unwrap();
     assert_reports(&resolved.diagnostics, &[]);
     assert_eq!(sound_names(&resolved), ["first", "second"]);
     assert_eq!(rate(&resolved, "door"), 8000);
@@ -34,7 +36,7 @@ fn a_lone_config_takes_samples_from_its_folder_but_no_other_configs() {
         .with("fx/door.wav", wav_at(8000))
         .with("fx/broken.wav", "");
     let bank = folder.bank(&["mine.txt"]);
-    let resolved = bank.resolve();
+    let resolved = bank.resolve("modern");
     assert_reports(&resolved.diagnostics, &[]);
     assert_reports(&bank.check_unused_audio(), &[]);
     assert_eq!(
@@ -50,7 +52,9 @@ fn a_file_reached_twice_is_no_duplicate_and_is_decoded_once() {
         .with("a.sfx", "fx/door.wav\nfx/../FX/door.wav again")
         .with("a.asfx", "fx/door.wav")
         .with("fx/door.wav", wav_at(8000));
-    let resolved = folder.bank(&["a.snd", "", "fx/../a.snd", "fx"]).resolve();
+    let resolved = folder
+        .bank(&["a.snd", "", "fx/../a.snd", "fx"])
+        .resolve("modern");
     assert_reports(&resolved.diagnostics, &[]);
     let [ClipData::I16(door), ClipData::I16(again)] =
         ["door", "again"].map(|name| &clip(&resolved, "a", name).data)
@@ -68,7 +72,7 @@ fn a_loop_of_links_is_walked_once() {
         .with("door.wav", wav_at(8000));
     std::os::unix::fs::symlink(folder.path(""), folder.path("in/round")).unwrap();
     std::os::unix::fs::symlink("nowhere", folder.path("lost.snd")).unwrap();
-    let resolved = folder.resolve();
+    let resolved = folder.resolve("modern");
     assert_reports(
         &resolved.diagnostics,
         &[&["error: cannot read this file", "lost.snd"]],
@@ -90,7 +94,7 @@ fn a_list_comes_before_stems_and_its_paths_are_read_as_on_windows() {
         .with("world/door.wav", wav_at(8000))
         .with("world/new/moved.wav", wav_at(9000))
         .with("shared/big.wav", wav_at(10_000));
-    let resolved = folder.bank(&["world"]).resolve();
+    let resolved = folder.bank(&["world"]).resolve("modern");
     assert_eq!(
         (rate(&resolved, "door"), rate(&resolved, "moved")),
         (10_000, 9000)
@@ -111,7 +115,14 @@ fn aliases_apply_on_their_platform_through_chains() {
         .file("game/fx/a.wav", wav_at(8000))
         .file("game/fx/b.wav", wav_at(9000))
         .file("Game/FX/C.wav", wav_at(10_000));
-    let on = |platform| loader.clone().platform(platform).load().unwrap().resolve();
+    let on = |platform| {
+        loader
+            .clone()
+            .platform(platform)
+            .load()
+            .unwrap()
+            .resolve("modern")
+    };
     let (pc, ps2, xbox) = (on(Platform::Pc), on(Platform::Ps2), on(Platform::Xbox));
     assert_eq!(
         [&pc, &ps2, &xbox].map(|on| (rate(on, "a"), rate(on, "b"))),
@@ -136,7 +147,7 @@ fn a_missing_sample_is_one_error_that_touches_the_sounds_which_name_it() {
     let resolved = Folder::new()
         .with("a.snd", text)
         .with("fx/explosion_2.wav", wav_at(8000))
-        .resolve();
+        .resolve("modern");
     let guess = "did you mean `explosion_2`?";
     assert_reports(
         &resolved.diagnostics,
@@ -157,7 +168,7 @@ fn audio_that_cannot_be_played_is_named_with_the_cause() {
         .with("empty.wav", "")
         .with("song.aiff", "FORM\0\0\0\0AIFF")
         .with("wide.wav", wav(8000, 9, SampleFormat::S16, &[0.0; 9]))
-        .resolve();
+        .resolve("modern");
     assert!(resolved.clips.is_empty());
     assert_reports(
         &resolved.diagnostics,
@@ -177,7 +188,7 @@ fn of_two_files_with_one_name_the_first_readable_is_used_with_a_warning() {
         .with("b/door.m4a", "")
         .with("b/door.wav", wav_at(8000))
         .with("c/door.wav", wav_at(9000))
-        .resolve();
+        .resolve("modern");
     assert_eq!(
         (rate(&resolved, "door"), rate(&resolved, "listed")),
         (8000, 9000)
@@ -197,7 +208,7 @@ fn unused_audio_is_only_tried_on_request() {
         .with("x/fine.wav", wav_at(8000))
         .with("y/fine.wav", wav_at(8000));
     let bank = folder.bank(&[""]);
-    assert_reports(&bank.resolve().diagnostics, &[]);
+    assert_reports(&bank.resolve("modern").diagnostics, &[]);
     assert_reports(
         &bank.check_unused_audio(),
         &[
@@ -230,13 +241,13 @@ fn a_file_that_has_only_a_names_hash_is_pointed_out() {
         .with("a.snd", sound("a", &["liquid"]))
         .with("costarring.wav", wav_at(8000));
     assert_reports(
-        &folder.resolve().diagnostics,
+        &folder.resolve("modern").diagnostics,
         &[&["`liquid` has the same hash as `costarring`, whose audio it plays"]],
     );
     assert_reports(
         &folder
             .with("liquid.wav", wav_at(9000))
-            .resolve()
+            .resolve("modern")
             .diagnostics,
         &[
             &["whose audio it plays"],
@@ -256,7 +267,7 @@ fn a_marker_that_no_sample_reaches_is_pointed_out() {
         Folder::new()
             .with("a.snd", config)
             .with("tone.wav", tone)
-            .resolve()
+            .resolve("modern")
             .diagnostics
     };
     assert_reports(&marked(0.5), &[]);
@@ -282,7 +293,7 @@ fn clips_are_planar_and_safe_to_mix() {
         .file("s", file)
         .load()
         .unwrap();
-    let resolved = bank.resolve();
+    let resolved = bank.resolve("modern");
     let clip = clip(&resolved, "a", "s");
     assert_eq!(
         (clip.channels, clip.frames, clip.loop_region.clone()),
@@ -303,7 +314,7 @@ fn six_channels_keep_their_order_and_their_speakers() {
     let resolved = Folder::new()
         .with("a.snd", sound("a", &["s"]))
         .with("s.wav", file)
-        .resolve();
+        .resolve("modern");
     let clip = clip(&resolved, "a", "s");
     assert_eq!((clip.channels, clip.channel_mask), (6, 0x60F));
     let planar = (0..6 * FRAMES).map(|at| value(at % FRAMES, at / FRAMES));
@@ -329,7 +340,7 @@ fn the_content_decides_the_format() {
         .with("wav.ogg", wav_at(8000))
         .with("bare", &vag)
         .bank(&["", "bare"])
-        .resolve();
+        .resolve("modern");
     assert_reports(&resolved.diagnostics, &[]);
     let rates = ["right", "wrong", "wav", "bare"].map(|name| rate(&resolved, name));
     assert_eq!(rates, [11_025, 11_025, 8000, 11_025]);
@@ -338,7 +349,7 @@ fn the_content_decides_the_format() {
 #[test]
 fn an_empty_folder_loads_with_a_warning() {
     assert_reports(
-        &Folder::new().resolve().diagnostics,
+        &Folder::new().resolve("modern").diagnostics,
         &[&["no config files"]],
     );
 }
@@ -360,7 +371,7 @@ fn only_a_path_that_cannot_be_read_fails_the_load() {
         );
     }
     assert_reports(
-        &folder.resolve().diagnostics,
+        &folder.resolve("modern").diagnostics,
         &[&["warning: this folder has no config files"]],
     );
 }

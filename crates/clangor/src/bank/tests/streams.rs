@@ -22,7 +22,7 @@ fn a_segment_is_looked_for_in_its_stream_and_then_as_a_sample() {
         .with("speech/en/act1/hello.wav", wav_at(9000))
         .with("speech/fr/hello.wav", wav_at(10_000))
         .with("door.wav", wav_at(11_000))
-        .resolve();
+        .resolve("modern");
     assert_reports(&resolved.diagnostics, &[]);
     let hello = ["listed", "english", "french"].map(|owner| clip(&resolved, owner, "hello").rate);
     assert_eq!(hello, [8000, 9000, 10_000]);
@@ -40,9 +40,11 @@ fn namesakes_clash_only_where_no_stream_tells_them_apart() {
         .with("fr/hello.wav", wav_at(9000))
         .with("a.snd", stream("a", "fr", &["hello"]));
     let bank = folder.bank(&[""]);
-    assert_reports(&bank.resolve().diagnostics, &[]);
+    assert_reports(&bank.resolve("modern").diagnostics, &[]);
     assert_reports(&bank.check_unused_audio(), &[&["no sound uses this file"]]);
-    let resolved = folder.with("b.snd", stream("b", "", &["hello"])).resolve();
+    let resolved = folder
+        .with("b.snd", stream("b", "", &["hello"]))
+        .resolve("modern");
     assert_reports(
         &resolved.diagnostics,
         &[&["two audio files are named `hello`"]],
@@ -59,7 +61,7 @@ fn an_inherited_list_of_tracks_is_found_in_the_heirs_stream() {
         .with("day/song.wav", wav_at(8000))
         .with("night/song.wav", wav_at(9000))
         .bank(&["radio.snd"])
-        .resolve();
+        .resolve("modern");
     assert_reports(&resolved.diagnostics, &[]);
     let songs = ["day", "night"].map(|owner| clip(&resolved, owner, "song"));
     assert_eq!(songs.map(|song| song.rate), [8000, 9000]);
@@ -80,7 +82,7 @@ fn a_stream_lists_names_and_aliases_are_its_own() {
         .file("3.wav", wav_at(10_000))
         .load()
         .unwrap()
-        .resolve();
+        .resolve("modern");
     assert_reports(&resolved.diagnostics, &[&["no sample named `b`"]]);
     let rates = ["one", "two"].map(|owner| clip(&resolved, owner, "a").rate);
     assert_eq!(rates, [9000, 10_000]);
@@ -96,7 +98,7 @@ fn a_stream_that_is_missing_as_a_whole_is_one_error() {
         .with("a.snd", text)
         .with("voices.stm", "x.wav\ny.wav")
         .with("wind.st4", "")
-        .resolve();
+        .resolve("modern");
     assert_reports(
         &resolved.diagnostics,
         &[
@@ -123,7 +125,7 @@ fn one_bad_segment_is_named_and_touches_only_its_users() {
         .with("music.stm", "theme.wav\ngone.wav")
         .with("theme.wav", wav_at(8000))
         .with("empty.wav", "")
-        .resolve();
+        .resolve("modern");
     assert_reports(
         &resolved.diagnostics,
         &[
@@ -146,7 +148,7 @@ fn one_file_can_be_a_sample_and_a_segment_and_is_warned_of_once() {
         .file("s.wav", cut)
         .load()
         .unwrap()
-        .resolve();
+        .resolve("modern");
     assert_reports(&resolved.diagnostics, &[&["warning", "s.wav"]]);
     assert!(clip(&resolved, "a", "s").data == ClipData::I16([16_384, -8192].into()));
     assert_eq!(
@@ -166,7 +168,7 @@ fn loop_points_past_the_end_get_a_warning() {
     let resolved = Folder::new()
         .with("a.snd", text)
         .with("s.wav", wav(8000, 1, SampleFormat::S16, &[0.0; 4]))
-        .resolve();
+        .resolve("modern");
     assert_reports(
         &resolved.diagnostics,
         &[
@@ -181,7 +183,7 @@ fn a_stream_is_the_same_until_its_file_changes() {
     let folder = Folder::new()
         .with("a.snd", stream("a", "", &["s"]))
         .with("s.wav", wav_at(8000));
-    let load = || file(clip(&folder.resolve(), "a", "s")).clone();
+    let load = || file(clip(&folder.resolve("modern"), "a", "s")).clone();
     let first = load();
     assert!(first == load());
 
