@@ -7,7 +7,7 @@
 //! |---|---|
 //! | `encoding` | Bytes to text, however the file was saved |
 //! | `span`, `symbol` | Places in a file, and names compared by hash |
-//! | `diagnostic`, `suggest`, `tally` | Problems, "did you mean", and one report for many uses |
+//! | `diagnostic`, `suggest`, `tally`, `repeats` | Problems, "did you mean", and one report for many uses |
 //! | `platform` | Platforms and `#ifplatform` blocks |
 //! | `syntax` | Text to statements, recovering from slips |
 //! | `schema` | The tables of kinds and properties |
@@ -29,6 +29,7 @@ mod listing;
 mod munged;
 mod names;
 mod platform;
+mod repeats;
 mod req;
 mod resolve;
 mod rules;
