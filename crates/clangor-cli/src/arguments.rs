@@ -62,7 +62,7 @@ pub enum Command {
     Play(Play),
     /// Decodes an audio file to WAV, at its own rate and with its own channels and loop
     Convert(Convert),
-    /// Writes each sound in an archive, or each track of a Bink file, as a WAV file
+    /// Writes each sound in an archive or a munged file, or each track of a Bink file, as a WAV file
     Extract(Extract),
 }
 
@@ -133,14 +133,13 @@ pub struct Convert {
 
 #[derive(Args)]
 pub struct Extract {
-    /// Either half of an archive such as pcm.dat and pcm.wad, or a Bink file
+    /// A munged .lvl, .bnk or .str, either half of an archive such as pcm.dat and pcm.wad, or a Bink file
     pub file: PathBuf,
     /// The folder to write to, which is made if need be
     #[arg(short, long, value_name = "DIR")]
     pub output: PathBuf,
-    /// A list of names, one on a line, to use in place of their checksums
-    #[arg(long, value_name = "FILE")]
-    pub names: Option<PathBuf>,
+    #[command(flatten)]
+    pub names: NameLists,
     #[command(flatten)]
     pub decoding: Decoding,
 }
@@ -154,22 +153,31 @@ pub struct Decoding {
 
 #[derive(Args)]
 pub struct Source {
-    /// Folders and config files, which load in this order
+    /// Folders, configs, .req files and munged files (or 'file.lvl;level'), which load in this order
     #[arg(value_name = "PATH", required = true)]
     pub paths: Vec<PathBuf>,
     #[command(flatten)]
     pub rules: Rules,
+    #[command(flatten)]
+    pub names: NameLists,
+}
+
+#[derive(Args)]
+pub struct NameLists {
+    /// Names for hashes and checksums: a list, other text, or a folder of sources; may be repeated
+    #[arg(id = "names", long = "names", value_name = "FILE")]
+    pub paths: Vec<PathBuf>,
 }
 
 #[derive(Args)]
 pub struct Rules {
-    /// The profile: a built-in one, or one that the project defines
-    #[arg(long, value_name = "NAME", default_value = "modern")]
-    pub profile: String,
+    /// The profile: a built-in one, or one that the project defines [default: modern, or battlefront for a .req or a munged file]
+    #[arg(long, value_name = "NAME")]
+    pub profile: Option<String>,
     /// Which #ifplatform blocks apply
     #[arg(long, default_value = "pc", value_parser = one_of(PLATFORMS))]
     pub platform: Platform,
-    /// Whose dialogue is loaded [default: the first that the project defines]
+    /// Whose dialogue is loaded: a Language, or that of lists such as .stm_French [default: the first]
     #[arg(long, value_name = "NAME")]
     pub language: Option<String>,
 }

@@ -23,11 +23,12 @@ impl Cast {
     /// Shows the errors that touch the subject and fails on them. Other problems are only counted.
     pub fn choose(project: &Project, subject: &Subject, mixing: &Mixing) -> Result<Self> {
         let definitions = &project.definitions;
-        let (mut scene, soloist) =
-            look_up(definitions, subject).inspect_err(|_| project.mention_problems(&[]))?;
+        let precedence = project.profile.rules.precedence();
+        let (mut scene, soloist) = look_up(definitions, subject, precedence)
+            .inspect_err(|_| project.mention_problems(&[]))?;
         scene.duration = mixing.seconds.or(scene.duration);
 
-        let mut errors = errors_in_sounds(definitions, &scene);
+        let mut errors = errors_in_sounds(definitions, &scene, precedence);
         errors.extend(errors_in_profile(project));
         if soloist.is_none() {
             errors.extend(definitions.errors_touching("scene", scene.name.text()));
@@ -60,9 +61,10 @@ impl Cast {
 fn look_up<'a>(
     definitions: &'a Definitions,
     subject: &Subject,
+    precedence: &[SoundKind],
 ) -> Result<(Scene, Option<&'a Sound>)> {
     if let Some(name) = &subject.sound {
-        let sound = find_sound(definitions, name)?;
+        let sound = find_sound(definitions, name, precedence)?;
         return Ok((tools::audition(sound), Some(sound)));
     }
     let name = subject.scene.as_deref().unwrap_or_default();
@@ -75,17 +77,18 @@ fn look_up<'a>(
 }
 
 /// `asked` is a name, or a kind and a name as in `stream:wind`.
-fn find_sound<'a>(definitions: &'a Definitions, asked: &str) -> Result<&'a Sound> {
+fn find_sound<'a>(
+    definitions: &'a Definitions,
+    asked: &str,
+    precedence: &[SoundKind],
+) -> Result<&'a Sound> {
     let (kind, name) = split_kind(asked);
     let is_candidate = |sound: &&Sound| kind.is_none_or(|kind| kind == sound.kind);
     let mut sounds: Vec<_> = definitions.sounds.iter().filter(is_candidate).collect();
-    sounds.sort_by_key(|sound| sound.kind);
+    sounds.sort_by_key(|sound| precedence.iter().position(|kind| *kind == sound.kind));
     let word = kind.unwrap_or(SoundKind::Sound).noun();
     let found = find(word, name, &sounds, |sound| &sound.name);
     found.copied().map_err(|failure| {
-        if defines(definitions, "music", name) {
-            return failure.with_help("that is a `Music`, and this version has no music rules");
-        }
         let failure = point_to_option(failure, definitions, &["scene"], "scene", name);
         point_to_option(
             failure,
@@ -129,7 +132,11 @@ fn route<'a>(definitions: &'a Definitions, sound: &Sound) -> impl Iterator<Item 
 }
 
 /// The errors of the sounds that a scene plays or queues before it ends, and of their buses.
-fn errors_in_sounds(definitions: &Definitions, scene: &Scene) -> Vec<Diagnostic> {
+fn errors_in_sounds(
+    definitions: &Definitions,
+    scene: &Scene,
+    precedence: &[SoundKind],
+) -> Vec<Diagnostic> {
     let end = scene.duration.unwrap_or(f64::INFINITY);
     let sounds = definitions.sounds.iter();
     let known: HashSet<_> = sounds
@@ -144,7 +151,7 @@ fn errors_in_sounds(definitions: &Definitions, scene: &Scene) -> Vec<Diagnostic>
             return None;
         };
         let (asked, name) = split_kind(sound.text());
-        let kind = SoundKind::ALL.into_iter().find(|&kind| {
+        let kind = precedence.iter().copied().find(|&kind| {
             asked.is_none_or(|asked| asked == kind) && known.contains(&(kind, hash(name)))
         })?;
         Some((kind.word(), name))
@@ -177,6 +184,7 @@ fn check_audible(definitions: &Definitions, sound: &Sound) -> Result {
             SoundKind::Switch => "give it a `Case` or a `Default`".to_owned(),
             SoundKind::Parameterized => "give its layered sound a `Layer`".to_owned(),
             SoundKind::Layered => "give it a `Layer`".to_owned(),
+            SoundKind::Music => "give it a `SoundStream`".to_owned(),
             SoundKind::Sound => inherit("SampleList"),
             SoundKind::Stream => inherit("SegmentList"),
             SoundKind::Playlist => inherit("TrackList"),

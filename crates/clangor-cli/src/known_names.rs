@@ -1,44 +1,107 @@
-//! The list that `--names` gives, which turns checksums back into names.
+//! What `--names` gives, which turns hashes and checksums back into names.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use clangor::FileSystem;
 use clangor_formats::thug::checksum;
+use clangor_script::{Names, has_audio_extension};
 use encoding_rs::{UTF_8, WINDOWS_1252};
 
+use crate::containers::Digest;
 use crate::failure::{Failure, Result};
 use crate::inputs::Inputs;
 
+/// Within a folder, a larger file than this is not taken for text.
+const LARGEST_TEXT: u64 = 4 << 20;
+
 #[derive(Default)]
-pub struct KnownNames(HashMap<u32, String>);
+pub struct KnownNames {
+    pub hashes: Names,
+    checksums: HashMap<u32, String>,
+}
 
 impl KnownNames {
-    /// Reads one name from each line. Of two with one checksum, the first is kept.
-    pub fn read(path: &Path, inputs: &Inputs) -> Result<Self> {
-        let mut bytes = Vec::new();
-        let read = inputs.read(path)?.read_to_end(&mut bytes);
-        read.map_err(|cause| Failure::reading(path, cause))?;
-        // Both heed a byte-order mark, and so read UTF-16 too.
-        let text = match UTF_8.decode(&bytes) {
-            (text, _, false) => text,
-            _ => WINDOWS_1252.decode(&bytes).0,
-        };
+    /// Reads text files, and folders for their files' names and text. Of two names with one hash or
+    /// checksum, the first is kept.
+    pub fn read(paths: &[PathBuf], inputs: &Inputs) -> Result<Self> {
+        let mut known = Self::default();
+        for path in paths {
+            if path.is_dir() {
+                known.read_folder(path, inputs, &mut HashSet::new())?;
+                continue;
+            }
+            let bytes = read(path, inputs)?;
+            if !known.hashes.learn_all(&bytes) {
+                let help = "`--names` takes a list of names, any other text, or a folder";
+                return Err(Failure::reading(path, "this file is not text").with_help(help));
+            }
+            // Both heed a byte-order mark, and so read UTF-16 too.
+            known.learn_lines(&match UTF_8.decode(&bytes) {
+                (text, _, false) => text,
+                _ => WINDOWS_1252.decode(&bytes).0,
+            });
+        }
+        Ok(known)
+    }
 
-        // The game's checksums leave out folders and extensions, and lists of files do not.
+    fn read_folder(
+        &mut self,
+        folder: &Path,
+        inputs: &Inputs,
+        visited: &mut HashSet<PathBuf>,
+    ) -> Result {
+        if !visited.insert(inputs.canonical(folder)) {
+            return Ok(());
+        }
+        let mut entries = inputs
+            .list(folder)
+            .map_err(|cause| Failure::reading(folder, cause))?;
+        entries.retain(|(name, _)| !name.as_encoded_bytes().starts_with(b"."));
+        entries.sort();
+        for (name, is_folder) in entries {
+            let (path, name) = (folder.join(&name), name.to_string_lossy());
+            if is_folder {
+                self.read_folder(&path, inputs, visited)?;
+                continue;
+            }
+            self.hashes
+                .learn(name.rsplit_once('.').map_or(&name, |(stem, _)| stem));
+            self.learn_lines(&name);
+            let is_small = path.metadata().is_ok_and(|file| file.len() <= LARGEST_TEXT);
+            if is_small && !has_audio_extension(&name) {
+                self.hashes.learn_all(&read(&path, inputs)?);
+            }
+        }
+        Ok(())
+    }
+
+    /// The game's checksums leave out folders and extensions, and lists of files do not.
+    fn learn_lines(&mut self, text: &str) {
         let lines = text.split(['\n', '\r']).map(str::trim);
         let names = lines.filter_map(|line| line.rsplit(['/', '\\']).next());
         let stems = names.clone().filter_map(|name| name.rsplit_once('.'));
-        let mut known = HashMap::new();
         for name in names.chain(stems.map(|(stem, _)| stem)) {
             if !name.is_empty() {
-                known.entry(checksum(name)).or_insert(name.to_owned());
+                self.checksums
+                    .entry(checksum(name))
+                    .or_insert(name.to_owned());
             }
         }
-        Ok(Self(known))
     }
 
-    pub fn find(&self, checksum: u32) -> Option<&str> {
-        self.0.get(&checksum).map(String::as_str)
+    pub fn find(&self, digest: Digest) -> Option<&str> {
+        match digest {
+            Digest::Checksum(checksum) => self.checksums.get(&checksum).map(String::as_str),
+            Digest::Hash(hash) => self.hashes.find(hash),
+        }
     }
+}
+
+fn read(path: &Path, inputs: &Inputs) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let read = inputs.read(path)?.read_to_end(&mut bytes);
+    read.map_err(|cause| Failure::reading(path, cause))?;
+    Ok(bytes)
 }

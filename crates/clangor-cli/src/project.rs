@@ -11,6 +11,7 @@ use crate::arguments::{Rules, Source};
 use crate::console;
 use crate::failure::{Failure, Result};
 use crate::inputs::Inputs;
+use crate::known_names::KnownNames;
 
 /// When a name is unknown and nothing is like it, up to this many others are offered.
 const MOST_NAMES_OFFERED: usize = 8;
@@ -34,6 +35,11 @@ impl Project {
     ) -> Result<Self> {
         let inputs = Inputs::default();
         let loader = Bank::loader().file_system(inputs.clone());
+        let loader = loader.names(
+            KnownNames::read(&source.names.paths, &inputs)?
+                .hashes
+                .iter(),
+        );
         let loader = source.paths.iter().fold(loader, Loader::path);
         let project = Self::load(loader, &source.rules)?;
         inputs.spare(outputs)?;
@@ -44,10 +50,23 @@ impl Project {
         if let Some(language) = &rules.language {
             loader = loader.language(language);
         }
+        if let Some(profile) = &rules.profile {
+            loader = loader.profile(profile);
+        }
         let bank = loader.platform(rules.platform).load()?;
         let (definitions, diagnostics) = tools::inspect(&bank);
         let profiles = &definitions.profiles;
-        let profile = find("profile", &rules.profile, profiles, |one| &one.name)?.clone();
+        let profile = find("profile", bank.profile(), profiles, |one| &one.name)?.clone();
+        if rules.profile.is_none() && tools::holds_battlefront_files(&bank) {
+            console::note(match bank.profile() {
+                "battlefront" => {
+                    "using the `battlefront` profile, for a `.req` or munged file; `--profile` chooses another"
+                }
+                _ => {
+                    "there are `.req` or munged files here; add `--profile battlefront` for the game's own rules"
+                }
+            });
+        }
         Ok(Self {
             bank,
             definitions,

@@ -6,7 +6,7 @@ use clangor_formats::SampleFormat;
 
 use crate::arguments::Extract;
 use crate::console::{self, Progress, counted};
-use crate::containers::{self, Entry};
+use crate::containers::{self, Digest, Entry};
 use crate::failure::{Failure, Result};
 use crate::inputs::Inputs;
 use crate::known_names::KnownNames;
@@ -17,9 +17,7 @@ pub fn run(arguments: &Extract) -> Result {
     let Extract { file, output, .. } = arguments;
     let inputs = Inputs::default();
     let entries = containers::open(file, &inputs)?;
-    let known = arguments.names.as_deref();
-    let known = known.map(|list| KnownNames::read(list, &inputs));
-    let known = known.transpose()?.unwrap_or_default();
+    let known = KnownNames::read(&arguments.names.paths, &inputs)?;
     fs::create_dir_all(output).map_err(|cause| Failure::writing(output, &cause))?;
 
     let mut extraction = Extraction {
@@ -30,10 +28,14 @@ pub fn run(arguments: &Extract) -> Result {
         written: 0,
         failures: 0,
     };
+    let has_hashes = entries
+        .iter()
+        .flatten()
+        .any(|entry| matches!(entry.digest, Some(Digest::Hash(_))));
     let mut recognised = 0;
     for (index, entry) in entries.into_iter().enumerate() {
         let outcome = entry.and_then(|entry| {
-            let name = entry.checksum.and_then(|checksum| known.find(checksum));
+            let name = entry.digest.and_then(|digest| known.find(digest));
             recognised += usize::from(name.is_some());
             extraction.write_entry(index, &entry, name.unwrap_or(&entry.name))
         });
@@ -41,9 +43,19 @@ pub fn run(arguments: &Extract) -> Result {
     }
     drop(extraction.progress);
 
-    if let Some(list) = &arguments.names {
-        let (list, sounds) = (list.display(), counted(extraction.entries, "sound"));
-        console::note(format_args!("`{list}` names {recognised} of {sounds}"));
+    let sounds = counted(extraction.entries, "sound");
+    match &arguments.names.paths[..] {
+        [] if has_hashes => console::note(
+            "munged files keep only the hashes of names; `--names` takes their sources, or a list",
+        ),
+        [] => {}
+        [list] => console::note(format_args!(
+            "`{}` names {recognised} of {sounds}",
+            list.display()
+        )),
+        _ => console::note(format_args!(
+            "`--names` gives the names of {recognised} of {sounds}"
+        )),
     }
     let (files, folder) = (counted(extraction.written, "file"), output.display());
     console::say(format_args!("Wrote {files} to `{folder}`."));

@@ -8,10 +8,11 @@ use crate::failure::Result;
 pub fn entries(path: &Path) -> Result<Entries> {
     let entry = Entry {
         name: path.file_stem().unwrap_or_default().display().to_string(),
-        checksum: None,
+        digest: None,
         source: path.to_owned(),
         file: path.to_owned(),
         bytes: 0..u64::MAX,
+        munged: None,
     };
     // What is not audio at all is refused before any folder is made.
     entry.decoder(0)?;

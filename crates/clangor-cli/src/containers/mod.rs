@@ -3,15 +3,18 @@
 //! | Module | Reads |
 //! |---|---|
 //! | `thug` | Tony Hawk's Underground's `pcm.dat` and `pcm.wad` |
+//! | `munged` | Battlefront's `.lvl`, `.bnk` and `.str` |
 //! | `audio` | One audio file, which may have several tracks |
 
 mod audio;
+mod munged;
 mod thug;
 
 use std::fs::File;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use clangor_formats::munged::{Coding, is_munged, split_levels};
 use clangor_formats::{Decoder, Section};
 
 use crate::failure::{Failure, Result};
@@ -24,19 +27,32 @@ pub type Entries = Vec<Result<Entry>>;
 pub struct Entry {
     /// What the container calls it. It may hold any character.
     pub name: String,
-    /// The checksum of its real name, if that is all that the container has.
-    pub checksum: Option<u32>,
+    /// What its real name comes to, if that is all that the container has.
+    pub digest: Option<Digest>,
     /// What messages call it.
     pub source: PathBuf,
     file: PathBuf,
     bytes: Range<u64>,
+    munged: Option<Coding>,
+}
+
+/// A number that a game keeps in place of a name.
+#[derive(Clone, Copy)]
+pub enum Digest {
+    /// Tony Hawk's Underground's.
+    Checksum(u32),
+    /// Battlefront's.
+    Hash(u32),
 }
 
 impl Entry {
     pub fn decoder(&self, track: usize) -> Result<Decoder<Section<File>>> {
         let open = || {
             let section = Section::new(File::open(&self.file)?, self.bytes.clone())?;
-            Decoder::with_track(section, track)
+            match &self.munged {
+                Some(coding) => Decoder::munged(section, coding),
+                None => Decoder::with_track(section, track),
+            }
         };
         open().map_err(|cause| Failure::reading(&self.source, cause))
     }
@@ -44,16 +60,22 @@ impl Entry {
 
 /// Lists a container, and adds every file that is part of it to `inputs`.
 pub fn open(path: &Path, inputs: &Inputs) -> Result<Entries> {
-    inputs.read(path)?;
+    if let Some((file, levels)) = split_levels(path).filter(|_| !path.exists()) {
+        return munged::entries(&file, &levels, inputs);
+    }
+    if is_munged(&mut inputs.read(path)?).unwrap_or(false) {
+        return munged::entries(path, &[], inputs);
+    }
     let not_yet = |kind| {
         let cause = format!("{kind} are not yet supported");
-        Err(Failure::reading(path, cause)
-            .with_help("`extract` reads `pcm.dat` with `pcm.wad`, and the tracks of a Bink file"))
+        Err(Failure::reading(path, cause).with_help(
+            "`extract` reads munged files, `pcm.dat` with `pcm.wad`, and the tracks of a Bink file",
+        ))
     };
     let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
     match extension.to_str() {
         Some("dat" | "wad") => thug::entries(path, inputs),
-        Some("bnk" | "lvl" | "str") => not_yet("Battlefront's munged files"),
+        Some("bnk" | "lvl" | "str") => munged::entries(path, &[], inputs),
         Some("sf2" | "sbk") => not_yet("SoundFonts"),
         _ => audio::entries(path),
     }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use clangor::FileSystem;
 use clangor_formats::thug::Index;
 
-use super::{Entries, Entry};
+use super::{Digest, Entries, Entry};
 use crate::console;
 use crate::failure::{Failure, Result};
 use crate::inputs::Inputs;
@@ -40,9 +40,10 @@ pub fn entries(path: &Path, inputs: &Inputs) -> Result<Entries> {
         Ok(Entry {
             source: format!("{}:{name}", wad.display()).into(),
             name,
-            checksum: Some(entry.checksum),
+            digest: Some(Digest::Checksum(entry.checksum)),
             file: wad.clone(),
             bytes: entry.bytes(),
+            munged: None,
         })
     };
     let records = records.chunks_exact(RECORD_BYTES).take(count);

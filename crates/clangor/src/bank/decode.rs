@@ -11,6 +11,7 @@ pub(crate) type FileDecoder = Box<dyn Decode>;
 pub(crate) trait Decode: Send {
     fn info(&self) -> &Info;
     fn warnings(&self) -> &[String];
+    fn position(&self) -> u64;
     fn seek(&mut self, frame: u64);
     fn read(&mut self, frames: usize, out: &mut Samples) -> Result<usize, Error>;
 }
@@ -22,6 +23,10 @@ impl Decode for Decoder<Box<dyn Reader>> {
 
     fn warnings(&self) -> &[String] {
         self.warnings()
+    }
+
+    fn position(&self) -> u64 {
+        self.position()
     }
 
     fn seek(&mut self, frame: u64) {
@@ -79,6 +84,10 @@ impl<R: Recipe + 'static> Decode for Derived<R> {
 
     fn warnings(&self) -> &[String] {
         &self.warnings
+    }
+
+    fn position(&self) -> u64 {
+        self.position
     }
 
     fn seek(&mut self, frame: u64) {

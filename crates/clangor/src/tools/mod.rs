@@ -22,9 +22,14 @@ use crate::{Bank, Diagnostic};
 
 /// A bank's definitions, and the problems that an engine would report in it.
 pub fn inspect(bank: &Bank) -> (Definitions, Vec<Diagnostic>) {
-    let mut resolved = bank.resolve("modern");
+    let mut resolved = bank.resolve(bank.profile());
     check_laws(&resolved.definitions.profiles, &mut resolved.diagnostics);
     (resolved.definitions, resolved.diagnostics)
+}
+
+/// Whether a `.req` or a munged file went into a bank.
+pub fn holds_battlefront_files(bank: &Bank) -> bool {
+    bank.holds_battlefront_files()
 }
 
 /// Problems in the audio files that no sound names, which an engine never opens.

@@ -98,11 +98,13 @@ fn file(clip: &Clip) -> &StreamFile {
 
 /// A streamed clip's samples, opened on one thread and read on another.
 fn streamed(clip: &Clip) -> Samples {
-    let opened: FileDecoder = std::thread::scope(|threads| {
+    let mut opened: FileDecoder = std::thread::scope(|threads| {
         let file = file(clip);
         threads.spawn(|| file.open().unwrap()).join().unwrap()
     });
-    opened.read_all().unwrap().samples
+    let mut samples = opened.info().empty_samples();
+    opened.read(usize::MAX, &mut samples).unwrap();
+    samples
 }
 
 fn sound_names(resolved: &Resolved) -> Vec<&str> {
