@@ -97,7 +97,8 @@ impl Plan {
             ..
         } = definitions;
         check_laws(&profiles, &mut diagnostics);
-        let profile = find_profile(&profiles, &settings.profile)?.clone();
+        let profile =
+            find_profile(&profiles, settings.profile.as_deref().unwrap_or(linked_as))?.clone();
         let rules = find_profile(&profiles, linked_as)?.rules;
         let law = find_law(&profile.law).unwrap_or(LAWS[0]).1(&profile);
         let (file_template, files) =

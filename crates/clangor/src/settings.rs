@@ -61,7 +61,7 @@ impl Simd {
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Settings {
-    pub(crate) profile: String,
+    pub(crate) profile: Option<String>,
     pub(crate) rate: u32,
     pub(crate) layout: Layout,
     pub(crate) seed: Option<u64>,
@@ -77,7 +77,7 @@ pub struct Settings {
 impl Default for Settings {
     fn default() -> Self {
         Self {
-            profile: "modern".into(),
+            profile: None,
             rate: 48_000,
             layout: Layout::Stereo,
             seed: None,
@@ -93,10 +93,11 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// The profile to mix by: `modern`, the default, or one that the bank defines.
+    /// The profile to mix by: `modern`, `battlefront`, or one that the bank defines. The default is
+    /// [the bank's own](crate::Bank::profile).
     pub fn profile(self, name: impl Into<String>) -> Self {
         Self {
-            profile: name.into(),
+            profile: Some(name.into()),
             ..self
         }
     }

@@ -133,7 +133,10 @@ impl Engine {
         is_offline: bool,
     ) -> Result<(Self, Renderer), Error> {
         let kernels = settings.check()?;
-        let linked_as = settings.profile.clone();
+        let linked_as = settings
+            .profile
+            .clone()
+            .unwrap_or_else(|| bank.profile().into());
         let (plan, diagnostics) =
             Plan::link(bank.resolve(&linked_as), &settings, &linked_as, None)?;
         let plan = Arc::new(plan);
@@ -198,7 +201,7 @@ impl Engine {
     /// # Errors
     /// If the new bank lacks the profile in use. Nothing is changed.
     pub fn set_bank(&mut self, bank: Bank) -> Result<(), Error> {
-        let profile = self.settings.profile.clone();
+        let profile = self.plan.profile.name.text().to_owned();
         self.relink(bank, &profile, &profile)?;
         self.linked_as = profile;
         Ok(())
