@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use crate::input::{Input, Window};
 use crate::stream::{Opened, Stream};
-use crate::{Audio, Error, Info, RawFormat, Samples, container, munged, raw};
+use crate::{Audio, Error, Info, RawFormat, Samples, container, munged, raw, soundfont};
 
 /// Decodes a whole file, which is recognised by its content.
 ///
@@ -78,6 +78,15 @@ impl<R: Read + Seek> Decoder<R> {
     /// be read.
     pub fn munged(source: R, coding: &munged::Coding) -> Result<Self, Error> {
         Self::open(source, |input, _| munged::open(input, coding))
+    }
+
+    /// Opens one sample of the SoundFont that is the whole of `source`.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the source cannot be read.
+    pub fn soundfont(source: R, sample: &soundfont::Excerpt) -> Result<Self, Error> {
+        Self::open(source, |_, _| Ok(sample.open()))
     }
 
     fn open(

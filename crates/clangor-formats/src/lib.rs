@@ -16,6 +16,7 @@
 //! | `packets`, `seek_index` | Exact seeking for codecs that carry state |
 //! | `input`, `bits` | Buffered bytes, and bit fields |
 //! | [`munged`] | Star Wars Battlefront's levels, banks, streams and configs |
+//! | [`soundfont`] | SoundFont 1 and 2 banks |
 //! | [`thug`] | Tony Hawk's Underground's checksums and archive index |
 //! | `section` | [`Section`]: part of a file, as a file of its own |
 //! | `audio` | [`Audio`], [`Samples`] and [`Info`]: what decoding gives |
@@ -50,6 +51,7 @@ mod packets;
 mod raw;
 mod section;
 mod seek_index;
+pub mod soundfont;
 mod stream;
 mod tags;
 pub mod thug;

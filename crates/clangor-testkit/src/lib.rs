@@ -6,6 +6,7 @@
 //! | `random` | A seeded generator |
 //! | `pulse` | A private PulseAudio server, and a recorder of what it plays (Linux only) |
 //! | `signal` | Tones, and measurements of level, pitch, steps and distortion |
+//! | `soundfont` | SoundFont banks of either version |
 //! | `wav` | WAV files, written without the product's own writer |
 //! | `wait` | [`wait_until`] and [`wait_for`], which tests use in place of fixed sleeps |
 
@@ -14,6 +15,7 @@ pub mod bink;
 pub mod pulse;
 mod random;
 mod signal;
+pub mod soundfont;
 mod wait;
 mod wav;
 
