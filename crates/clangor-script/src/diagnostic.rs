@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
 use crate::Span;
 
@@ -135,13 +135,13 @@ impl Diagnostic {
         let label = guess.or_else(|| report.label.clone());
         let mut group = Group::with_title(level.primary_title(&report.message));
         group = match &report.place {
-            Place::Text(span) => quote(group, span, AnnotationKind::Primary, label),
+            Place::Text(span) => group.element(excerpt(span, AnnotationKind::Primary, label)),
             Place::File(path) => group
                 .element(Origin::path(path.to_string_lossy()))
                 .elements(label.map(|label| Level::HELP.message(printable(&label)))),
         };
         if let Some((span, label)) = &report.related {
-            group = quote(group, span, AnnotationKind::Context, Some(label.clone()));
+            group = group.element(excerpt(span, AnnotationKind::Context, Some(label.clone())));
         }
         let note = report
             .note
@@ -151,7 +151,9 @@ impl Diagnostic {
             .help
             .iter()
             .map(|help| Level::HELP.message(printable(help)));
-        renderer.render(&[group.elements(note.chain(help))])
+        let shown = renderer.render(&[group.elements(note.chain(help))]);
+        let related = report.related.iter().map(|(span, _)| span);
+        with_true_columns(shown, self.span().into_iter().chain(related))
     }
 }
 
@@ -222,28 +224,34 @@ impl fmt::Display for Diagnostic {
     }
 }
 
-fn quote<'a>(
-    group: Group<'a>,
-    span: &'a Span,
+fn excerpt(
+    span: &Span,
     kind: AnnotationKind,
     label: Option<String>,
-) -> Group<'a> {
-    let excerpt = span.excerpt();
-    let path = span.path().to_string_lossy();
-    let snippet = Snippet::source(excerpt.text)
+) -> Snippet<'_, Annotation<'_>> {
+    let (text, covered) = span.excerpt();
+    Snippet::source(text)
         .line_start(span.line())
-        .annotation(
-            kind.span(excerpt.covered)
-                .label(label.as_deref().map(printable)),
+        .path(span.path().to_string_lossy())
+        .annotation(kind.span(covered).label(label.as_deref().map(printable)))
+}
+
+/// The renderer counts each column from the start of its excerpt, which may be far along its line.
+fn with_true_columns<'a>(mut shown: String, spans: impl Iterator<Item = &'a Span>) -> String {
+    let mut done = 0;
+    for span in spans {
+        let (text, covered) = span.excerpt();
+        let place = |column| format!(":{}:{column}\n", span.line());
+        let (counted, real) = (
+            place(text[..covered.start].chars().count() + 1),
+            place(span.column()),
         );
-    if excerpt.starts_line {
-        return group.element(snippet.path(path));
+        if let Some(at) = shown[done..].find(&counted).map(|at| done + at) {
+            shown.replace_range(at..at + counted.len(), &real);
+            done = at + real.len();
+        }
     }
-    // The renderer would count the column from the start of the excerpt.
-    let origin = Origin::path(path)
-        .line(span.line())
-        .char_column(span.column());
-    group.element(origin).element(snippet)
+    shown
 }
 
 /// The renderer passes labels and closing lines through as they are, and they may quote a file.

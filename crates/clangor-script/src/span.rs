@@ -34,14 +34,6 @@ fn characters(bytes: &[u8]) -> usize {
     bytes.iter().filter(is_first_byte).count()
 }
 
-/// A span's first line, or the part of a very long one that is near it.
-pub(crate) struct Excerpt<'a> {
-    pub text: &'a str,
-    /// The bytes of `text` that the span covers.
-    pub covered: Range<usize>,
-    pub starts_line: bool,
-}
-
 /// A stretch of one file's text. It keeps that text alive, so it can always be quoted.
 #[derive(Clone)]
 pub struct Span {
@@ -121,7 +113,8 @@ impl Span {
         self.at(self.range.start..self.source.text.len())
     }
 
-    pub(crate) fn excerpt(&self) -> Excerpt<'_> {
+    /// The span's first line, or the near part of a very long one, and the bytes of it that it covers.
+    pub(crate) fn excerpt(&self) -> (&str, Range<usize>) {
         let text = &self.source.text;
         let next = self.source.line_starts.get(self.line());
         let line_end = next.map_or(text.len(), |next| next - 1);
@@ -138,11 +131,7 @@ impl Span {
         );
         let last = boundary(self.range.end.min(self.range.start + REACH).min(line_end));
         let end = boundary((last + REACH).min(line_end));
-        Excerpt {
-            text: &text[start..end],
-            covered: self.range.start - start..last - start,
-            starts_line: start == self.line_start(),
-        }
+        (&text[start..end], self.range.start - start..last - start)
     }
 
     fn line_start(&self) -> usize {

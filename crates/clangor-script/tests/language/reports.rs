@@ -81,3 +81,13 @@ fn diagnostics_on_one_enormous_line_print_quickly_and_keep_their_columns() {
         "{last}"
     );
 }
+
+#[test]
+fn both_excerpts_of_a_long_line_keep_their_columns() {
+    let gap = " ".repeat(1000);
+    let loaded = load(format!(
+        "{gap}Bus() {{ Name(\"a\"); }}{gap}Bus() {{ Name(\"a\"); }}"
+    ));
+    assert!(loaded.diagnostics[0].coloured().contains("0.snd:1:2034"));
+    loaded.shows(0, &["--> 0.snd:1:2034\n", "::: 0.snd:1:1014\n"]);
+}
