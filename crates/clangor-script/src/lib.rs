@@ -17,6 +17,8 @@
 //! | `sound_kind` | The kinds that can be played, and the prefixes that choose one |
 //! | `listing` | Any object as plain data |
 //! | `sample_list` | Sample lists and stream lists |
+//! | `req` | `.req` files, which give levels their contents and order |
+//! | `munged`, `names` | Munged configs back to text, and hashes back to names |
 
 mod arguments;
 mod check;
@@ -24,8 +26,11 @@ mod config;
 mod diagnostic;
 mod encoding;
 mod listing;
+mod munged;
+mod names;
 mod platform;
 mod repeats;
+mod req;
 mod resolve;
 mod rules;
 mod sample_list;
@@ -40,7 +45,10 @@ mod tally;
 pub use config::Config;
 pub use diagnostic::{Diagnostic, Severity};
 pub use listing::Data;
+pub use munged::MungedText;
+pub use names::Names;
 pub use platform::{Platform, UnknownPlatform};
+pub use req::{Required, read_req};
 pub use resolve::{
     Action, Adjustment, Boundary, Bus, BusControl, Compression, Cone, Cue, Cycle, Definitions,
     Ducking, Falloff, Foley, Graph, Group, Interpolation, Language, Limit, Mapping, Marker, Object,
@@ -48,7 +56,9 @@ pub use resolve::{
     Snapshot, Sound, Space, Stage, Steal, Surface, Target, Tempo, Value, resolve, rules_of,
 };
 pub use rules::Rules;
-pub use sample_list::{ListEntry, has_audio_extension, read_sample_list, unplayed_resampling};
+pub use sample_list::{
+    ListEntry, has_audio_extension, read_quad_list, read_sample_list, unplayed_resampling,
+};
 pub use schema::reference_tables;
 pub use sound_kind::{SoundKind, split_kind};
 pub use span::Span;
