@@ -1,8 +1,7 @@
 //! The two sets of loader rules. The rest of the crate asks what a rule is, never whose it is.
 
 use crate::SoundKind::{self, Layered, Music, Parameterized, Playlist, Sound, Stream, Switch};
-use crate::schema::{FOLEY, FOLEY_GROUP, Kind, Origin, SPACE};
-use crate::{Symbol, hash};
+use crate::schema::{Kind, Origin};
 
 /// How configs become definitions: the values of a profile's `Loader`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -73,10 +72,9 @@ impl Rules {
         self == Self::Modern
     }
 
-    /// Whether the last object of this kind and name is used, and not the first.
-    pub(crate) fn prefers_last(self, kind: &Kind, name: &Symbol) -> bool {
-        let is_default_space = kind.is(&SPACE) && name.hash() == hash("Default");
-        kind.is(&FOLEY) || kind.is(&FOLEY_GROUP) || (self == Self::Battlefront && is_default_space)
+    /// Whether sounds that inherit one list also share its place in the cycle, and its entries' rests.
+    pub fn shares_lists(self) -> bool {
+        self == Self::Battlefront
     }
 
     /// The kinds that a layer's name can stand for when it has no prefix, in order. A layered

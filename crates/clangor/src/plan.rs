@@ -20,6 +20,8 @@ use crate::{Error, Interpolation, Layout, Settings};
 /// switching profile makes a new one.
 pub(crate) struct Plan {
     pub sounds: Vec<Sound>,
+    /// For each sound, the one that keeps the place in its list.
+    pub list_keepers: Vec<usize>,
     /// Parents come before their children.
     pub buses: Vec<script::Bus>,
     /// One for each bus. They are the only part that changes.
@@ -104,6 +106,7 @@ impl Plan {
         let (file_template, files) =
             bare.map_or_else(Default::default, |bare| (bare.template, bare.by_checksum));
         let plan = Self {
+            list_keepers: list_keepers(&sounds, rules),
             sound_indices: index_sounds(&sounds, rules),
             foley,
             regions,
@@ -210,6 +213,20 @@ fn index_sounds(
         }
     }
     indices
+}
+
+fn list_keepers(sounds: &[Sound], rules: script::Rules) -> Vec<usize> {
+    let mut firsts = BTreeMap::new();
+    let keeper = |(index, sound): (usize, &Sound)| {
+        let is_shared =
+            rules.shares_lists() && sound.kind != SoundKind::Playlist && !sound.samples.is_empty();
+        if is_shared {
+            *firsts.entry(sound.samples.as_ptr()).or_insert(index)
+        } else {
+            index
+        }
+    };
+    sounds.iter().enumerate().map(keeper).collect()
 }
 
 fn link_sources<K: Ord>(

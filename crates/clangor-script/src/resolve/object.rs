@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::order::Place;
 use crate::check::{Declaration, Setting};
-use crate::schema::{Fallback, Kind};
+use crate::schema::{FOLEY, FOLEY_GROUP, Fallback, Kind};
 use crate::{Data, Diagnostic, Rules, Span, Symbol, Tally, listing};
 
 /// The settings of one property that are in force: one, or more if it repeats. Heirs share them.
@@ -60,7 +60,7 @@ impl Object {
 
     /// Whether it takes its name from an earlier object, and does not give way to that.
     pub(super) fn displaces(&self) -> bool {
-        self.rules.prefers_last(self.kind, &self.name)
+        self.kind.is(&FOLEY) || self.kind.is(&FOLEY_GROUP)
     }
 
     /// Whether its text has this property, even if to no effect.

@@ -22,11 +22,11 @@ pub(super) fn inherit(project: &mut Project, child: usize, parent: usize) {
         .iter()
         .take_while(|setting| !Arc::ptr_eq(setting, line));
     let mut own = heir.own.clone();
-    let mut problems = Vec::new();
+    let (mut problems, mut losses) = (Vec::new(), Vec::new());
     for setting in above.filter(|setting| is_overwritten(setting)) {
         if let Some(index) = own.iter().position(|uses| Arc::ptr_eq(&uses[0], setting)) {
             own.remove(index);
-            problems.extend(lost(setting, line, source));
+            losses.extend(lost(setting, line, source));
         }
     }
 
@@ -54,6 +54,8 @@ pub(super) fn inherit(project: &mut Project, child: usize, parent: usize) {
 
     let heir = &mut project.objects[child];
     (heir.own, heir.inherited) = (own, inherited);
+    // These are not held against the sound, which can still be heard as the game would play it.
+    project.diagnostics.extend(losses);
     for problem in problems {
         project.report([child], problem);
     }

@@ -76,15 +76,6 @@ fn every_kind_of_reference_needs_the_order_and_one_error_names_them_all() {
 }
 
 #[test]
-fn a_level_replaces_the_default_space() {
-    let files =
-        [0.25, 0.5].map(|gain| format!(r#"Space() {{ Name("Default"); DirectGain({gain}); }}"#));
-    let loaded = load_in_order(&[&files[0], &files[1]], &[&[0, 1]]).clean();
-    assert_eq!(loaded.definitions.spaces[0].direct_gain, 0.5);
-    assert_eq!(loaded.definitions.objects().count(), 1);
-}
-
-#[test]
 fn a_duplicate_is_checked_since_another_level_may_load_it_alone() {
     let other = r#"Sound() { Name("base"); Bus("nowhere"); }"#;
     load_in_order(&[BASE, other], &[&[0], &[1]]).reports(&[

@@ -102,6 +102,7 @@ impl Director {
             self.close_stream(index);
             return self.furnish(index).map(|()| None);
         }
+        let list = &self.choices.0[self.plan.list_keepers[instance.sound]];
         let has_tempo = sound.tempo.is_some();
 
         let mut entry = |place: usize| {
@@ -135,7 +136,7 @@ impl Director {
                     Err(Reason::MissingSample)
                 };
             }
-            _ => entry(*casting.picked.insert(memory.picks(sound, roll)?))?.clone(),
+            _ => entry(*casting.picked.insert(list.picks(sound, roll)?))?.clone(),
         };
         if instance.sample == 0 {
             instance.entry_gain = 1.0;

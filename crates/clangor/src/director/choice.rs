@@ -97,21 +97,18 @@ impl Memory {
             .ok_or(Reason::SampleInterval)
     }
 
-    /// Notes a play, and the entry that it got as far as picking. One that fails its roll for
-    /// probability still uses up the interval.
-    pub fn note(&mut self, sound: &Sound, roll: Roll, picked: Option<usize>) {
+    /// A play that fails its roll for probability still uses up the interval.
+    pub fn note_play(&mut self, sound: &Sound, roll: Roll) {
         if roll.frame >= self.ready {
             self.ready = roll.after(Draw::Interval, sound.play_interval, sound.play_interval_dev);
         }
-        if let Some(index) = picked {
-            let SampleChoice {
-                interval,
-                interval_dev,
-                ..
-            } = sound.samples[index];
-            self.entries[index].ready = roll.after(Draw::EntryInterval, interval, interval_dev);
-            self.last = picked;
-        }
+    }
+
+    pub fn note_pick(&mut self, sound: &Sound, roll: Roll, picked: usize) {
+        let entry = &sound.samples[picked];
+        self.entries[picked].ready =
+            roll.after(Draw::EntryInterval, entry.interval, entry.interval_dev);
+        self.last = Some(picked);
     }
 
     /// Takes over from the same sound in the previous plan, given each old entry's place in this one.

@@ -115,11 +115,12 @@ impl Director {
                 rate: self.rate,
                 dice: instance.dice,
             };
-            self.choices.0[instance.sound].note(
-                &self.plan.sounds[instance.sound],
-                roll,
-                casting.picked,
-            );
+            let sound = &self.plan.sounds[instance.sound];
+            self.choices.0[instance.sound].note_play(sound, roll);
+            if let Some(picked) = casting.picked {
+                self.choices.0[self.plan.list_keepers[instance.sound]]
+                    .note_pick(sound, roll, picked);
+            }
         }
         let admitted = prepared.and_then(|prepared| {
             if prepared.delay == Some(Reason::StreamFailed) {

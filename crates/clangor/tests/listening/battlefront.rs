@@ -284,6 +284,20 @@ fn a_name_means_the_sound_before_the_layered_one_and_still_does_after_a_switch_o
 }
 
 #[test]
+fn sounds_that_inherit_one_list_share_their_place_in_it() {
+    let text = r#"Sound() { Name("parent"); CyclePlayback(2); SampleList() { Sample("a", 1); Sample("b", 1); } }
+        Sound() { Name("child"); Inherit("parent"); }"#;
+    for (mut rig, heard) in [
+        (rig(text), [true, true, false]),
+        (Rig::new(text), [true, false, false]),
+    ] {
+        rig.audio.play("parent");
+        rig.audio.play("child");
+        assert_eq!(tones(rig.run(0.2).mix().left), heard);
+    }
+}
+
+#[test]
 fn foley_is_found_by_surface_class_and_event() {
     let text = ["a", "b", "c"].map(|tone| sound(tone, tone, "")).concat()
         + r#"FoleyFXSoldier() { Name("droid_mud"); Class("droid"); Jump("a"); Land("b"); }
