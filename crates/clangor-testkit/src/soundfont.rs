@@ -46,6 +46,8 @@ pub struct SampleRecord {
 pub struct BankFile {
     /// Major and minor. Version 1 is written without padding, as many real banks are.
     pub version: (u16, u16),
+    /// The body of `INAM`.
+    pub name: String,
     /// The bank, program and zones of each preset.
     pub presets: Vec<(u16, u16, Vec<ZoneRecord>)>,
     /// The zones of each instrument.
@@ -59,10 +61,11 @@ pub struct BankFile {
 }
 
 impl BankFile {
-    /// An empty bank of version 1.0 or 2.04.
+    /// An empty bank of version 1.0 or 2.04, whose name is of odd size.
     pub fn new(major: u16) -> Self {
         Self {
             version: (major, if major == 1 { 0 } else { 4 }),
+            name: "Test\0".to_owned(),
             ..Self::default()
         }
     }
@@ -118,7 +121,7 @@ impl BankFile {
         };
         let info = [
             chunk("ifil", &words(&[self.version.0, self.version.1])),
-            chunk("INAM", b"Test\0"),
+            chunk("INAM", self.name.as_bytes()),
         ];
 
         let mut audio = Vec::new();

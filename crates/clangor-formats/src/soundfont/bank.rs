@@ -106,7 +106,8 @@ impl Bank {
 
     /// For each sample, what reads it by itself, or `None` if it is not in the file.
     ///
-    /// Its loop is that of the first zone to loop it. If no zone plays it at all, it has its header's.
+    /// Its loop is that of the first zone to loop it. If no zone plays it at all, it has its
+    /// header's, provided that lies within it.
     pub fn excerpts(&self) -> Vec<Option<Excerpt>> {
         let mut loops: Vec<Option<Option<Range<u32>>>> = vec![None; self.samples.len()];
         for zone in self.presets.iter().flat_map(|preset| &preset.zones) {

@@ -101,7 +101,10 @@ fn compare(file: &[u8]) -> Bank {
 fn generated_banks_of_both_versions_agree() {
     for major in [1, 2] {
         let instrument = zone(&[(KEYS, range(3, 90)), (52, -9)]);
-        compare(&BankFile::of_one_zone(major, zone(&[(48, 100)]), instrument).bytes());
+        let mut file = BankFile::of_one_zone(major, zone(&[(48, 100)]), instrument);
+        // `sf2text` cannot read the padding after an odd chunk.
+        file.name = "Even\0\0".to_owned();
+        assert_eq!(compare(&file.bytes()).name, "Even");
     }
 }
 
