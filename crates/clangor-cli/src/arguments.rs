@@ -62,7 +62,7 @@ pub enum Command {
     Play(Play),
     /// Decodes an audio file to WAV, at its own rate and with its own channels and loop
     Convert(Convert),
-    /// Writes each sound in an archive or a munged file, or each track of a Bink file, as a WAV file
+    /// Writes each sound in an archive, a munged file or a SoundFont, or each track of a Bink file, as a WAV file
     Extract(Extract),
 }
 
@@ -133,7 +133,7 @@ pub struct Convert {
 
 #[derive(Args)]
 pub struct Extract {
-    /// A munged .lvl, .bnk or .str, either half of an archive such as pcm.dat and pcm.wad, or a Bink file
+    /// A munged .lvl, .bnk or .str, either half of an archive such as pcm.dat and pcm.wad, an .sf2 or .sbk, or a Bink file
     pub file: PathBuf,
     /// The folder to write to, which is made if need be
     #[arg(short, long, value_name = "DIR")]

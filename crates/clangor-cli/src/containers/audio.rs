@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Entries, Entry};
+use super::{Entries, Entry, Storage};
 use crate::failure::Result;
 
 pub fn entries(path: &Path) -> Result<Entries> {
@@ -12,7 +12,7 @@ pub fn entries(path: &Path) -> Result<Entries> {
         source: path.to_owned(),
         file: path.to_owned(),
         bytes: 0..u64::MAX,
-        munged: None,
+        storage: Storage::File,
     };
     // What is not audio at all is refused before any folder is made.
     entry.decoder(0)?;

@@ -4,10 +4,12 @@
 //! |---|---|
 //! | `thug` | Tony Hawk's Underground's `pcm.dat` and `pcm.wad` |
 //! | `munged` | Battlefront's `.lvl`, `.bnk` and `.str` |
+//! | `soundfont` | The samples of an `.sf2` or `.sbk` |
 //! | `audio` | One audio file, which may have several tracks |
 
 mod audio;
 mod munged;
+mod soundfont;
 mod thug;
 
 use std::fs::File;
@@ -15,6 +17,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use clangor_formats::munged::{Coding, is_munged, split_levels};
+use clangor_formats::soundfont::{Excerpt, is_soundfont};
 use clangor_formats::{Decoder, Section};
 
 use crate::failure::{Failure, Result};
@@ -33,7 +36,17 @@ pub struct Entry {
     pub source: PathBuf,
     file: PathBuf,
     bytes: Range<u64>,
-    munged: Option<Coding>,
+    storage: Storage,
+}
+
+/// What an entry's bytes are.
+enum Storage {
+    /// An audio file.
+    File,
+    /// Audio with no header, from a munged bank.
+    Munged(Coding),
+    /// A whole SoundFont, of which the entry is this sample.
+    SoundFont(Excerpt),
 }
 
 /// A number that a game keeps in place of a name.
@@ -49,9 +62,10 @@ impl Entry {
     pub fn decoder(&self, track: usize) -> Result<Decoder<Section<File>>> {
         let open = || {
             let section = Section::new(File::open(&self.file)?, self.bytes.clone())?;
-            match &self.munged {
-                Some(coding) => Decoder::munged(section, coding),
-                None => Decoder::with_track(section, track),
+            match &self.storage {
+                Storage::File => Decoder::with_track(section, track),
+                Storage::Munged(coding) => Decoder::munged(section, coding),
+                Storage::SoundFont(sample) => Decoder::soundfont(section, sample),
             }
         };
         open().map_err(|cause| Failure::reading(&self.source, cause))
@@ -66,17 +80,14 @@ pub fn open(path: &Path, inputs: &Inputs) -> Result<Entries> {
     if is_munged(&mut inputs.read(path)?).unwrap_or(false) {
         return munged::entries(path, &[], inputs);
     }
-    let not_yet = |kind| {
-        let cause = format!("{kind} are not yet supported");
-        Err(Failure::reading(path, cause).with_help(
-            "`extract` reads munged files, `pcm.dat` with `pcm.wad`, and the tracks of a Bink file",
-        ))
-    };
+    if is_soundfont(&mut inputs.read(path)?).unwrap_or(false) {
+        return soundfont::entries(path, inputs);
+    }
     let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
     match extension.to_str() {
         Some("dat" | "wad") => thug::entries(path, inputs),
         Some("bnk" | "lvl" | "str") => munged::entries(path, &[], inputs),
-        Some("sf2" | "sbk") => not_yet("SoundFonts"),
+        Some("sf2" | "sbk") => soundfont::entries(path, inputs),
         _ => audio::entries(path),
     }
 }

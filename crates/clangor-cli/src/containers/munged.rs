@@ -10,7 +10,7 @@ use clangor_formats::Section;
 use clangor_formats::munged::{self, BankKind, COMMON_BANK, Contents, Part};
 use clangor_script::hash;
 
-use super::{Digest, Entries, Entry};
+use super::{Digest, Entries, Entry, Storage};
 use crate::console::{self, counted};
 use crate::failure::{Failure, Result};
 use crate::inputs::Inputs;
@@ -96,13 +96,11 @@ impl Found {
             digest: Some(Digest::Hash(entry.name)),
             file: path.to_owned(),
             bytes: entry.bytes,
-            munged: Some(entry.coding),
+            storage: Storage::Munged(entry.coding),
         };
         let first = *self.by_name.entry(entry.name).or_insert(self.entries.len());
         let is_copy = |first: &Entry| {
-            first
-                .munged
-                .is_some_and(|coding| coding.is_like(&entry.coding))
+            matches!(first.storage, Storage::Munged(coding) if coding.is_like(&entry.coding))
                 && have_same_bytes(first, &new).unwrap_or(false)
         };
         if !self

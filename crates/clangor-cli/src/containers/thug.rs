@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use clangor::FileSystem;
 use clangor_formats::thug::Index;
 
-use super::{Digest, Entries, Entry};
+use super::{Digest, Entries, Entry, Storage};
 use crate::console;
 use crate::failure::{Failure, Result};
 use crate::inputs::Inputs;
@@ -43,7 +43,7 @@ pub fn entries(path: &Path, inputs: &Inputs) -> Result<Entries> {
             digest: Some(Digest::Checksum(entry.checksum)),
             file: wad.clone(),
             bytes: entry.bytes(),
-            munged: None,
+            storage: Storage::File,
         })
     };
     let records = records.chunks_exact(RECORD_BYTES).take(count);

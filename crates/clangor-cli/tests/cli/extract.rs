@@ -191,7 +191,7 @@ fn a_bink_file_gives_each_track_by_itself_or_from_an_archive() {
 fn what_cannot_be_extracted_says_why_and_makes_no_folder() {
     let desk = Desk::new();
     let munged = ["a.bnk", "a.LVL", "a.str"].map(|name| (name, "munged files are not yet"));
-    let fonts = ["a.sf2", "a.sbk"].map(|name| (name, "SoundFonts are not yet"));
+    let fonts = ["a.sf2", "a.sbk"].map(|name| (name, "not a SoundFont"));
     let others = [
         ("a.dat", "no `a.wad`"),
         ("b.wad", "no `b.dat`"),

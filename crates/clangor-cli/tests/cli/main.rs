@@ -12,6 +12,7 @@
 //! | `kinds` | Layered and parameterized sounds and switches, and how every kind is listed |
 //! | `languages` | `--language` |
 //! | `convert`, `extract` | Those commands |
+//! | `soundfont` | `extract` on SoundFonts |
 //! | `errors` | Which problems stop a render, and why a sound is silent |
 //! | `output` | Files that appear whole or not at all |
 //! | `demo` | `demo -o` and `init` |
@@ -36,6 +37,7 @@ mod output;
 #[cfg(target_os = "linux")]
 mod real_game;
 mod render;
+mod soundfont;
 mod streams;
 mod survey;
 mod tutorial;

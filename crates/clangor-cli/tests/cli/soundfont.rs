@@ -1,0 +1,49 @@
+use clangor_formats::{Samples, decode};
+use clangor_testkit::soundfont::{BankFile, zone};
+
+use crate::desk::Desk;
+
+/// A looped ramp, and a sample with no name that plays once.
+fn bank(major: u16) -> BankFile {
+    let mut file = BankFile::of_one_zone(major, zone(&[]), zone(&[(54, 1)]));
+    file.add_sample("", &[5, -5, 9], [0, 2]);
+    file.instruments[0].push(zone(&[(53, 1)]));
+    file
+}
+
+#[test]
+fn samples_are_written_with_their_rates_and_loops() {
+    // The version is known from the content, whatever the file is called.
+    for (major, name, rate, region) in [
+        (2, "a.sbk", 22_050, 200..800),
+        (1, "a.bin", 44_100, 201..802),
+    ] {
+        let desk = Desk::new();
+        desk.write(name, bank(major).bytes());
+        desk.run(&format!("extract {name} -o out"), 0);
+        assert_eq!(desk.names_in("out"), ["ramp.wav", "sample1.wav"]);
+        let ramp = decode(&desk.read("out/ramp.wav")).unwrap();
+        assert_eq!((ramp.rate, ramp.loop_region), (rate, Some(region)));
+        assert_eq!(ramp.samples, Samples::I16((0..1000).collect()));
+        let once = decode(&desk.read("out/sample1.wav")).unwrap();
+        assert_eq!(
+            (once.samples, once.loop_region),
+            (Samples::I16(vec![5, -5, 9]), None)
+        );
+    }
+}
+
+#[test]
+fn a_sample_in_the_rom_is_a_warning_and_a_damaged_one_an_error() {
+    let (desk, mut file) = (Desk::new(), bank(2));
+    file.add_sample("piano", &[0; 9], [0, 0]).kind = 0x8001;
+    desk.write("a.sf2", file.bytes());
+    desk.run("extract a.sf2 -o out", 0)
+        .mentions(&["1 sample", "ROM"]);
+
+    file.samples[0].addresses[1] = 1 << 30;
+    desk.write("a.sf2", file.bytes());
+    desk.run("extract a.sf2 -o rest", 1)
+        .mentions(&["a.sf2:ramp", "`shdr`, at byte"]);
+    assert_eq!(desk.names_in("rest"), ["sample1.wav"]);
+}
