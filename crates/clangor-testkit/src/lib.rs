@@ -3,6 +3,7 @@
 //! | Module | Job |
 //! |---|---|
 //! | `bink` | Bink files of random but legal sound |
+//! | `munged` | Battlefront's munged levels, banks, streams and configs |
 //! | `random` | A seeded generator |
 //! | `pulse` | A private PulseAudio server, and a recorder of what it plays (Linux only) |
 //! | `signal` | Tones, and measurements of level, pitch, steps and distortion |
@@ -10,6 +11,7 @@
 //! | `wait` | [`wait_until`] and [`wait_for`], which tests use in place of fixed sleeps |
 
 pub mod bink;
+pub mod munged;
 #[cfg(target_os = "linux")]
 pub mod pulse;
 mod random;

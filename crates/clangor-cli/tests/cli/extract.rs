@@ -190,7 +190,7 @@ fn a_bink_file_gives_each_track_by_itself_or_from_an_archive() {
 #[test]
 fn what_cannot_be_extracted_says_why_and_makes_no_folder() {
     let desk = Desk::new();
-    let munged = ["a.bnk", "a.LVL", "a.str"].map(|name| (name, "munged files are not yet"));
+    let munged = ["a.bnk", "a.LVL", "a.str"].map(|name| (name, "not a munged file"));
     let fonts = ["a.sf2", "a.sbk"].map(|name| (name, "SoundFonts are not yet"));
     let others = [
         ("a.dat", "no `a.wad`"),

@@ -12,6 +12,7 @@
 //! | `kinds` | Layered and parameterized sounds and switches, and how every kind is listed |
 //! | `languages` | `--language` |
 //! | `convert`, `extract` | Those commands |
+//! | `munged` | Battlefront's munged files and `.req`s |
 //! | `errors` | Which problems stop a render, and why a sound is silent |
 //! | `output` | Files that appear whole or not at all |
 //! | `demo` | `demo -o` and `init` |
@@ -31,6 +32,7 @@ mod languages;
 mod layouts;
 #[cfg(target_os = "linux")]
 mod live;
+mod munged;
 #[cfg(unix)]
 mod output;
 #[cfg(target_os = "linux")]

@@ -2,7 +2,7 @@
 //!
 //! | Module | Job |
 //! |---|---|
-//! | `wav`, `bink`, `vag`, `raw`, `thug` | Each of those |
+//! | `wav`, `bink`, `vag`, `raw`, `thug`, `munged` | Each of those |
 //! | `every_codec` | The tests that need all four optional codecs |
 //! | `missing` | Builds that leave a codec out |
 //! | `riff`, `bik`, `pages` | Build and alter files, for the above |
@@ -34,6 +34,7 @@ mod every_codec;
     feature = "vorbis"
 )))]
 mod missing;
+mod munged;
 mod pages;
 mod raw;
 mod reference;

@@ -4,6 +4,7 @@ mod any_input;
 mod checking;
 mod controls;
 mod doubts;
+mod levels;
 mod lists;
 mod manual;
 mod mixing;

@@ -106,7 +106,7 @@ impl Missing {
             let shortage = match (subject, &first.stream, &first.cause) {
                 (Subject::UnknownStream(_), Some(stream), _) => {
                     names = vec![stream];
-                    Shortage::Names(config(stream), "stream")
+                    Shortage::Streams
                 }
                 (.., Cause::Absent(entry)) => Shortage::Files(folder_of(entry)),
                 (.., Cause::Unplayable(_, cause)) => Shortage::Unplayable(cause.clone()),

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use clangor_formats::Error;
 use clangor_formats::munged::{self, Bank, BankKind, COMMON_BANK, Contents, Part, Step};
-use clangor_script::{Config, Diagnostic, MungedText, Names, Tally, hash, nearest};
+use clangor_script::{Config, Diagnostic, MungedText, Names, Required, Tally, hash, nearest};
 
 use super::audio_file::AudioFile;
 use super::catalogue::Scope;
@@ -15,6 +15,7 @@ use super::finder::base_name;
 use super::names_in_brief;
 use super::place::{Identity, Place};
 use super::reading::Reading;
+use super::role::Role;
 
 /// What munged files have given so far.
 #[derive(Default)]
@@ -84,8 +85,9 @@ impl Reading {
                 }
             }
         }
-        // One config by itself, as in a `.config` file, says nothing about order.
-        for level in by_level.groups().filter(|level| level.len() > 1) {
+        // A `.config` file says nothing about order.
+        let is_level = Role::of_name(path) != Some(Role::Munged(Required::Config));
+        for level in by_level.groups().filter(|_| is_level) {
             let indices = level.iter().map(|(_, index)| *index).collect();
             self.munged.levels.push((level[0].0, indices));
         }

@@ -12,6 +12,9 @@ use super::names_in_brief;
 
 /// Up to this many errors of one kind in one place are shown one by one.
 const MOST_APART: usize = 10;
+/// With more errors than this in all, fewer are: enough that a slip in a new folder stands out.
+const FLOOD: usize = 50;
+const MOST_APART_IN_FLOOD: usize = 2;
 
 /// What errors must share to be gathered.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -22,6 +25,8 @@ pub(super) enum Shortage {
     Templates,
     /// Configs in this folder name things of this kind that nothing has.
     Names(PathBuf, &'static str),
+    /// No list, archive or folder has the streams' names.
+    Streams,
     /// Audio cannot be loaded, for this reason.
     Unplayable(String),
 }
@@ -48,10 +53,10 @@ pub(super) fn gather(
     }
     let mut errors = Vec::new();
     for group in groups.groups() {
-        let most = if group[0].shortage == Shortage::Templates {
-            1
-        } else {
-            MOST_APART
+        let most = match group[0].shortage {
+            Shortage::Templates => 1,
+            Shortage::Names(..) if lacks.len() > FLOOD => MOST_APART_IN_FLOOD,
+            _ => MOST_APART,
         };
         match group.len() > most {
             true => errors.push(summary(group, catalogue)),
@@ -109,6 +114,10 @@ fn summary(group: &[&Lack], catalogue: &Catalogue) -> Diagnostic {
                 "the configs in `{folder}` name {count} {noun}s that are nowhere in the project: {names}"
             ))
         }
+        Shortage::Streams => error(format!(
+            "{count} streams have no list, archive or folder of audio: {names}"
+        ))
+        .with_help("add the `.req` or `.lvl` that has them, such as the game's `global.lvl`"),
         Shortage::Unplayable(cause) => {
             error(format!("cannot load the audio of {count} names: {cause}"))
                 .with_help(format!("they are {names}"))

@@ -40,7 +40,7 @@ fn a_file_named_by_checksum_answers_to_the_name_and_to_the_number() {
         .with("a.snd", sound("a", &names) + &stream("b", "music", &names))
         .with("music/CC12115E.wav", wav_at(8000))
         .with("a.wav", wav_at(9000))
-        .resolve("modern");
+        .resolve();
     assert_reports(&resolved.diagnostics, &[]);
     for owner in ["a", "b"] {
         let rates = names.map(|name| clip(&resolved, owner, name).rate);
@@ -94,7 +94,7 @@ fn a_stream_chooses_between_archives() {
         .with("pcm.wad", speech.1)
         .with("music_pcm.dat", music.0)
         .with("music_pcm.wad", music.1)
-        .resolve("modern");
+        .resolve();
     assert_reports(&resolved.diagnostics, &[]);
     assert_eq!(
         ["a", "b"].map(|owner| clip(&resolved, owner, "song").rate),
@@ -117,7 +117,7 @@ fn a_damaged_archive_gives_what_it_has() {
         .with("pcm.wad", wad)
         .with("music_pcm.dat", [1, 0])
         .with("music_pcm.wad", "")
-        .resolve("modern");
+        .resolve();
     assert_eq!(rate(&resolved, "song"), 8000);
     assert_reports(
         &resolved.diagnostics,
@@ -138,7 +138,7 @@ fn other_dat_files_are_passed_over_unless_they_are_given() {
         .with("save.dat", index(0, &[]))
         .with("level.dat", [0xAB; 4000])
         .with("level.wad", "IWAD");
-    assert_reports(&folder.resolve("modern").diagnostics, &[]);
+    assert_reports(&folder.resolve().diagnostics, &[]);
     let given = |path| folder.bank(&[path]).resolve("modern").diagnostics;
     assert_reports(&given("save.dat"), &[&["no `save.wad` beside"]]);
     let faults = given("level.dat");

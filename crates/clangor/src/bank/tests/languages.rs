@@ -115,7 +115,7 @@ fn a_stream_that_names_a_language_folder_always_plays_that_language() {
         &stream("talk", "fr", &["hello"]),
         &[("en/hello.wav", ENGLISH), ("fr/hello.wav", FRENCH)],
     );
-    let resolved = folder.resolve("modern");
+    let resolved = folder.resolve();
     assert_eq!(rate(&resolved, "hello"), FRENCH);
     assert_reports(&resolved.diagnostics, &[]);
 }
@@ -179,8 +179,7 @@ fn files_from_memory_and_bare_files_follow_the_language_too() {
 
 #[test]
 fn a_line_that_only_an_unrelated_language_has_is_an_error() {
-    let resolved =
-        project(&sound("talk", &["hello"]), &[("fr/hello.wav", FRENCH)]).resolve("modern");
+    let resolved = project(&sound("talk", &["hello"]), &[("fr/hello.wav", FRENCH)]).resolve();
     assert!(resolved.clips.is_empty());
     assert_reports(
         &resolved.diagnostics,
@@ -198,7 +197,7 @@ fn two_files_with_one_stem_still_clash_within_a_language() {
         ("fr/a/hello.wav", FRENCH),
         ("fr/b/hello.wav", FRENCH),
     ];
-    let resolved = project(&sound("talk", &["hello"]), &files).resolve("modern");
+    let resolved = project(&sound("talk", &["hello"]), &files).resolve();
     assert_reports(
         &resolved.diagnostics,
         &[&["two audio files are named `hello`"]],

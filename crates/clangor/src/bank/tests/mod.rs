@@ -3,6 +3,7 @@
 mod checksums;
 mod file_systems;
 mod languages;
+mod levels;
 mod memory;
 mod projects;
 mod streams;

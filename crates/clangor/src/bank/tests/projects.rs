@@ -72,7 +72,7 @@ fn a_loop_of_links_is_walked_once() {
         .with("door.wav", wav_at(8000));
     std::os::unix::fs::symlink(folder.path(""), folder.path("in/round")).unwrap();
     std::os::unix::fs::symlink("nowhere", folder.path("lost.snd")).unwrap();
-    let resolved = folder.resolve("modern");
+    let resolved = folder.resolve();
     assert_reports(
         &resolved.diagnostics,
         &[&["error: cannot read this file", "lost.snd"]],
@@ -147,7 +147,7 @@ fn a_missing_sample_is_one_error_that_touches_the_sounds_which_name_it() {
     let resolved = Folder::new()
         .with("a.snd", text)
         .with("fx/explosion_2.wav", wav_at(8000))
-        .resolve("modern");
+        .resolve();
     let guess = "did you mean `explosion_2`?";
     assert_reports(
         &resolved.diagnostics,
@@ -168,7 +168,7 @@ fn audio_that_cannot_be_played_is_named_with_the_cause() {
         .with("empty.wav", "")
         .with("song.aiff", "FORM\0\0\0\0AIFF")
         .with("wide.wav", wav(8000, 9, SampleFormat::S16, &[0.0; 9]))
-        .resolve("modern");
+        .resolve();
     assert!(resolved.clips.is_empty());
     assert_reports(
         &resolved.diagnostics,
@@ -188,7 +188,7 @@ fn of_two_files_with_one_name_the_first_readable_is_used_with_a_warning() {
         .with("b/door.m4a", "")
         .with("b/door.wav", wav_at(8000))
         .with("c/door.wav", wav_at(9000))
-        .resolve("modern");
+        .resolve();
     assert_eq!(
         (rate(&resolved, "door"), rate(&resolved, "listed")),
         (8000, 9000)
@@ -241,13 +241,13 @@ fn a_file_that_has_only_a_names_hash_is_pointed_out() {
         .with("a.snd", sound("a", &["liquid"]))
         .with("costarring.wav", wav_at(8000));
     assert_reports(
-        &folder.resolve("modern").diagnostics,
+        &folder.resolve().diagnostics,
         &[&["`liquid` has the same hash as `costarring`, whose audio it plays"]],
     );
     assert_reports(
         &folder
             .with("liquid.wav", wav_at(9000))
-            .resolve("modern")
+            .resolve()
             .diagnostics,
         &[
             &["whose audio it plays"],
@@ -267,7 +267,7 @@ fn a_marker_that_no_sample_reaches_is_pointed_out() {
         Folder::new()
             .with("a.snd", config)
             .with("tone.wav", tone)
-            .resolve("modern")
+            .resolve()
             .diagnostics
     };
     assert_reports(&marked(0.5), &[]);
@@ -314,7 +314,7 @@ fn six_channels_keep_their_order_and_their_speakers() {
     let resolved = Folder::new()
         .with("a.snd", sound("a", &["s"]))
         .with("s.wav", file)
-        .resolve("modern");
+        .resolve();
     let clip = clip(&resolved, "a", "s");
     assert_eq!((clip.channels, clip.channel_mask), (6, 0x60F));
     let planar = (0..6 * FRAMES).map(|at| value(at % FRAMES, at / FRAMES));
@@ -349,7 +349,7 @@ fn the_content_decides_the_format() {
 #[test]
 fn an_empty_folder_loads_with_a_warning() {
     assert_reports(
-        &Folder::new().resolve("modern").diagnostics,
+        &Folder::new().resolve().diagnostics,
         &[&["no config files"]],
     );
 }
@@ -357,12 +357,12 @@ fn an_empty_folder_loads_with_a_warning() {
 #[test]
 fn only_a_path_that_cannot_be_read_fails_the_load() {
     let folder = Folder::new()
-        .with("a.req", "ucft { }")
-        .with("a.config", "ucfb\0\0\0\0");
+        .with("a.bnk", "BKHD")
+        .with("a.lvl", "ucfb\0\0\0\0");
     for (path, cause) in [
         ("absent.snd", "os error"),
-        ("a.req", "cannot read `.req`"),
-        ("a.config", "cannot read munged"),
+        ("a.bnk", "not a munged file"),
+        ("a.lvl;cw", "no level named `cw`"),
     ] {
         let message = Bank::load(folder.path(path)).unwrap_err().to_string();
         assert!(
@@ -371,7 +371,7 @@ fn only_a_path_that_cannot_be_read_fails_the_load() {
         );
     }
     assert_reports(
-        &folder.resolve("modern").diagnostics,
+        &folder.resolve().diagnostics,
         &[&["warning: this folder has no config files"]],
     );
 }

@@ -22,7 +22,7 @@ fn a_segment_is_looked_for_in_its_stream_and_then_as_a_sample() {
         .with("speech/en/act1/hello.wav", wav_at(9000))
         .with("speech/fr/hello.wav", wav_at(10_000))
         .with("door.wav", wav_at(11_000))
-        .resolve("modern");
+        .resolve();
     assert_reports(&resolved.diagnostics, &[]);
     let hello = ["listed", "english", "french"].map(|owner| clip(&resolved, owner, "hello").rate);
     assert_eq!(hello, [8000, 9000, 10_000]);
@@ -42,9 +42,7 @@ fn namesakes_clash_only_where_no_stream_tells_them_apart() {
     let bank = folder.bank(&[""]);
     assert_reports(&bank.resolve("modern").diagnostics, &[]);
     assert_reports(&bank.check_unused_audio(), &[&["no sound uses this file"]]);
-    let resolved = folder
-        .with("b.snd", stream("b", "", &["hello"]))
-        .resolve("modern");
+    let resolved = folder.with("b.snd", stream("b", "", &["hello"])).resolve();
     assert_reports(
         &resolved.diagnostics,
         &[&["two audio files are named `hello`"]],
@@ -98,7 +96,7 @@ fn a_stream_that_is_missing_as_a_whole_is_one_error() {
         .with("a.snd", text)
         .with("voices.stm", "x.wav\ny.wav")
         .with("wind.st4", "")
-        .resolve("modern");
+        .resolve();
     assert_reports(
         &resolved.diagnostics,
         &[
@@ -108,7 +106,7 @@ fn a_stream_that_is_missing_as_a_whole_is_one_error() {
                 "voices.stm:1:1",
                 "2 uses",
             ],
-            &["cannot read the stream list `wind.st4`"],
+            &["no segment named `gust`"],
         ],
     );
     let touching = |name| resolved.definitions.errors_touching("stream", name).len();
@@ -125,7 +123,7 @@ fn one_bad_segment_is_named_and_touches_only_its_users() {
         .with("music.stm", "theme.wav\ngone.wav")
         .with("theme.wav", wav_at(8000))
         .with("empty.wav", "")
-        .resolve("modern");
+        .resolve();
     assert_reports(
         &resolved.diagnostics,
         &[
@@ -168,7 +166,7 @@ fn loop_points_past_the_end_get_a_warning() {
     let resolved = Folder::new()
         .with("a.snd", text)
         .with("s.wav", wav(8000, 1, SampleFormat::S16, &[0.0; 4]))
-        .resolve("modern");
+        .resolve();
     assert_reports(
         &resolved.diagnostics,
         &[
@@ -183,7 +181,7 @@ fn a_stream_is_the_same_until_its_file_changes() {
     let folder = Folder::new()
         .with("a.snd", stream("a", "", &["s"]))
         .with("s.wav", wav_at(8000));
-    let load = || file(clip(&folder.resolve("modern"), "a", "s")).clone();
+    let load = || file(clip(&folder.resolve(), "a", "s")).clone();
     let first = load();
     assert!(first == load());
 
