@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use crate::{Diagnostic, encoding};
 
@@ -18,31 +18,20 @@ struct Source {
     text: String,
     line_starts: Vec<usize>,
     /// The characters in each whole number of strides, from none up.
-    counts: OnceLock<Vec<usize>>,
+    counts: Vec<usize>,
 }
 
 impl Source {
     fn characters_before(&self, byte: usize) -> usize {
-        let is_first_byte = |byte: &&u8| **byte & 0xC0 != 0x80;
-        let count = |bytes: &[u8]| bytes.iter().filter(is_first_byte).count();
-        let bytes = self.text.as_bytes();
-        let counts = self.counts.get_or_init(|| {
-            let totals = bytes.chunks(STRIDE).scan(0, |total, stride| {
-                *total += count(stride);
-                Some(*total)
-            });
-            std::iter::once(0).chain(totals).collect()
-        });
-        counts[byte / STRIDE] + count(&bytes[byte - byte % STRIDE..byte])
+        let rest = &self.text.as_bytes()[byte - byte % STRIDE..byte];
+        self.counts[byte / STRIDE] + characters(rest)
     }
 }
 
-/// A span's first line, or the part of a very long one that is near it.
-pub(crate) struct Excerpt<'a> {
-    pub text: &'a str,
-    /// The bytes of `text` that the span covers.
-    pub covered: Range<usize>,
-    pub starts_line: bool,
+/// How many characters start in a stretch of UTF-8.
+fn characters(bytes: &[u8]) -> usize {
+    let is_first_byte = |byte: &&u8| **byte & 0xC0 != 0x80;
+    bytes.iter().filter(is_first_byte).count()
 }
 
 /// A stretch of one file's text. It keeps that text alive, so it can always be quoted.
@@ -61,13 +50,18 @@ impl Span {
         })?;
         let after_breaks = text.match_indices('\n').map(|(at, _)| at + 1);
         let line_starts = std::iter::once(0).chain(after_breaks).collect();
+        let totals = text.as_bytes().chunks(STRIDE).scan(0, |total, stride| {
+            *total += characters(stride);
+            Some(*total)
+        });
+        let counts = std::iter::once(0).chain(totals).collect();
         let range = 0..text.len();
         let path = path.to_owned();
         let source = Arc::new(Source {
             path,
             text,
             line_starts,
-            counts: OnceLock::new(),
+            counts,
         });
         Ok(Self { source, range })
     }
@@ -119,7 +113,8 @@ impl Span {
         self.at(self.range.start..self.source.text.len())
     }
 
-    pub(crate) fn excerpt(&self) -> Excerpt<'_> {
+    /// The span's first line, or the near part of a very long one, and the bytes of it that it covers.
+    pub(crate) fn excerpt(&self) -> (&str, Range<usize>) {
         let text = &self.source.text;
         let next = self.source.line_starts.get(self.line());
         let line_end = next.map_or(text.len(), |next| next - 1);
@@ -136,11 +131,7 @@ impl Span {
         );
         let last = boundary(self.range.end.min(self.range.start + REACH).min(line_end));
         let end = boundary((last + REACH).min(line_end));
-        Excerpt {
-            text: &text[start..end],
-            covered: self.range.start - start..last - start,
-            starts_line: start == self.line_start(),
-        }
+        (&text[start..end], self.range.start - start..last - start)
     }
 
     fn line_start(&self) -> usize {
