@@ -5,7 +5,7 @@ use std::hash::Hash;
 use std::path::PathBuf;
 
 use clangor::{Bank, Diagnostic, Loader, tools};
-use clangor_script::{Definitions, Profile, Symbol, hash, nearest};
+use clangor_script::{Definitions, Profile, Symbol, hash, nearest, split_kind};
 
 use crate::arguments::{Rules, Source};
 use crate::console;
@@ -25,12 +25,14 @@ pub struct Project {
 
 impl Project {
     pub fn read(source: &Source) -> Result<Self> {
-        Self::read_sparing(source, [])
+        Self::read_sparing(source, None, [])
     }
 
-    /// Also fails if one of `outputs` is a file that the project loads.
+    /// Also fails if one of `outputs` is a file that the project loads. The `sound` that was
+    /// asked for keeps its name, even if a munged file has only its hash.
     pub fn read_sparing<'a>(
         source: &Source,
+        sound: Option<&str>,
         outputs: impl IntoIterator<Item = &'a PathBuf>,
     ) -> Result<Self> {
         let inputs = Inputs::default();
@@ -40,6 +42,7 @@ impl Project {
                 .hashes
                 .iter(),
         );
+        let loader = loader.names(sound.map(|sound| split_kind(sound).1));
         let loader = source.paths.iter().fold(loader, Loader::path);
         let project = Self::load(loader, &source.rules)?;
         inputs.spare(outputs)?;

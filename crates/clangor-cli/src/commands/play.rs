@@ -12,7 +12,8 @@ use crate::project::Project;
 
 pub fn run(arguments: &Play) -> Result {
     let mixing = &arguments.mixing;
-    let project = Project::read_sparing(&arguments.source, &mixing.trace)?;
+    let sound = arguments.subject.sound.as_deref();
+    let project = Project::read_sparing(&arguments.source, sound, &mixing.trace)?;
     let cast = Cast::choose(&project, &arguments.subject, mixing)?;
     let show = open(&cast, &arguments.speakers)?;
     match absence(&show, &arguments.speakers) {

@@ -15,7 +15,12 @@ use crate::project::Project;
 
 pub fn run(arguments: &Render) -> Result {
     let Render { output, mixing, .. } = arguments;
-    let project = Project::read_sparing(&arguments.source, mixing.trace.iter().chain([output]))?;
+    let sound = arguments.subject.sound.as_deref();
+    let project = Project::read_sparing(
+        &arguments.source,
+        sound,
+        mixing.trace.iter().chain([output]),
+    )?;
     let cast = Cast::choose(&project, &arguments.subject, mixing)?;
     to_file(&cast, mixing, arguments.encoding.format, output)
 }

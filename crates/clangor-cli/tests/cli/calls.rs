@@ -47,14 +47,14 @@ fn an_unknown_name_or_path_is_status_1_with_a_suggestion() {
 }
 
 #[test]
-fn a_prefix_chooses_the_kind_and_an_unplayed_kind_says_so() {
+fn a_prefix_chooses_the_kind_and_an_empty_one_says_so() {
     let desk = Desk::with(
         r#"SoundLayered() { Name("beep"); Layer("a", "hum"); }
            SoundStream() { Name("theme"); } Music() { Name("battle"); }"#,
     );
     assert_eq!(desk.render("--sound sound:BEEP")[0].len(), 4800);
     for (name, phrase) in [
-        ("battle", "this version has no music rules"),
+        ("battle", "`battle` has no `SoundStream`"),
         ("layered:hum", "no layered sound named `hum`"),
         ("theme", "stream `theme` has no segments"),
         ("sound:theme", "no sound named `theme`"),

@@ -15,8 +15,8 @@ const RATE: u32 = 48_000;
 const CLONES: &str = r#"
 SoundProperties() { Name("rifle_template"); Gain(0.3); Pitch(1); Group(""); }
 SoundProperties() { Name("rifle"); Inherit("rifle_template"); SampleList() { Sample("shot", 1); } }
-SoundLayered() { Name("rifle"); Layer("one", "stock", 0); }
 SoundProperties() { Name("stock"); SampleList() { Sample("old_shot", 0.25); } }
+SoundLayered() { Name("rifle"); Layer("one", "stock", 0); }
 SoundStreamProperties() { Name("wind"); Stream("sea"); SegmentList() { Segment("gust", 1); } }
 Music() { Name("theme"); SoundStream("wind"); FadeInTime(0); }
 "#;
@@ -133,7 +133,7 @@ fn a_munged_config_lists_as_its_text_does_once_its_names_are_given() {
         format!("{:#010x}", hash("rifle"))
     );
 
-    desk.write("names.txt", "effects\\shot.wav\r\nrifle\r\n");
+    desk.write("names.txt", "effects\\shot.wav\r\n");
     desk.run(
         "render sea.lvl --names names.txt --sound rifle -o out.wav --trace t",
         0,

@@ -171,15 +171,13 @@ impl Catalogue {
 
     /// Adds a munged sample or segment, unless one has its name: levels repeat each other's.
     pub fn add_munged(&mut self, scope: Scope, file: AudioFile, name: String) {
-        let index = self.files.len();
-        if *self
-            .munged
-            .entry((scope, Key::Name(hash(&name))))
-            .or_insert(index)
-            != index
-        {
+        let key = (scope, Key::Name(hash(&name)));
+        if self.munged.contains_key(&key) {
             return;
         }
+        // An alias has its target's bytes, and so shares its clip.
+        let index = self.index(file, &name, &[]);
+        self.munged.insert(key, index);
         for checksum in [
             hash(&name),
             spelt_checksum(&name).unwrap_or_else(|| track_key(&name)),
@@ -192,14 +190,8 @@ impl Catalogue {
             }
         }
         if spelt_checksum(&name).is_none() {
-            self.names.add(scope, name.clone());
+            self.names.add(scope, name);
         }
-        self.files.push(Known {
-            file,
-            origin: Origin::Nearby,
-            name,
-            holders: Vec::new(),
-        });
     }
 
     /// Adds the name of every file, list, folder and entry to `names`.

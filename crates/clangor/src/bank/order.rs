@@ -94,6 +94,10 @@ impl Reading {
         }
         let req = self.order.unfollowed.remove(&identity);
         let mut req = req.unwrap_or_else(|| self.read_req(source));
+        if req.items.is_empty() && req.diagnostics.is_empty() && self.order.trail.is_empty() {
+            let warning = Diagnostic::file_warning(&source.path, "this `.req` names no files");
+            self.diagnostics.push(warning);
+        }
         self.diagnostics.append(&mut req.diagnostics);
         self.holds_battlefront_files = true;
         self.catalogue.has_banks = true;
