@@ -6,6 +6,7 @@ mod checking;
 mod controls;
 mod doubts;
 mod game;
+mod levels;
 mod lists;
 mod manual;
 mod mixing;
