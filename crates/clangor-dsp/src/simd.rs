@@ -39,6 +39,12 @@ impl Kernels {
         Some(Self { level })
     }
 
+    /// Runs ordinary code with this path's instructions, as far as it is inlined. Its results do not change.
+    #[inline(always)]
+    pub fn run<T>(self, work: impl FnOnce() -> T) -> T {
+        fearless_simd::dispatch!(self.level, _ => work())
+    }
+
     /// The path that these kernels take.
     pub fn path(self) -> Path {
         match self.level {

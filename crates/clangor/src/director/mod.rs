@@ -75,7 +75,7 @@ mod voicing;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use clangor_dsp::{BLOCK, Block};
+use clangor_dsp::{BLOCK, Block, Kernels};
 
 pub(crate) use self::agenda::Agenda;
 pub(crate) use self::bodies::BodyTable;
@@ -115,6 +115,7 @@ pub(crate) struct Director {
     /// The first frame of the block being prepared.
     now: u64,
     rate: f64,
+    kernels: Kernels,
     plan: Arc<Plan>,
     choices: Choices,
     buses: Buses,
@@ -152,10 +153,18 @@ pub(crate) struct Pools {
 }
 
 impl Director {
-    pub fn new(plan: Arc<Plan>, rate: u32, seed: u64, pools: Pools, supply: Supply) -> Self {
+    pub fn new(
+        plan: Arc<Plan>,
+        kernels: Kernels,
+        rate: u32,
+        seed: u64,
+        pools: Pools,
+        supply: Supply,
+    ) -> Self {
         Self {
             now: 0,
             rate: rate.into(),
+            kernels,
             choices: Choices::new(&plan),
             buses: Buses::new(&plan),
             scalings: Scalings::new(&plan),

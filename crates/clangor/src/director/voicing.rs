@@ -19,6 +19,14 @@ impl Director {
     /// Points each voice at what the law now says. A sound that has left its range loses its voice, and
     /// so does a stream that is about to run dry, while it still has the frames to fade with.
     pub(super) fn steer_voices(&mut self) {
+        self.kernels.run(
+            #[inline(always)]
+            || self.steer_in_batches(),
+        );
+    }
+
+    #[inline(always)]
+    fn steer_in_batches(&mut self) {
         // From the end of the list, since one that loses its voice is replaced there by the last.
         let mut left = self.instances.voiced().len();
         let (mut questions, mut answers) = ([Question::default(); BATCH], [None; BATCH]);

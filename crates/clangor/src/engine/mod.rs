@@ -159,6 +159,7 @@ impl Engine {
         };
         let director = Director::new(
             plan.clone(),
+            kernels,
             settings.rate,
             settings.seed.unwrap_or(seed),
             pools,

@@ -183,3 +183,25 @@ fn the_renderer_frees_nothing_even_when_the_engine_has_gone() {
     assert_no_alloc::assert_no_alloc(|| renderer.render(&mut out));
     assert_eq!((f64::from(out[100]), out[95_000]), (LEVEL, 0.0));
 }
+
+#[test]
+fn a_bank_in_another_language_changes_the_line_that_is_playing() {
+    let text =
+        sound("line", "hello", "") + r#"Language() { Name("en"); } Language() { Name("fr"); }"#;
+    let wav = |hertz| float_wav(&[&Signal::tone(RATE, hertz, LEVEL, 1.0)]);
+    let files = Bank::loader()
+        .file("it.snd", text)
+        .file("en/hello.wav", wav(400.0))
+        .file("fr/hello.wav", wav(700.0));
+    let mut rig = Rig::with(files.clone().load().unwrap(), Settings::default());
+    rig.audio.play("line");
+    rig.run(0.3)
+        .audio
+        .set_bank(files.language("fr").load().unwrap())
+        .unwrap();
+    let mix = rig.run(0.3).mix().left;
+    assert_eq!(
+        [0.05..0.25, 0.35..0.55].map(|time| tones(mix.during(time))),
+        [[true, false, false], [false, true, false]]
+    );
+}
