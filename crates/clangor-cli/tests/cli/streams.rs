@@ -116,3 +116,18 @@ fn a_file_that_goes_missing_during_a_render_fails_it() {
         assert_eq!(desk.outputs(), ["pipe"]);
     }
 }
+
+#[test]
+fn beats_and_markers_are_traced() {
+    let desk = music(
+        r#"SoundStream() { Name("song"); Tempo(800); BeatsPerBar(2); Marker("cue", 0.1); SegmentList() { Segment("low"); } }"#,
+    );
+    desk.render("--sound song --trace t");
+    let expected = [
+        json!({"time": 0.0, "event": "beat", "sound": "song", "bar": 0, "beat": 0}),
+        json!({"time": 0.075, "event": "beat", "sound": "song", "bar": 0, "beat": 1}),
+        json!({"time": 0.1, "event": "marker", "sound": "song", "marker": "cue"}),
+        json!({"time": 0.15, "event": "beat", "sound": "song", "bar": 1, "beat": 0}),
+    ];
+    assert_eq!(desk.trace("t")[1..5], expected);
+}

@@ -5,7 +5,13 @@ use clangor_script::{Platform, read_sample_list, reference_tables};
 use crate::{load, summaries};
 
 const DOCS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs");
-const PAGES: [&str; 4] = ["language.md", "objects.md", "scenes.md", "dialogue.md"];
+const PAGES: [&str; 5] = [
+    "language.md",
+    "objects.md",
+    "scenes.md",
+    "dialogue.md",
+    "music.md",
+];
 const END_OF_TABLE: &str = "<!-- end of table -->";
 
 fn page(name: &str) -> String {

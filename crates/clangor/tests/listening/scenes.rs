@@ -114,3 +114,102 @@ fn with_no_duration_a_scene_lasts_until_its_sounds_end_and_loops_get_ten_seconds
     );
     assert_eq!(frames(""), 0);
 }
+
+/// `hum` is constant, and plays at full level 5 to the right, on the emitter `e`.
+const WORLD: &str = r#"
+    Bus() { Name("b"); } Bus() { Name("other"); }
+    ParameterGraph() { Name("same"); ControlPoint(0, 0); ControlPoint(1, 1); }
+    Sound() { Name("hum"); Bus("b"); Group("g"); Looping(1); MinDistance(10); ConeInnerAngle(10); ConeOuterAngle(20);
+        ConeOuterGain(0.3); ParameterGraph("v", "same", "Gain"); SampleList() { Sample("flat"); } }
+    SoundLayered() { Name("whole"); Layer("top", "hum"); }
+    Snapshot() { Name("soft"); FadeInTime(0); Bus() { Name("b"); Gain(0.2); } }
+    Space() { Name("room"); DirectGain(0.5); ObstructionHFGain(0.2); OcclusionHFGain(0.2); }"#;
+
+#[test]
+fn each_action_does_what_the_games_call_would() {
+    for (actions, right) in [
+        (r#"Set("e", "v", 0.4);"#, 0.4),
+        (
+            r#"SetGlobal("v", 0.6); Set("e", "v", 0.4); Unset("e", "v");"#,
+            0.6,
+        ),
+        (r#"SetGlobal("v", 0.6); UnsetGlobal("v");"#, 1.0),
+        (r#"Aim("e", 90);"#, 0.3),
+        (r#"Aim("e", -90);"#, 1.0),
+        (r#"Place("ear", 6, 0, 0); Listen("ear");"#, 0.0),
+        (r#"Enter("room"); Enter("Default", "e");"#, 0.1),
+        (r#"Enter("room"); Leave();"#, 1.0),
+        (r#"Occlude("e", 1);"#, 0.3162),
+        (r#"Obstruct("e", 1);"#, 0.7079),
+        (r#"Snapshot("soft", 0.5);"#, 0.6),
+        (r#"ScaleGroup("g", "Gain", 0.25);"#, 0.25),
+        (r#"Gain("whole/top", 0.5); Gain("b", 0.5);"#, 0.25),
+        (r#"MuteBus("b");"#, 0.0),
+        (r#"SoloBus("other");"#, 0.0),
+        (r#"PauseBus("b");"#, 0.0),
+        (r#"PauseBus("b"); ResumeBus("b");"#, 1.0),
+        (r#"HighPassBus("b", 500);"#, 0.0),
+    ] {
+        let scene = format!(
+            r#"Duration(0.2); At(0) {{ Place("e", 5, 0, 0); Play("whole", "e"); {actions} }}"#
+        );
+        assert_near!(
+            render(WORLD, &scene).gains_at(0.15)[1],
+            right,
+            1e-3,
+            "after {actions}"
+        );
+    }
+    let scene =
+        r#"Duration(0.3); At(0) { PitchBus("Root", 2); LowPassBus("Root", 2000); Play("it"); }"#;
+    let left = render(&sound("it", "tone", ""), scene).left;
+    assert_near!(left.during(0.1..0.3).level_of(2000.0), LEVEL * CENTRE, 1e-3);
+}
+
+#[test]
+fn actions_wait_for_the_bar_or_for_a_place() {
+    let sounds = sound("theme", "a", "Gain(0); Tempo(480);")
+        + &sound("line", "flat", "Pitch(4); MaxInstances(1);");
+    let scene =
+        r#"At(0) { Play("theme"); } At(0.1, "bar") { PlayQueued("line"); PlayQueued("line"); }"#;
+    let left = render(&sounds, scene).left;
+    assert_eq!(left.sounding().start, 24_000);
+    assert_gains([left.at(0.6) / LEVEL, left.at(0.9) / LEVEL], [1.0; 2]);
+}
+
+#[test]
+fn a_scene_plays_foley_and_checks_a_region_while_the_player_is_inside() {
+    let sounds = sound("step", "a", "")
+        + &sound("alarm", "flat", "Pitch(16); Mode3D(0); PlayInterval(0.45);")
+        + r#"FoleyFXSoldier() { Name("boots"); Class("clone"); Jump("step"); } FoleyFXGroup() { Name("mud"); FoleyFX("boots"); }
+        Group() { Name("always"); Reinforcements(0); CIS("alarm"); } Region() { Name("gate"); Group("always"); }"#;
+    let left = render(&sounds, r#"At(0) { Foley("mud", "clone", "Jump"); }"#).left;
+    assert_eq!(tones(left), [true, false, false]);
+    let visit = r#"Duration(2.5); At(0) { Region("gate", "CIS", 0.5, 0, 0, 0, 1.9); }"#;
+    let alarms = |scene: &str| {
+        let left = render(&sounds, scene).left;
+        [0.03, 0.28, 0.53, 1.03, 1.53, 2.03].map(|time| left.at(time) > 0.2)
+    };
+    assert_eq!(alarms(visit), [true, false, true, true, true, false]);
+    let switched_off = format!(r#"{visit} At(0.8) {{ EnableGroup("always", 0); }}"#);
+    assert_eq!(
+        alarms(&switched_off),
+        [true, false, true, false, false, false]
+    );
+}
+
+#[test]
+fn a_render_lasts_until_the_reverb_has_died_away() {
+    let room = r#"I3DL2ReverbPreset() { Name("r"); RoomGain(1); RoomHFGain(1); ReverbGain(1); DecayTime(12); ERDelay(0.3); }
+        Space() { Name("Default"); I3DL2ReverbPreset("r"); RoomGain(1); RoomHFGain(1); }"#;
+    let left = render(
+        &(sound("it", "a", "Pitch(16); ReverbGain(1);") + room),
+        r#"At(0) { Play("it"); }"#,
+    )
+    .left;
+    let end = left.len() as f64 / 48_000.0;
+    assert!(
+        end > 12.0 && left.during(end - 0.1..end).peak() < 1e-5,
+        "{end}"
+    );
+}
