@@ -30,6 +30,7 @@ mod overload;
 mod panning;
 mod plans;
 mod playlists;
+mod profiles;
 mod pushed;
 mod queues;
 mod random_calls;

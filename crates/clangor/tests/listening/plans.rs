@@ -205,3 +205,29 @@ fn a_bank_in_another_language_changes_the_line_that_is_playing() {
         [[true, false, false], [false, true, false]]
     );
 }
+
+#[test]
+fn a_line_that_a_language_lacks_is_heard_from_its_fallback() {
+    for (fallback, heard) in [
+        ("", [true, false, false]),
+        (r#"Fallback("french");"#, [false, true, false]),
+    ] {
+        let languages = format!(
+            r#"Language() {{ Name("en"); }} Language() {{ Name("french"); Folder("fr"); }} Language() {{ Name("quebec"); {fallback} }}"#
+        );
+        let files = [("en/hello.wav", 400.0), ("fr/hello.wav", 700.0)]
+            .into_iter()
+            .fold(
+                Bank::loader().file("it.snd", sound("line", "hello", "") + &languages),
+                |files, (path, hertz)| {
+                    files.file(path, float_wav(&[&Signal::tone(RATE, hertz, LEVEL, 0.3)]))
+                },
+            );
+        let mut rig = Rig::with(
+            files.language("quebec").load().unwrap(),
+            Settings::default(),
+        );
+        rig.audio.play("line");
+        assert_eq!(tones(rig.run(0.2).mix().left), heard);
+    }
+}

@@ -213,3 +213,54 @@ fn a_render_lasts_until_the_reverb_has_died_away() {
         "{end}"
     );
 }
+
+#[test]
+fn every_foley_event_and_every_side_plays_its_own_sound() {
+    let events = "FootstepLeftWalk FootstepRightWalk FootstepLeftRun FootstepRightRun FootstepLeftStop \
+        FootstepRightStop Jump Land Roll Squat Prone Stand Bodyfall";
+    let sides = "Alliance Empire Republic CIS";
+    let lines = |names: &str| -> String {
+        names
+            .split(' ')
+            .map(|name| format!(r#"{name}("{name}");"#))
+            .collect()
+    };
+    let gains = || {
+        events
+            .split(' ')
+            .chain(sides.split(' '))
+            .zip((1..).map(|n| f64::from(n) / 20.0))
+    };
+    let sounds = gains()
+        .map(|(name, gain)| sound(name, "flat", &format!("Mode3D(0); Gain({gain});")))
+        .collect::<String>()
+        + &format!(
+            r#"FoleyFXSoldier() {{ Name("boots"); Class("clone"); {} }} FoleyFXGroup() {{ Name("mud"); FoleyFX("boots"); }}
+            Group() {{ Name("always"); Reinforcements(0); {} }} Region() {{ Name("gate"); Group("always"); }}"#,
+            lines(events),
+            lines(sides)
+        );
+    for (name, gain) in gains() {
+        let action = if sides.contains(name) {
+            format!(r#"Region("gate", "{name}", 1, 0, 0, 0, 0.1);"#)
+        } else {
+            format!(r#"Foley("mud", "clone", "{name}");"#)
+        };
+        assert_gains(
+            render(&sounds, &format!("Duration(0.1); At(0) {{ {action} }}")).gains_at(0.05),
+            [gain; 2],
+        );
+    }
+}
+
+#[test]
+fn a_scene_skips_tracks_and_switches_them_off() {
+    let radio =
+        r#"Playlist() { Name("radio"); TrackList() { Track("a"); Track("b"); Track("c"); } }"#;
+    let scene = r#"Duration(0.5); At(0) { SwitchTrack("radio", "b", 0); Play("radio"); } At(0.2) { Skip("radio"); }"#;
+    let left = render(radio, scene).left;
+    assert_eq!(
+        [0.0..0.2, 0.25..0.45].map(|time| tones(left.during(time))),
+        [[true, false, false], [false, false, true]]
+    );
+}
