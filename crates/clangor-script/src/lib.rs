@@ -50,10 +50,12 @@ pub use names::Names;
 pub use platform::{Platform, UnknownPlatform};
 pub use req::{Required, read_req};
 pub use resolve::{
-    Action, Adjustment, Boundary, Bus, BusControl, Compression, Cone, Cue, Cycle, Definitions,
-    Ducking, Falloff, Foley, Graph, Group, Interpolation, Language, Limit, Mapping, Marker, Object,
-    Output, Part, Piece, Profile, Region, ReverbPreset, SampleChoice, SampleKey, Scene, Shape,
-    Snapshot, Sound, Space, Stage, Steal, Surface, Target, Tempo, Value, resolve, rules_of,
+    Action, Adjustment, Boundary, Bus, BusControl, Combine, Component, Compression, Cone, Constant,
+    Control, ControlValues, Cue, CutoffCurve, Cycle, Deed, Deeds, Definitions, Ducking,
+    DuckingRule, Falloff, Foley, Graph, Group, Interpolation, Language, Limit, Mapping, Marker,
+    Midi, Mixer, Object, Output, Part, Patch, Piece, Profile, Region, ReverbPreset, Rivalry, Rule,
+    SampleChoice, SampleKey, Scene, Sequence, Shape, Sink, Snapshot, Sound, Space, Speaker, Stage,
+    Steal, Step, Surface, Target, Tempo, Value, Watcher, Watchers, Writer, resolve, rules_of,
 };
 pub use rules::Rules;
 pub use sample_list::{

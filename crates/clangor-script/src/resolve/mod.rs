@@ -22,12 +22,14 @@ mod ancestry;
 mod blame;
 mod bus;
 mod cast;
+mod control;
 mod doubts;
 mod duplicates;
 mod foley;
 mod graph;
 mod group;
 mod inherit;
+mod instrument;
 mod intake;
 mod language;
 mod music;
@@ -41,28 +43,36 @@ mod project;
 mod references;
 mod region;
 mod scene;
+mod sequence;
 mod snapshot;
 mod sound;
 mod sound_names;
 mod source;
 mod space;
 mod timeline;
+mod watchers;
 
 pub use bus::{Bus, Compression, Ducking};
+pub use control::{Control, ControlValues};
 pub use foley::{Foley, Surface};
 pub use graph::{Graph, Mapping, Output, Value};
 pub use group::{Group, Limit, Steal};
+pub use instrument::{CutoffCurve, Midi, Patch, Speaker};
 pub use language::Language;
 pub use music::Piece;
 pub use object::Object;
-pub use profile::{Interpolation, Profile, rules_of};
+pub use profile::{Constant, DuckingRule, Interpolation, Profile, rules_of};
 pub use region::{Region, Stage};
 pub use scene::{Action, BusControl, Cue, Scene, Target};
+pub use sequence::{Sequence, Step};
 pub use snapshot::{Adjustment, Snapshot};
 pub use sound::{
     Boundary, Cone, Cycle, Falloff, Marker, Part, SampleChoice, SampleKey, Sound, Tempo,
 };
 pub use space::{ReverbPreset, Shape, Space};
+pub use watchers::{
+    Combine, Component, Deed, Deeds, Mixer, Rivalry, Rule, Sink, Watcher, Watchers, Writer,
+};
 
 use crate::schema::KINDS;
 use crate::{Config, Diagnostic, repeats};

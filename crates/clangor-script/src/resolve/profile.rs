@@ -1,7 +1,7 @@
 //! Profiles: the choices by which a project is loaded and mixed.
 
 use super::project::Project;
-use super::{Object, inherit};
+use super::{CutoffCurve, Object, ReverbPreset, inherit};
 use crate::schema::PROFILE;
 use crate::{Config, Diagnostic, Rules, Symbol, hash};
 
@@ -38,8 +38,8 @@ pub struct Profile {
     pub filters_occlusion: bool,
     /// Seconds for a change of space to go half of the remaining way. 0 is a straight half-second.
     pub space_half_life: f32,
-    /// Whether a sound that plays unheard still makes its bus duck another.
-    pub ducks_unheard: bool,
+    /// What makes a bus duck another.
+    pub ducking: DuckingRule,
     /// The fewest frames of a resident sample for each frame of output: from 1/1024 to `max_rate`.
     pub min_rate: f32,
     /// The most such frames: at most 64.
@@ -52,6 +52,34 @@ pub struct Profile {
     pub roll_off_factor: f32,
     /// Whether a law that has a narrower pan for headphones uses it.
     pub headphones: bool,
+    /// From a brightness to a cutoff.
+    pub cutoff_curve: CutoffCurve,
+    /// The reverb of any space that has no preset of its own.
+    pub reverb: Option<ReverbPreset>,
+    /// The constants that it and its ancestors give the law, each name once. Only the engine can check them.
+    pub constants: Vec<Constant>,
+}
+
+/// One `Constant`.
+#[derive(Clone, Debug)]
+pub struct Constant {
+    /// Its name.
+    pub name: Symbol,
+    /// A finite number.
+    pub value: f32,
+    /// Whether it comes from an ancestor, which may have had another law.
+    pub is_inherited: bool,
+}
+
+/// The values of `Ducking`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DuckingRule {
+    /// `"heard"`: any sound that has a voice.
+    Heard,
+    /// `"playing"`: any sound, heard or not.
+    Playing,
+    /// `"loudness"`: the loudest sound that has a voice, in proportion to its level.
+    Loudness,
 }
 
 /// The values of `Interpolation`.
@@ -133,7 +161,14 @@ fn profile(object: &Object, diagnostics: &mut Vec<Diagnostic>) -> Profile {
         segments_at_once: limit("SegmentsAtOnce"),
         filters_occlusion: object.choice("Occlusion") == Some("filter"),
         space_half_life: object.number("SpaceHalfLife"),
-        ducks_unheard: object.choice("Ducking") == Some("playing"),
+        ducking: match object.choice("Ducking") {
+            Some("playing") => DuckingRule::Playing,
+            Some("loudness") => DuckingRule::Loudness,
+            _ => DuckingRule::Heard,
+        },
+        cutoff_curve: CutoffCurve::Exponential,
+        reverb: None,
+        constants: Vec::new(),
         min_rate: min_rate.min(max_rate),
         max_rate,
         smooths_graphs: object.flag("GraphSmoothing"),

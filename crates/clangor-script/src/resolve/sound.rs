@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Graph, Limit, Mapping, Piece, Value};
+use super::{Graph, Limit, Mapping, Midi, Patch, Piece, Sequence, Speaker, Value, Watchers};
 use crate::{SoundKind, Symbol};
 
 /// Something that can be played. Its numbers are finite and within the ranges of the language's
@@ -100,6 +100,22 @@ pub struct Sound {
     /// When it plays, if it is a `Music`. Such a sound is streamed and endless, and its one part
     /// is its stream, unless that is missing.
     pub piece: Option<Piece>,
+    /// What a plain sound plays in place of `samples`, which is then empty.
+    pub patch: Option<Patch>,
+    /// From 0 to 1, if it is written.
+    pub brightness: Option<f32>,
+    /// The step of the cutoff curve, up to 127, that full brightness gives in place of a zone's own cutoff.
+    pub max_cutoff: Option<u8>,
+    /// Where it is among four speakers, when it is 2D.
+    pub speaker: Option<Speaker>,
+    /// Scales the distance at which it is cut off. `falloff` already has it.
+    pub clip_scale: f32,
+    /// What a `Sequence` plays. Its `parts` are the sounds that it names, each once.
+    pub sequence: Option<Sequence>,
+    /// What a `Midi` plays.
+    pub midi: Option<Midi>,
+    /// What a `Watchers` does. Its `parts` are the sounds that it names, each once.
+    pub watchers: Option<Arc<Watchers>>,
 }
 
 /// A layer, a case of a switch, or the stream of a piece of music.

@@ -118,6 +118,14 @@ impl Builder<'_> {
             has_streams: kind.is_streamed() || piece.is_some(),
             is_endless: flag("Looping") || piece.is_some(),
             piece,
+            patch: None,
+            brightness: None,
+            max_cutoff: None,
+            speaker: None,
+            clip_scale: 1.0,
+            sequence: None,
+            midi: None,
+            watchers: None,
         }
     }
 

@@ -164,7 +164,14 @@ fn the_built_in_profiles_differ_in_how_they_mix() {
             one.smooths_graphs,
             one.times_one_shot_layers,
         ];
-        (one.rules, as_modern, [one.claims_by_bus, one.ducks_unheard])
+        (
+            one.rules,
+            as_modern,
+            [
+                one.claims_by_bus,
+                (one.ducking == clangor_script::DuckingRule::Playing),
+            ],
+        )
     };
     assert_eq!(flags(modern), (Rules::Modern, [true; 3], [false; 2]));
     assert_eq!(flags(game), (Rules::Battlefront, [false; 3], [true; 2]));

@@ -7,7 +7,7 @@ impl Director {
     pub(super) fn duck(&mut self) {
         let states = &mut self.buses.states;
         states.iter_mut().for_each(|bus| bus.is_sounding = false);
-        let unheard = if self.plan.profile.ducks_unheard {
+        let unheard = if self.plan.profile.ducking == clangor_script::DuckingRule::Playing {
             self.instances.unvoiced()
         } else {
             &[]
