@@ -9,14 +9,16 @@
 //! | `block` | The fixed unit of mixing |
 //! | `phase` | Playheads and rates in fixed point |
 //! | `resample` | Sinc, cubic and linear interpolation at any rate |
-//! | `mix` | Sample conversion, and accumulation with ramped gains |
+//! | `mix` | Sample conversion, products, and accumulation with ramped gains |
 //! | `transpose` | Rows into lanes and back, for recursive filters |
-//! | `filter` | Low-pass, high-pass and shelf, for sixteen channels at a time |
+//! | `filter` | Resonant low-pass, low-pass, high-pass and shelf, for sixteen channels at a time |
 //! | `reverb` | Early reflections and a feedback delay network, with I3DL2's controls |
+//! | `chorus` | A stereo chorus from four drifting delays |
 //! | `compressor` | The compressor on a bus |
 //! | `limiter` | The look-ahead limiter on the output |
 
 mod block;
+mod chorus;
 mod compressor;
 mod filter;
 mod limiter;
@@ -28,8 +30,9 @@ mod simd;
 mod transpose;
 
 pub use block::{BLOCK, Block};
+pub use chorus::Chorus;
 pub use compressor::{Compression, Compressor};
-pub use filter::{FilterBank, FilterState, Tone};
+pub use filter::{FilterBank, FilterState, Resonance, TICK, Tone};
 pub use limiter::Limiter;
 pub use phase::{Position, Step};
 pub use resample::{Interpolation, Resampler};

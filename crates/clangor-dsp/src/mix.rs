@@ -1,4 +1,4 @@
-//! Conversion from 16 bits, and accumulation. Lanes hold consecutive frames of one channel.
+//! Conversion from 16 bits, products and accumulation. Lanes hold consecutive frames of one channel.
 
 use fearless_simd::{dispatch, prelude::*};
 
@@ -36,11 +36,25 @@ impl Kernels {
         let _ = values;
     }
 
+    /// Multiplies each frame of `block` by its own gain.
+    #[inline]
+    pub fn scale(self, block: &mut Block, gains: &Block) {
+        dispatch!(self.level, simd => scale(simd, block, gains));
+    }
+
     /// Adds `input` to each of `outputs`, with a gain that moves in a straight line from that
     /// output's entry in `from` to its entry in `to`.
     #[inline]
     pub fn spread(self, input: &Block, from: &[f32], to: &[f32], outputs: &mut [Block]) {
         dispatch!(self.level, simd => spread(simd, input, from, to, outputs));
+    }
+}
+
+#[inline(always)]
+fn scale<S: Simd>(simd: S, block: &mut Block, gains: &Block) {
+    for frame in (0..BLOCK).step_by(S::f32s::LEN) {
+        let product = load(simd, &block[frame..]) * load(simd, &gains[frame..]);
+        store::<S>(product, &mut block[frame..]);
     }
 }
 
@@ -131,6 +145,19 @@ mod tests {
                 });
                 assert_eq!(output.0, twin, "{:?}", kernels.path());
             }
+        }
+    }
+
+    #[test]
+    fn every_path_scales_frame_by_frame() {
+        let gains = Block(std::array::from_fn(|frame| noise(frame as i64)));
+        for kernels in every_path() {
+            let mut block = Block(std::array::from_fn(|frame| frame as f32));
+            kernels.scale(&mut block, &gains);
+            assert_eq!(
+                block.0,
+                std::array::from_fn(|frame| frame as f32 * gains[frame])
+            );
         }
     }
 

@@ -23,6 +23,12 @@ impl Step {
         Self(nearest.clamp(Self::MIN.0 as i64, Self::MAX.0 as i64) as u64)
     }
 
+    /// Source frames for each output frame, exactly.
+    #[inline]
+    pub fn ratio(self) -> f64 {
+        self.0 as f64 / ONE as f64
+    }
+
     /// The step that is `part` of the way to `other`, for a part from 0 to 1.
     pub fn towards(self, other: Self, part: f32) -> Self {
         let change = (other.0 as i64 - self.0 as i64) as f64 * f64::from(part);
@@ -41,6 +47,19 @@ impl Position {
     #[inline]
     pub const fn at(frame: u64) -> Self {
         Self((frame as i128) << FRACTION_BITS)
+    }
+
+    /// The nearest position to `frames`, within what [`frame`](Self::frame) can give. NaN gives 0.
+    #[inline]
+    pub fn near(frames: f64) -> Self {
+        const FARTHEST: f64 = (1u64 << 62) as f64;
+        Self((frames.clamp(-FARTHEST, FARTHEST) * ONE as f64).round() as i128)
+    }
+
+    /// In frames, with the fraction.
+    #[inline]
+    pub fn to_f64(self) -> f64 {
+        self.0 as f64 / ONE as f64
     }
 
     /// So many frames of output before frame 0.
@@ -81,5 +100,21 @@ impl Position {
     /// The same, with its fraction.
     pub fn time_until(self, end: Self, step: Step) -> f64 {
         (end.0 - self.0).max(0) as f64 / step.0 as f64
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn floats_keep_their_fractions_on_both_sides_of_zero() {
+        let step = Step::from_ratio(0.375);
+        assert_eq!(step.ratio(), 0.375);
+        assert_eq!(Position::near(7.75), Position::at(7).after(step, 2));
+        assert_eq!(Position::near(-0.25).frame(), -1);
+        assert_eq!(Position::near(-0.25).after(step, 2).to_f64(), 0.5);
+        assert_eq!(Position::near(f64::NAN), Position::at(0));
+        assert!(Position::near(f64::INFINITY).after(step, 256).frame() > 0);
     }
 }

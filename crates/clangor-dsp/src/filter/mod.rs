@@ -5,7 +5,11 @@
 //! | `tone` | The settings |
 //! | `stage` | The state-variable filter, and the glide of its cutoff |
 //! | `response` | The low-pass, high-pass and shelf that are made from it |
+//! | `resonant` | The SoundFont low-pass, which comes before those |
 
+mod resonant;
+#[cfg(test)]
+mod resonant_tests;
 mod response;
 mod stage;
 #[cfg(test)]
@@ -19,6 +23,7 @@ use fearless_simd::{dispatch, prelude::*};
 use crate::simd::MAX_LANES;
 use crate::transpose::{TILE, each_tile, read_tile, write_tile};
 use crate::{Block, Kernels};
+pub use resonant::{Resonance, TICK};
 use response::{Pass, Shelf};
 use stage::Stage;
 pub use tone::Tone;
@@ -26,12 +31,13 @@ pub use tone::Tone;
 /// A state under this has nothing audible left to ring out.
 const QUIET: f32 = 1e-6;
 
-/// Values in a [`FilterState`]: three for each stage.
-const STATE: usize = 9;
+/// A [`FilterState`] has three values for each of a tone's stages, and then for the resonant one.
+const STAGES: usize = 3;
+const STATE: usize = 3 * STAGES;
 
 /// What the filters remember of one channel from block to block.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct FilterState([[f32; 3]; 3]);
+pub struct FilterState([[f32; 3]; STAGES + 1]);
 
 impl FilterState {
     /// Whether nothing above about -120 dB is left to ring out.
@@ -58,6 +64,8 @@ impl FilterState {
 pub struct FilterBank {
     kernels: Kernels,
     len: usize,
+    /// A bit for each row that uses the resonant low-pass.
+    resonant: u32,
     rows: Box<Rows>,
 }
 
@@ -68,8 +76,9 @@ struct Rows {
     send: [Block; MAX_LANES],
     /// The fields of each row's tone at the start of the block, and then at the end.
     tones: [[f32; TILE]; MAX_LANES],
-    /// Each begins with a [`FilterState`].
+    /// Each begins with the state of a tone's stages.
     states: [[f32; TILE]; MAX_LANES],
+    resonances: [resonant::Fields; MAX_LANES],
     /// Whether each row has a block in `send`.
     is_split: [bool; MAX_LANES],
 }
@@ -83,11 +92,13 @@ impl FilterBank {
         Self {
             kernels,
             len: 0,
+            resonant: 0,
             rows: Box::new(Rows {
                 direct: [Block::SILENT; MAX_LANES],
                 send: [Block::SILENT; MAX_LANES],
                 tones: Default::default(),
                 states: Default::default(),
+                resonances: Default::default(),
                 is_split: Default::default(),
             }),
         }
@@ -115,9 +126,32 @@ impl FilterBank {
         &mut self.rows.direct[row]
     }
 
+    /// The same, for a row that first goes through a resonant low-pass.
+    #[inline]
+    pub fn add_resonant(
+        &mut self,
+        from: &Tone,
+        to: &Tone,
+        resonance: &Resonance,
+        state: &FilterState,
+    ) -> &mut Block {
+        if resonance.is_on != [false; 2] {
+            resonant::pack(
+                resonance,
+                &state.0[STAGES],
+                &mut self.rows.resonances[self.len],
+            );
+            self.resonant |= 1 << self.len;
+        }
+        self.add(from, to, state)
+    }
+
     /// Filters the rows that are taken.
     pub fn run(&mut self) {
         let (rows, len) = (&mut *self.rows, self.len);
+        if self.resonant != 0 {
+            dispatch!(self.kernels.level, simd => rows.resonate(simd, self.resonant));
+        }
         dispatch!(self.kernels.level, simd => rows.run(simd, len));
     }
 
@@ -131,14 +165,17 @@ impl FilterBank {
             &rows.direct
         };
         let mut state = FilterState::default();
-        (state.0.as_flattened_mut()).copy_from_slice(&rows.states[row][..STATE]);
+        (state.0[..STAGES].as_flattened_mut()).copy_from_slice(&rows.states[row][..STATE]);
+        if self.resonant >> row & 1 == 1 {
+            state.0[STAGES] = resonant::state_of(&rows.resonances[row]);
+        }
         (&rows.direct[row], &sends[row], state)
     }
 
     /// Frees every row.
     #[inline]
     pub fn clear(&mut self) {
-        self.len = 0;
+        (self.len, self.resonant) = (0, 0);
     }
 }
 
@@ -147,7 +184,26 @@ impl Rows {
     fn set(&mut self, row: usize, tones: [&Tone; 2], state: &FilterState) {
         self.tones[row][..TILE / 2].copy_from_slice(&tones[0].fields());
         self.tones[row][TILE / 2..].copy_from_slice(&tones[1].fields());
-        self.states[row][..STATE].copy_from_slice(state.0.as_flattened());
+        self.states[row][..STATE].copy_from_slice(state.0[..STAGES].as_flattened());
+    }
+
+    /// Runs the resonant low-pass on each vector of rows that has a bit in `used`.
+    #[inline(always)]
+    fn resonate<S: Simd>(&mut self, simd: S, used: u32) {
+        let lanes = S::f32s::LEN;
+        for first in (0..MAX_LANES).step_by(lanes) {
+            if used >> first & ((1 << lanes) - 1) == 0 {
+                continue;
+            }
+            for row in (first..first + lanes).filter(|row| used >> row & 1 == 0) {
+                self.resonances[row] = Default::default();
+            }
+            resonant::run(
+                simd,
+                &mut self.resonances[first..],
+                &mut self.direct[first..],
+            );
+        }
     }
 
     #[inline(always)]

@@ -155,9 +155,7 @@ impl<S: Simd, R: Response<S>> Stage<S, R> {
             *sample = used.select(self.response.output::<GLIDES>(start + offset, taps), input);
         }
         if (start + TILE).is_multiple_of(FLUSH) {
-            let tiny = (band.abs() + low.abs()).simd_lt(TINY);
-            band = (tiny | band.abs().simd_lt(TINY_BAND)).select(zero, band);
-            low = tiny.select(zero, low);
+            [band, low] = flushed(simd, band, low);
         }
         self.state = [last, band, low];
     }
@@ -175,6 +173,15 @@ impl<S: Simd, R: Response<S>> Stage<S, R> {
             kept.select(low, zero),
         ]
     }
+}
+
+/// The band-pass and low-pass states, with what is tiny cleared.
+#[inline(always)]
+pub fn flushed<S: Simd>(simd: S, band: S::f32s, low: S::f32s) -> [S::f32s; 2] {
+    let zero = S::f32s::splat(simd, 0.0);
+    let tiny = (band.abs() + low.abs()).simd_lt(TINY);
+    let band = (tiny | band.abs().simd_lt(TINY_BAND)).select(zero, band);
+    [band, tiny.select(zero, low)]
 }
 
 /// Clamps, and takes NaN for the least.
@@ -195,7 +202,7 @@ fn coefficients<S: Simd>(cutoff: S::f32s) -> [S::f32s; 3] {
 
 /// `sin(πx)`, for `x` from 0 to a half.
 #[inline(always)]
-fn sine<S: Simd>(x: S::f32s) -> S::f32s {
+pub fn sine<S: Simd>(x: S::f32s) -> S::f32s {
     let square = x * x;
     let mut sum = square.mul_add_precise(SINE[0], SINE[1]);
     for term in &SINE[2..] {

@@ -216,7 +216,7 @@ fn ringing_ends_at_exactly_zero_without_subnormals() {
             !direct.iter().any(|sample| sample.is_subnormal()),
             "{cutoff}"
         );
-        assert!(state.is_quiet() && state.0 == [[0.0; 3]; 3], "{cutoff}");
+        assert!(state.is_quiet() && state.0 == [[0.0; 3]; 4], "{cutoff}");
     }
 }
 

@@ -1,8 +1,9 @@
 //! The filters of one channel, one frame at a time. This defines their output.
 
+use super::resonant::{DAMPINGS, MARGIN};
 use super::response::{GAINS, progress};
 use super::stage::{CUTOFFS, DAMPING, FLUSH, SINE, TINY, TINY_BAND};
-use super::{FilterState, Tone};
+use super::{FilterState, Resonance, STAGES, TICK, Tone};
 use crate::transpose::TILE;
 use crate::{BLOCK, Block};
 
@@ -10,8 +11,21 @@ fn within(value: f32, [least, most]: [f32; 2]) -> f32 {
     value.max(least).min(most)
 }
 
+fn sine(x: f32) -> f32 {
+    x * (SINE.iter()).fold(0.0f32, |sum, &term| sum.mul_add(x * x, term))
+}
+
+fn flushed(band: f32, low: f32) -> (f32, f32) {
+    if band.abs() + low.abs() < TINY {
+        (0.0, 0.0)
+    } else if band.abs() < TINY_BAND {
+        (0.0, low)
+    } else {
+        (band, low)
+    }
+}
+
 fn coefficients(cutoff: f32) -> [f32; 3] {
-    let sine = |x: f32| x * (SINE.iter()).fold(0.0f32, |sum, &term| sum.mul_add(x * x, term));
     let (sin, cos) = (sine(cutoff), sine(0.5 - cutoff));
     let scale = 1.0 / (sin * cos).mul_add(DAMPING / 2.0, 0.5);
     let (turn, follow) = (sin * cos * scale, sin * sin * scale);
@@ -51,13 +65,8 @@ fn taps(
             last = input;
             taps.push([input, band, low]);
         }
-        if taps.len() % FLUSH != 0 {
-            continue;
-        }
-        if band.abs() + low.abs() < TINY {
-            (band, low) = (0.0, 0.0);
-        } else if band.abs() < TINY_BAND {
-            band = 0.0;
+        if taps.len() % FLUSH == 0 {
+            (band, low) = flushed(band, low);
         }
     }
     if on[1] && (TINY..f32::INFINITY).contains(&(last.abs() + band.abs() + low.abs())) {
@@ -89,9 +98,50 @@ fn shelf(gains: [[f32; 2]; 2], taps: &[[f32; 3]]) -> Block {
     }))
 }
 
+/// What the resonant low-pass gives to the other stages.
+pub fn resonate(resonance: &Resonance, state: &mut FilterState, input: &Block) -> Block {
+    let [mut last, mut band, mut low] = std::mem::take(&mut state.0[STAGES]);
+    if resonance.is_on == [false; 2] {
+        return input.clone();
+    }
+    let [from, to] = resonance.damping.map(|damping| within(damping, DAMPINGS));
+    let at_tick = |tick: usize| {
+        let cutoff = within(resonance.cutoffs[tick], CUTOFFS);
+        let (sin, cos) = (sine(cutoff), sine(0.5 - cutoff));
+        let damping = (to - from).mul_add(tick as f32 / 4.0, from);
+        let loss = (sin * cos * damping).max(sin * sin * MARGIN);
+        let scale = 2.0 / (cos.mul_add(cos, sin * sin) + loss);
+        [-(sin * sin + loss), sin * cos, sin * sin].map(|term| term * scale)
+    };
+    let mut taps = Vec::new();
+    for (frame, &input) in input.iter().enumerate() {
+        let (from, to) = (at_tick(frame / TICK), at_tick(frame / TICK + 1));
+        let along = ((frame % TICK) as f32 + 0.5) / TICK as f32;
+        let [leak, turn, follow] = [0, 1, 2].map(|at| (to[at] - from[at]).mul_add(along, from[at]));
+        let gap = (input + last) * 0.5 - low;
+        (band, low) = (
+            band + turn.mul_add(gap, leak * band),
+            low + follow.mul_add(gap, turn * band),
+        );
+        last = input;
+        taps.push([input, band, low]);
+        if taps.len() % FLUSH == 0 {
+            (band, low) = flushed(band, low);
+        }
+    }
+    let size = last.abs() + band.abs() + low.abs();
+    if !size.is_finite() {
+        return Block::SILENT;
+    }
+    if resonance.is_on[1] && size >= TINY {
+        state.0[STAGES] = [last, band, low];
+    }
+    pass(resonance.is_on, &taps, |[_, _, low]| low)
+}
+
 /// The direct signal and the send.
 pub fn filter(tones: [Tone; 2], state: &mut FilterState, input: &Block) -> [Block; 2] {
-    let [low_state, high_state, shelf_state] = &mut state.0;
+    let [low_state, high_state, shelf_state, _] = &mut state.0;
     let mut signal = input.clone();
 
     let cutoffs = tones.map(|tone| tone.low_pass);

@@ -20,7 +20,7 @@
 mod colour;
 mod early;
 mod layout;
-mod line;
+pub(crate) mod line;
 #[cfg(test)]
 mod measure;
 mod room;
