@@ -15,6 +15,7 @@
 //! | `stream` | What every format gives the decoder |
 //! | `packets`, `seek_index` | Exact seeking for codecs that carry state |
 //! | `input`, `bits` | Buffered bytes, and bit fields |
+//! | [`midi`] | MIDI messages, and Standard MIDI Files |
 //! | [`munged`] | Star Wars Battlefront's levels, banks, streams and configs |
 //! | [`soundfont`] | SoundFont 1 and 2 banks |
 //! | [`thug`] | Tony Hawk's Underground's checksums and archive index |
@@ -44,6 +45,7 @@ mod decoder;
 mod error;
 mod flac;
 mod input;
+pub mod midi;
 mod mp3;
 pub mod munged;
 mod ogg;

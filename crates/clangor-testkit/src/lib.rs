@@ -3,6 +3,7 @@
 //! | Module | Job |
 //! |---|---|
 //! | `bink` | Bink files of random but legal sound |
+//! | `midi` | Standard MIDI Files |
 //! | `munged` | Battlefront's munged levels, banks, streams and configs |
 //! | `random` | A seeded generator |
 //! | `pulse` | A private PulseAudio server, and a recorder of what it plays (Linux only) |
@@ -12,6 +13,7 @@
 //! | `wait` | [`wait_until`] and [`wait_for`], which tests use in place of fixed sleeps |
 
 pub mod bink;
+pub mod midi;
 pub mod munged;
 #[cfg(target_os = "linux")]
 pub mod pulse;

@@ -2,7 +2,7 @@
 //!
 //! | Module | Job |
 //! |---|---|
-//! | `wav`, `bink`, `vag`, `raw`, `thug`, `munged`, `soundfont` | Each of those |
+//! | `wav`, `bink`, `vag`, `raw`, `thug`, `munged`, `soundfont`, `midi` | Each of those |
 //! | `every_codec` | The tests that need all four optional codecs |
 //! | `missing` | Builds that leave a codec out |
 //! | `riff`, `bik`, `pages` | Build and alter files, for the above |
@@ -27,6 +27,7 @@ mod bink;
     feature = "vorbis"
 ))]
 mod every_codec;
+mod midi;
 #[cfg(not(any(
     feature = "flac",
     feature = "mp3",
