@@ -14,6 +14,9 @@ use super::zone::Zone;
 use crate::input::Window;
 use crate::{Error, Samples};
 
+/// The MIDI bank that holds the drums.
+pub const DRUM_BANK: u16 = 128;
+
 /// A SoundFont of either version, without its audio.
 #[derive(Clone, Debug)]
 pub struct Bank {
@@ -24,6 +27,8 @@ pub struct Bank {
     /// What will not play as it was written, in the file's order.
     pub warnings: Vec<Warning>,
     presets: Vec<Preset>,
+    /// The bank and program of each preset, in the file's order.
+    numbers: Vec<(u16, u16)>,
     samples: Vec<Sample>,
     data: Data,
 }
@@ -69,6 +74,11 @@ impl Bank {
             name: records.name,
             warnings: warnings.into_vec(),
             presets,
+            numbers: records
+                .presets
+                .iter()
+                .map(|preset| (preset.bank, preset.program))
+                .collect(),
             samples: records.samples,
             data: records.data,
         })
@@ -87,6 +97,12 @@ impl Bank {
         found.ok().map(|index| &self.presets[index])
     }
 
+    /// The preset at this place in the file, counted from 0, which need not be its program.
+    pub fn preset_at(&self, place: usize) -> Option<&Preset> {
+        let &(bank, program) = self.numbers.get(place)?;
+        self.preset(bank, program)
+    }
+
     /// Every sample, in the file's order.
     pub fn samples(&self) -> &[Sample] {
         &self.samples
@@ -102,6 +118,17 @@ impl Bank {
         self.data
             .read_all(&mut Window::new(source)?.on(source))
             .map(Arc::new)
+    }
+
+    /// What reads the same audio piece by piece, or `None` if there is none. Its rate is nominal,
+    /// since each sample has its own.
+    pub fn whole(&self) -> Option<Excerpt> {
+        (self.data.frames > 0).then_some(Excerpt {
+            data: self.data,
+            rate: 44_100,
+            frames: 0..self.data.frames,
+            loop_region: None,
+        })
     }
 
     /// For each sample, what reads it by itself, or `None` if it is not in the file.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::addresses::Addresses;
-use super::bank::Preset;
+use super::bank::{DRUM_BANK, Preset};
 use super::layer::{EXCLUSIVE_CLASS, FIXED_KEY, FIXED_VELOCITY, KEYS, Layer, VELOCITIES, layers};
 use super::modulator::Modulator;
 use super::records::{INSTRUMENTS, InstrumentRecord, PRESETS, PresetRecord, Records};
@@ -102,7 +102,7 @@ impl Flattener<'_> {
                     return zones;
                 }
                 self.pairs_left -= 1;
-                if let Some(zone) = self.zone(&layer, split) {
+                if let Some(zone) = self.zone(&layer, split, preset.bank) {
                     self.zones_left -= 1;
                     zones.push(zone);
                 }
@@ -113,7 +113,12 @@ impl Flattener<'_> {
         zones
     }
 
-    fn zone(&mut self, preset: &Layer, (instrument, modulators): &Split) -> Option<Zone> {
+    fn zone(
+        &mut self,
+        preset: &Layer,
+        (instrument, modulators): &Split,
+        bank: u16,
+    ) -> Option<Zone> {
         let (outer, inner) = (&preset.amounts, &instrument.amounts);
         let keys = outer.overlap(inner, KEYS)?;
         let velocities = outer.overlap(inner, VELOCITIES)?;
@@ -143,6 +148,7 @@ impl Flattener<'_> {
             fixed_key: amounts.seven_bits(FIXED_KEY),
             fixed_velocity: amounts.seven_bits(FIXED_VELOCITY),
             exclusive_class: amounts.get(EXCLUSIVE_CLASS).unwrap_or(0).cast_unsigned(),
+            is_darkened: is_version1 && bank != DRUM_BANK && version1::darkens(&generators),
             generators,
             modulators: match preset.modulators.is_empty() {
                 true => Arc::clone(modulators),
@@ -155,27 +161,25 @@ impl Flattener<'_> {
         let silent = zones.iter().filter(|zone| zone.needs_rom).count();
         if silent > 0 {
             let what = format!(
-                "needs the sound card's ROM for {silent} of its {} zones, which are silent",
+                "{} needs the sound card's ROM for {silent} of its {} zones, which are silent",
+                title(preset),
                 zones.len()
             );
-            self.warn(preset, &what);
+            self.warnings.add_rom(preset.offset, what);
         }
     }
 
     fn warn(&mut self, preset: &PresetRecord, what: &str) {
-        let PresetRecord {
-            name,
-            bank,
-            program,
-            offset,
-            ..
-        } = preset;
-        self.warnings.add(
-            "phdr",
-            *offset,
-            format!("preset {bank}:{program} `{name}` {what}"),
-        );
+        self.warnings
+            .add("phdr", preset.offset, format!("{} {what}", title(preset)));
     }
+}
+
+fn title(preset: &PresetRecord) -> String {
+    format!(
+        "preset {}:{} `{}`",
+        preset.bank, preset.program, preset.name
+    )
 }
 
 /// Joins the zones from `first` on that play the two halves of a stereo pair for the same notes.

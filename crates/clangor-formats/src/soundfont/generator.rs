@@ -6,6 +6,8 @@ use super::sample::MIDDLE_C;
 
 /// The timecents of about a millisecond, which stand for no time.
 pub(super) const INSTANT: f32 = -12_000.0;
+/// The milliseconds of SoundFont 1's quickest decay or release.
+pub(super) const FASTEST_FALL_MS: f32 = 24.0;
 const ANY: RangeInclusive<f32> = f32::MIN..=f32::MAX;
 
 /// Declares each generator once: its meaning, SoundFont 2 number, default and range.
@@ -184,7 +186,11 @@ impl Generators {
         };
         let keys_below = f32::from(MIDDLE_C) - f32::from(key);
         let timecents = (self[time] + keys_below * timecents_per_key).min(*time.range().end());
-        (libm::exp2f(timecents / 1200.0) + keys_below * ms_per_key / 1000.0).max(0.0)
+        let floor = match time {
+            ModDecay | VolumeDecay if ms_per_key != 0.0 => FASTEST_FALL_MS / 1000.0,
+            _ => 0.0,
+        };
+        (libm::exp2f(timecents / 1200.0) + keys_below * ms_per_key / 1000.0).max(floor)
     }
 }
 

@@ -56,7 +56,7 @@ mod warning;
 mod zone;
 
 pub use addresses::{Addresses, LoopMode};
-pub use bank::{Bank, Preset};
+pub use bank::{Bank, DRUM_BANK, Preset};
 pub use chunks::{Version, is_soundfont};
 pub use data::Excerpt;
 pub use flatten::{MAX_BANK_ZONES, MAX_PRESET_ZONES};

@@ -45,19 +45,8 @@ const fn route(source: Source, destination: Generator, amount: f32) -> Modulator
     }
 }
 
-const VELOCITY_TO_CUTOFF: Modulator = route(
-    falling(Control::Velocity, Curve::Linear),
-    Generator::Cutoff,
-    -2400.0,
-);
-
-/// The same as version 2.01 has it. A bank that replaces either form means to replace the default.
-const OLD_VELOCITY_TO_CUTOFF: Modulator = Modulator {
-    amount_source: falling(Control::Velocity, Curve::Switch),
-    ..VELOCITY_TO_CUTOFF
-};
-
-/// What every instrument zone starts with.
+/// What every instrument zone starts with. The specification's velocity to cutoff is not among them:
+/// most players leave it out, and banks are voiced on those.
 pub(super) fn defaults(version: Version) -> Vec<Modulator> {
     use Control::{BendRange, ChannelPressure, Midi, PitchWheel, Velocity};
     use Generator::*;
@@ -67,7 +56,7 @@ pub(super) fn defaults(version: Version) -> Vec<Modulator> {
     } else {
         VibratoLfoToPitch
     };
-    let mut defaults = vec![
+    vec![
         loudness(Velocity),
         loudness(Midi(7)),
         loudness(Midi(11)),
@@ -81,11 +70,7 @@ pub(super) fn defaults(version: Version) -> Vec<Modulator> {
             amount_source: rising(BendRange),
             ..route(centred(PitchWheel), FineTune, 12_700.0)
         },
-    ];
-    if version.major > 1 {
-        defaults.push(VELOCITY_TO_CUTOFF);
-    }
-    defaults
+    ]
 }
 
 /// The modulator that a record describes, or why it cannot be used.
@@ -155,12 +140,6 @@ pub(super) fn replace(list: &mut Vec<Modulator>, modulator: Modulator) {
 /// An instrument's modulators replace the defaults. Those that do nothing are dropped.
 pub(super) fn over_defaults(defaults: &[Modulator], instrument: &[Modulator]) -> Vec<Modulator> {
     let mut list = defaults.to_vec();
-    if instrument
-        .iter()
-        .any(|modulator| same_route(modulator, &OLD_VELOCITY_TO_CUTOFF))
-    {
-        list.retain(|modulator| *modulator != VELOCITY_TO_CUTOFF);
-    }
     for modulator in instrument {
         replace(&mut list, *modulator);
     }

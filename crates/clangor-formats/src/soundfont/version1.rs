@@ -3,7 +3,7 @@
 //! The scales are those of E-mu's own converter. Pitch, attenuation and the key's effect on times
 //! follow Creative's drivers.
 
-use super::generator::{Generator, Generators, INSTANT};
+use super::generator::{FASTEST_FALL_MS, Generator, Generators, INSTANT};
 use super::layer::{Amounts, ROOT_KEY, SAMPLE_PITCH};
 use super::sample::MIDDLE_C;
 
@@ -11,6 +11,12 @@ use super::sample::MIDDLE_C;
 const CENTIBELS_PER_STEP: f32 = 3.125;
 const FULL: f32 = 127.0;
 const OPEN_CUTOFF: f32 = 14_400.0;
+/// The absolute cents of the cutoff's code 0, and of each step.
+const LOWEST_CUTOFF: f32 = 4366.0;
+const CUTOFF_STEP: f32 = 59.0;
+/// Velocity darkens only notes whose attack is longer than this, and no further than this velocity does.
+const DARKENED_ATTACK_MS: f32 = 7.0;
+const DARKEST_VELOCITY: u8 = 70;
 const STOPPED_LFO: f32 = -15_600.0;
 
 /// The generators and the root key.
@@ -27,7 +33,7 @@ pub(super) fn combine(preset: &Amounts, instrument: &Amounts) -> (Generators, u8
     }
     values[Cutoff] = match or(Cutoff, FULL) {
         FULL.. => OPEN_CUTOFF,
-        cutoff => 4366.0 + 59.0 * cutoff,
+        cutoff => LOWEST_CUTOFF + CUTOFF_STEP * cutoff,
     };
     values[Resonance] = 1.5 * v(Resonance);
     values[ModLfoToCutoff] = 56.25 * signed_seven_bits(v(ModLfoToCutoff));
@@ -40,16 +46,20 @@ pub(super) fn combine(preset: &Amounts, instrument: &Amounts) -> (Generators, u8
     values[VibratoLfoRate] = lfo_rate(v(VibratoLfoRate));
 
     let delays = [ModLfoDelay, VibratoLfoDelay, ModDelay, VolumeDelay];
-    let stages = [
-        ModHold,
-        ModDecay,
-        ModRelease,
-        VolumeHold,
-        VolumeDecay,
-        VolumeRelease,
-    ];
-    for time in delays.into_iter().chain(stages) {
+    for time in delays.into_iter().chain([ModHold, VolumeHold]) {
         values[time] = timecents(v(time));
+    }
+    for release in [ModRelease, VolumeRelease] {
+        values[release] = timecents(v(release).max(FASTEST_FALL_MS));
+    }
+    for (decay, per_key) in [(ModDecay, KeyToModDecay), (VolumeDecay, KeyToVolumeDecay)] {
+        // A decay that follows the key gets its floor once the key is known.
+        let floor = if v(per_key) == 0.0 {
+            FASTEST_FALL_MS
+        } else {
+            0.0
+        };
+        values[decay] = timecents(v(decay).max(floor));
     }
     for attack in [ModAttack, VolumeAttack] {
         values[attack] = timecents(or(attack, 6.2));
@@ -78,6 +88,20 @@ pub(super) fn combine(preset: &Amounts, instrument: &Amounts) -> (Generators, u8
     values[CoarseTune] = scale * v(CoarseTune);
     values[FineTune] = scale * (v(FineTune) + 100.0 * root - pitch);
     (values, root as u8)
+}
+
+/// Whether velocity darkens a zone that has these values, unless it is a drum.
+pub(super) fn darkens(values: &Generators) -> bool {
+    values[Generator::VolumeAttack] > timecents(DARKENED_ATTACK_MS)
+}
+
+/// The cutoff of such a zone at a velocity, which scales the chip's code for it.
+pub(super) fn darkened(cutoff: f32, velocity: u8) -> f32 {
+    let share = f32::from(velocity.max(DARKEST_VELOCITY)) / FULL;
+    if share >= 1.0 {
+        return cutoff;
+    }
+    LOWEST_CUTOFF + (cutoff - LOWEST_CUTOFF).min(CUTOFF_STEP * FULL) * share
 }
 
 fn signed_seven_bits(amount: f32) -> f32 {

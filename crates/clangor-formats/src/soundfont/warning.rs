@@ -12,6 +12,8 @@ pub struct Warning {
     pub chunk: String,
     /// What is wrong, and what was done about it.
     pub what: String,
+    /// Whether it only says that a preset needs the sound card's ROM, which is no damage.
+    pub is_about_rom: bool,
 }
 
 impl fmt::Display for Warning {
@@ -35,6 +37,16 @@ impl Warnings {
             offset,
             chunk,
             what,
+            is_about_rom: false,
+        });
+    }
+
+    pub(super) fn add_rom(&mut self, offset: u64, what: String) {
+        self.0.insert(Warning {
+            offset,
+            chunk: "phdr".to_owned(),
+            what,
+            is_about_rom: true,
         });
     }
 

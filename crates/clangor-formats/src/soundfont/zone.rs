@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::addresses::Addresses;
 use super::generator::{Generator, Generators};
 use super::modulator::{Controllers, Modulator};
+use super::version1;
 
 /// A preset zone and an instrument zone as one: all that a voice needs. No method allocates.
 #[derive(Clone, Debug, PartialEq)]
@@ -30,6 +31,8 @@ pub struct Zone {
     pub fixed_velocity: Option<u8>,
     /// Unless it is 0, a note ends the preset's other notes of this class.
     pub exclusive_class: u16,
+    /// Whether soft notes lower its cutoff by SoundFont 1's rule, which no modulator can express.
+    pub is_darkened: bool,
     /// Its values before modulation, not yet [clamped](Generators::clamped).
     pub generators: Generators,
     /// Every modulator that applies, the defaults included.
@@ -50,6 +53,10 @@ impl Zone {
             ..*controllers
         };
         let mut values = self.generators;
+        if self.is_darkened {
+            values[Generator::Cutoff] =
+                version1::darkened(values[Generator::Cutoff], controllers.velocity);
+        }
         for modulator in self.modulators.iter() {
             values[modulator.destination] += modulator.value(&controllers);
         }

@@ -26,7 +26,7 @@ fn controller(number: usize, value: u8) -> Controllers {
 #[test]
 fn a_full_note_on_a_channel_at_rest_is_unchanged() {
     let zone = modulated(&[], &[]);
-    assert_eq!(zone.modulators.len(), 10);
+    assert_eq!(zone.modulators.len(), 9);
     assert_eq!(
         zone.modulated(&Controllers::for_note(60, 127)),
         zone.generators
@@ -134,12 +134,12 @@ fn an_instrument_replaces_a_default_and_a_preset_adds_to_it() {
 }
 
 #[test]
-fn either_form_of_velocity_to_cutoff_cancels_the_default() {
+fn velocity_moves_the_cutoff_only_if_the_bank_says_so_in_either_form() {
     let cutoff =
         |records| modulated(&[], records).modulated(&Controllers::for_note(60, 63))[Cutoff];
-    assert_eq!(cutoff(&[]), 12_300.0);
-    assert_eq!(cutoff(&[(0x0102, 8, 0, 0, 0)]), 13_500.0);
-    assert_eq!(cutoff(&[(0x0102, 8, 0, 0x0D02, 0)]), 13_500.0);
+    assert_eq!(cutoff(&[]), 13_500.0);
+    assert_eq!(cutoff(&[(0x0102, 8, -2400, 0, 0)]), 12_300.0);
+    assert_eq!(cutoff(&[(0x0102, 8, -1200, 0x0D02, 0)]), 12_900.0);
 }
 
 #[test]
@@ -154,7 +154,7 @@ fn a_modulator_that_cannot_be_used_is_reported() {
     ] {
         let bank = read(&BankFile::of_one_zone(2, zone(&[]), with(&[record])));
         assert_warns(&bank, phrase);
-        assert_eq!(bank.presets()[0].zones[0].modulators.len(), 10);
+        assert_eq!(bank.presets()[0].zones[0].modulators.len(), 9);
     }
     let many: Vec<_> = (0..70)
         .map(|index| (0xC0 + index / 3, 5 + index % 3, 1, 2, 0))
@@ -162,7 +162,7 @@ fn a_modulator_that_cannot_be_used_is_reported() {
     let bank = read(&BankFile::of_one_zone(2, zone(&[]), with(&many)));
     assert_eq!(
         bank.presets()[0].zones[0].modulators.len(),
-        10 + MAX_MODULATORS
+        9 + MAX_MODULATORS
     );
     assert_warns(&bank, "only 64");
 }

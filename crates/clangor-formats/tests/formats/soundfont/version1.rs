@@ -75,9 +75,41 @@ fn the_root_key_shifts_the_pitch_of_the_sample() {
 #[test]
 fn the_key_adds_milliseconds_to_a_decay() {
     let values = combined(1, &[], &[(36, 500), (40, 20)]).generators;
-    for (key, seconds) in [(48, 0.74), (60, 0.5), (72, 0.26), (100, 0.0)] {
+    for (key, seconds) in [(48, 0.74), (60, 0.5), (72, 0.26), (100, 0.024)] {
         assert_near(values.seconds(VolumeDecay, key), seconds, 1e-5);
     }
+}
+
+#[test]
+fn no_decay_or_release_is_quicker_than_24_milliseconds() {
+    let values = combined(1, &[], &[(28, 10), (38, 23)]).generators;
+    for time in [ModDecay, ModRelease, VolumeDecay, VolumeRelease] {
+        assert_near(values.seconds(time, 60), 0.024, 1e-6);
+    }
+    let keyed = combined(1, &[], &[(36, 10), (40, 5)]).generators;
+    assert_near(keyed.seconds(VolumeDecay, 50), 0.06, 1e-6);
+    assert_near(keyed.seconds(VolumeDecay, 59), 0.024, 1e-6);
+    assert!(combined(2, &[], &[]).generators.seconds(VolumeRelease, 60) < 0.001);
+}
+
+#[test]
+fn velocity_darkens_a_slow_attack_except_in_the_drums() {
+    for (bank, attack, code, velocity, cents) in [
+        (0, 8, 100, 127, 10_266.0),
+        (0, 8, 100, 100, 9011.7),
+        (0, 8, 100, 70, 7618.0),
+        (0, 8, 100, 1, 7618.0),
+        (0, 8, 127, 127, 14_400.0),
+        (0, 8, 127, 100, 10_266.0),
+        (0, 7, 100, 70, 10_266.0),
+        (128, 8, 100, 70, 10_266.0),
+    ] {
+        let mut file = BankFile::of_one_zone(1, zone(&[]), zone(&[(34, attack), (8, code)]));
+        file.presets[0].0 = bank;
+        let values = only_zone(&file).modulated(&Controllers::for_note(60, velocity));
+        assert_near(values[Cutoff], cents, 0.1);
+    }
+    assert!(!combined(2, &[], &[(34, 0)]).is_darkened);
 }
 
 #[test]
