@@ -86,6 +86,7 @@ impl Plan {
             clips,
             bare,
             mut diagnostics,
+            ..
         } = resolved;
         let Definitions {
             sounds,

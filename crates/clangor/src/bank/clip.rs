@@ -77,7 +77,8 @@ impl Clip {
     }
 }
 
-fn decode(decoder: &mut FileDecoder) -> Result<ClipData, Error> {
+/// All of a decoder's audio, which is never in memory twice.
+pub(super) fn decode(decoder: &mut FileDecoder) -> Result<ClipData, Error> {
     let info = decoder.info().clone();
     let count = info.frames.saturating_mul(info.channels.into());
     let mut batch = info.empty_samples();

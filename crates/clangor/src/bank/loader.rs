@@ -9,6 +9,7 @@ use clangor_script::{Diagnostic, Names, Platform};
 use super::catalogue::Origin;
 use super::file_system::Disk;
 use super::finder::Finder;
+use super::instruments::Instruments;
 use super::languages::Languages;
 use super::place::{Bytes, Files, Place, share};
 use super::reading::Reading;
@@ -125,7 +126,8 @@ impl Loader {
         self
     }
 
-    /// Adds a config, a list, a `.req`, a munged file, an audio file or half of an archive from memory.
+    /// Adds a config, a list, a `.req`, a munged file, an audio file, a SoundFont, a MIDI file or half
+    /// of an archive from memory.
     ///
     /// `path` says which it is, names the sample, and labels diagnostics. It is never opened.
     pub fn file(mut self, path: impl AsRef<Path>, bytes: impl Into<Vec<u8>>) -> Self {
@@ -161,8 +163,8 @@ impl Loader {
         }
     }
 
-    /// Reads the configs, decodes the samples that they name, and checks the headers of the
-    /// segments and tracks.
+    /// Reads the configs, loads the samples, SoundFonts and songs that they name, and checks the
+    /// headers of the segments and tracks.
     ///
     /// # Errors
     ///
@@ -172,6 +174,7 @@ impl Loader {
         let Reading {
             configs,
             mut catalogue,
+            library,
             mut diagnostics,
             folders,
             sources,
@@ -201,6 +204,10 @@ impl Loader {
             template,
             &mut diagnostics,
         );
+        let sounds = definitions
+            .iter()
+            .flat_map(|definitions| &definitions.sounds);
+        let instruments = Instruments::load(library, sounds, &mut diagnostics);
         let implied = if was_given_battlefront_file {
             BATTLEFRONT
         } else {
@@ -209,6 +216,7 @@ impl Loader {
         Ok(Bank(Arc::new(Contents {
             configs,
             samples,
+            instruments,
             profile: self.profile.unwrap_or_else(|| implied.to_owned()),
             holds_battlefront_files,
             languages,

@@ -13,6 +13,7 @@
 //! | `samples`, `missing` | The audio that sounds name, and why any is missing |
 //! | `shortage` | One report for many missing files |
 //! | `spare` | The audio that is not loaded, for a check of the whole project |
+//! | `instruments` | The SoundFonts and songs that sounds name |
 //! | `audio_file`, `decode` | Opening audio, at load and for streaming |
 //! | `resampling`, `quad` | Audio at a list's rate, and front and rear files as one |
 //! | `clip` | Audio in the form that the mixer reads |
@@ -24,6 +25,7 @@ mod clip;
 mod decode;
 mod file_system;
 mod finder;
+mod instruments;
 mod languages;
 mod loader;
 mod lookup;
@@ -49,6 +51,7 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
+use clangor_formats::midi::Song;
 use clangor_script::{Config, Definitions, Diagnostic, rules_of};
 
 pub(crate) use audio_file::StreamFile;
@@ -57,10 +60,12 @@ pub(crate) use clangor_script::SampleKey;
 pub(crate) use clip::{Clip, ClipData, tame};
 pub(crate) use decode::FileDecoder;
 pub use file_system::FileSystem;
+pub(crate) use instruments::Font;
 pub use loader::Loader;
 pub use sample::{Encoding, Sample};
 
 use crate::Error;
+use instruments::Instruments;
 use samples::Samples;
 
 /// A loaded project: definitions and samples. It never changes, and clones share one copy.
@@ -75,6 +80,7 @@ pub struct Bank(Arc<Contents>);
 struct Contents {
     configs: Vec<Config>,
     samples: Samples,
+    instruments: Instruments,
     profile: String,
     /// Whether a `.req` or a munged file was loaded.
     holds_battlefront_files: bool,
@@ -89,6 +95,9 @@ pub(crate) struct Resolved {
     pub definitions: Definitions,
     /// Each sample, segment and track that a sound names and that loaded.
     pub clips: BTreeMap<SampleKey, Clip>,
+    /// Each SoundFont and song that a sound names and that loaded, by the hash of the name as written.
+    pub fonts: BTreeMap<u32, Arc<Font>>,
+    pub songs: BTreeMap<u32, Arc<Song>>,
     /// What [`Loader::files_as`] asked for.
     pub bare: Option<Bare>,
     /// Every problem, by file and line.
@@ -148,19 +157,28 @@ impl Bank {
         for (key, error) in &samples.errors {
             definitions.blame_sample(*key, error.clone());
         }
+        let chosen = self
+            .0
+            .instruments
+            .choose(&definitions.sounds, &mut diagnostics);
         Diagnostic::sort(&mut diagnostics);
         Resolved {
             definitions,
             clips: samples.clips.clone(),
+            fonts: chosen.fonts,
+            songs: chosen.songs,
             bare: samples.bare.clone(),
             diagnostics,
         }
     }
 
-    /// Warns of the audio files that no sound names, and of what the other languages lack or could
-    /// not load. This opens the files.
+    /// Warns of the audio files, SoundFonts and songs that no sound names, and of what the other
+    /// languages lack or could not load. This opens the audio files.
     pub(crate) fn check_unused_audio(&self) -> Vec<Diagnostic> {
-        self.0.samples.spare.check()
+        let mut warnings = self.0.samples.spare.check();
+        warnings.extend(self.0.instruments.unused());
+        Diagnostic::sort(&mut warnings);
+        warnings
     }
 }
 

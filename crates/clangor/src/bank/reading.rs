@@ -10,6 +10,7 @@ use clangor_script::{Config, Diagnostic, Names, Platform, hash, read_quad_list, 
 use super::audio_file::AudioFile;
 use super::catalogue::{Catalogue, Origin};
 use super::finder::{Finder, base_name as name, steps};
+use super::instruments::Library;
 use super::munged::Munged;
 use super::order::Order;
 use super::place::{Bytes, Identity, Place};
@@ -24,6 +25,7 @@ pub(super) struct Reading {
     /// A munged config is an empty one here until [`finish`](Self::finish).
     pub configs: Vec<Config>,
     pub catalogue: Catalogue,
+    pub library: Library,
     pub diagnostics: Vec<Diagnostic>,
     /// The folders that were given.
     pub folders: Vec<PathBuf>,
@@ -75,6 +77,7 @@ impl Reading {
             wants_all_audio: false,
             configs: Vec::new(),
             catalogue: Catalogue::new(finder),
+            library: Library::default(),
             diagnostics: Vec::new(),
             folders: Vec::new(),
             sources: Sources::new(platform, language),
@@ -160,6 +163,7 @@ impl Reading {
         self.was_given_battlefront_file |= matches!(role, Role::Req | Role::Munged(_));
         match role {
             Role::Audio => self.audio(found),
+            Role::Instrument(kind) => self.library.add(kind, path, found.place, found.origin),
             Role::Index | Role::Wad => self.given_archive(found, role),
             Role::Req => {
                 self.sources.add(&source);
@@ -237,6 +241,7 @@ impl Reading {
             };
             match role {
                 Role::Audio => self.audio(found),
+                Role::Instrument(kind) => self.library.add(kind, path, found.place, origin),
                 Role::Index => _ = self.index(&found, false),
                 Role::Wad => {}
                 Role::Munged(_) if is_foreign() => {}

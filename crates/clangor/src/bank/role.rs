@@ -3,10 +3,13 @@
 use std::io::{self, Read};
 use std::path::Path;
 
+use clangor_formats::midi::is_midi;
 use clangor_formats::munged::is_munged;
+use clangor_formats::soundfont::is_soundfont;
 use clangor_formats::{Decoder, Error};
 use clangor_script::{Required, has_audio_extension};
 
+use super::instruments::Kind;
 use super::place::Reader;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -16,6 +19,8 @@ pub(super) enum Role {
     /// A munged file, and what a `.req` would ask for it as.
     Munged(Required),
     Audio,
+    /// A SoundFont or a song.
+    Instrument(Kind),
     /// The `.dat` of an archive, if a `.wad` is beside it.
     Index,
     /// The `.wad` of an archive, if a `.dat` is beside it.
@@ -49,6 +54,8 @@ impl Role {
             "sfx" | "asfx" => Self::Text(Text::SampleList),
             "stm" => Self::Text(Text::StreamList),
             "st4" => Self::Text(Text::QuadList),
+            "sf2" | "sbk" => Self::Instrument(Kind::Font),
+            "mid" | "midi" | "rmi" | "kar" => Self::Instrument(Kind::Song),
             "dat" => Self::Index,
             "wad" => Self::Wad,
             "req" => Self::Req,
@@ -75,6 +82,12 @@ impl Role {
             Some(role) => return Ok((role, Vec::new())),
         };
         if can_seek {
+            if is_soundfont(&mut file)? {
+                return Ok((Self::Instrument(Kind::Font), Vec::new()));
+            }
+            if is_midi(&mut file)? {
+                return Ok((Self::Instrument(Kind::Song), Vec::new()));
+            }
             if let Ok(_) | Err(Error::Unsupported { .. } | Error::NotBuilt { .. }) =
                 Decoder::new(&mut *file)
             {
@@ -98,7 +111,7 @@ impl Role {
             Self::Text(text) => Some(text.required_as()),
             Self::Req => Some(Required::Level),
             Self::Munged(required) => Some(required),
-            Self::Audio | Self::Index | Self::Wad => None,
+            Self::Audio | Self::Instrument(_) | Self::Index | Self::Wad => None,
         }
     }
 }

@@ -1,0 +1,226 @@
+//! The SoundFonts and songs that a project's sounds name, each loaded once.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `library` | The files that have been come across, and which of them a name means |
+//! | `patches` | Checks a patch's preset, and the notes that are played on it |
+//! | `programs` | Checks a song's programs against its SoundFonts |
+
+mod library;
+mod patches;
+mod programs;
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::Path;
+use std::sync::Arc;
+
+use clangor_formats::midi::Song;
+use clangor_formats::{Decoder, Error, soundfont};
+use clangor_script::{Diagnostic, Sound, Symbol, Tally};
+
+use super::clip::decode;
+use super::{ClipData, FileDecoder, names_in_brief};
+use library::Entry;
+pub(super) use library::{Kind, Library};
+
+/// The most warnings that one damaged SoundFont gives.
+const MOST_WARNINGS: usize = 20;
+
+/// A SoundFont with its audio.
+pub(crate) struct Font {
+    pub bank: soundfont::Bank,
+    /// `I16` or `F32`: the whole of `smpl`, which may be empty.
+    pub data: ClipData,
+}
+
+/// A bank's SoundFonts and songs.
+pub(super) struct Instruments {
+    library: Library,
+    /// The index in the library of what each name means, by its hash.
+    meanings: HashMap<(Kind, u32), usize>,
+    /// By that index: what was loaded, or why nothing was.
+    loaded: HashMap<usize, Result<Contents, String>>,
+}
+
+enum Contents {
+    Font(Arc<Font>),
+    Song(Arc<Song>),
+}
+
+/// What some sounds name and can have, by the hash of each name as it is written.
+#[derive(Default)]
+pub(super) struct Chosen {
+    pub fonts: BTreeMap<u32, Arc<Font>>,
+    pub songs: BTreeMap<u32, Arc<Song>>,
+    /// Why a sound cannot play as it is written, by its index.
+    pub errors: Vec<(usize, Diagnostic)>,
+}
+
+impl Instruments {
+    /// Loads what `sounds` name, and reports what is wrong inside those files.
+    pub fn load<'a>(
+        mut library: Library,
+        sounds: impl Iterator<Item = &'a Sound>,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Self {
+        let (mut meanings, mut loaded, mut seen) = (HashMap::new(), HashMap::new(), HashSet::new());
+        for (kind, name) in sounds.flat_map(names) {
+            if seen.insert((kind, name.hash()))
+                && let Some(index) = library.choose(kind, name.text(), diagnostics)
+            {
+                meanings.insert((kind, name.hash()), index);
+                let read = || {
+                    read(&library.entries[index], diagnostics).map_err(|error| error.to_string())
+                };
+                loaded.entry(index).or_insert_with(read);
+            }
+        }
+        Self {
+            library,
+            meanings,
+            loaded,
+        }
+    }
+
+    /// Looks up what `sounds` name, and checks what they ask of it. This does no I/O.
+    pub fn choose(&self, sounds: &[Sound], diagnostics: &mut Vec<Diagnostic>) -> Chosen {
+        let mut chosen = Chosen::default();
+        let mut lacks = Tally::default();
+        for (index, sound) in sounds.iter().enumerate() {
+            for (kind, name) in names(sound) {
+                match self.outcome(kind, name) {
+                    Some((_, Ok(Contents::Font(font)))) => {
+                        chosen.fonts.insert(name.hash(), Arc::clone(font));
+                    }
+                    Some((_, Ok(Contents::Song(song)))) => {
+                        chosen.songs.insert(name.hash(), Arc::clone(song));
+                    }
+                    _ => lacks.add((kind, name.hash()), (index, kind, name)),
+                }
+            }
+        }
+        for uses in lacks.groups() {
+            let (_, kind, name) = uses[0];
+            // Heirs share one written name.
+            let places = uses.iter().map(|(.., name)| name.span());
+            let places: HashSet<_> = places
+                .map(|at| (at.path(), at.line(), at.column()))
+                .collect();
+            let error = self.explain(kind, name).with_count(places.len());
+            chosen
+                .errors
+                .extend(uses.iter().map(|used| (used.0, error.clone())));
+        }
+
+        let mut found = Vec::new();
+        for (index, sound) in sounds.iter().enumerate() {
+            let error = patches::check(self, sound, &mut found);
+            chosen.errors.extend(error.map(|error| (index, error)));
+            patches::check_strikes(self, sound, sounds, &mut found);
+            found.extend(
+                sound
+                    .midi
+                    .as_ref()
+                    .and_then(|midi| programs::check(self, midi)),
+            );
+        }
+        let mut seen = HashSet::new();
+        let all = chosen.errors.iter().map(|(_, error)| error).chain(&found);
+        diagnostics.extend(all.filter(|one| seen.insert(identity(one))).cloned());
+        chosen
+    }
+
+    /// Warns of the files that were given and that no sound names.
+    pub fn unused(&self) -> impl Iterator<Item = Diagnostic> {
+        let is_used = |index| self.loaded.contains_key(&index);
+        let kinds = [Kind::Font, Kind::Song].into_iter();
+        kinds.filter_map(move |kind| self.library.unused(kind, is_used))
+    }
+
+    fn outcome(&self, kind: Kind, name: &Symbol) -> Option<(&Path, &Result<Contents, String>)> {
+        let index = self.meanings.get(&(kind, name.hash()))?;
+        Some((&self.library.entries[*index].path, &self.loaded[index]))
+    }
+
+    fn font(&self, name: &Symbol) -> Option<(&Path, &soundfont::Bank)> {
+        match self.outcome(Kind::Font, name)? {
+            (path, Ok(Contents::Font(font))) => Some((path, &font.bank)),
+            _ => None,
+        }
+    }
+
+    fn song(&self, name: &Symbol) -> Option<(&Path, &Song)> {
+        match self.outcome(Kind::Song, name)? {
+            (path, Ok(Contents::Song(song))) => Some((path, song)),
+            _ => None,
+        }
+    }
+
+    fn explain(&self, kind: Kind, name: &Symbol) -> Diagnostic {
+        if let Some((path, Err(cause))) = self.outcome(kind, name) {
+            let message = format!("cannot load `{}`: {cause}", path.display());
+            return Diagnostic::error(name.span(), message);
+        }
+        let error = Diagnostic::error(name.span(), format!("no {} named `{name}`", kind.word()));
+        match self.library.suggest(kind, name.text()) {
+            None => error.with_help(kind.help()),
+            guess => error.with_suggestion(guess),
+        }
+    }
+}
+
+fn names(sound: &Sound) -> impl Iterator<Item = (Kind, &Symbol)> {
+    let fonts = sound
+        .midi
+        .iter()
+        .flat_map(|midi| midi.fonts.iter().map(|(font, _)| font));
+    let fonts = sound.patch.iter().map(|patch| &patch.font).chain(fonts);
+    let songs = sound.midi.iter().flat_map(|midi| &midi.song);
+    (fonts.map(|name| (Kind::Font, name))).chain(songs.map(|name| (Kind::Song, name)))
+}
+
+/// The same for the diagnostics of sounds that inherit one fault.
+fn identity(diagnostic: &Diagnostic) -> (&Path, [Option<usize>; 2], &str) {
+    let place = [diagnostic.line(), diagnostic.column()];
+    (diagnostic.path(), place, diagnostic.message())
+}
+
+fn read(entry: &Entry, diagnostics: &mut Vec<Diagnostic>) -> Result<Contents, Error> {
+    let mut warn = |message| diagnostics.push(Diagnostic::file_warning(&entry.path, message));
+    if entry.kind == Kind::Song {
+        let song = Song::read(&entry.place.read()?)?;
+        song.warnings.iter().cloned().for_each(warn);
+        return Ok(Contents::Song(Arc::new(song)));
+    }
+    let mut file = entry.place.open()?;
+    let bank = soundfont::Bank::read(&mut file)?;
+    let data = match bank.whole() {
+        Some(whole) => decode(&mut (Box::new(Decoder::soundfont(file, &whole)?) as FileDecoder))?,
+        None => ClipData::I16(Arc::new([])),
+    };
+    let mut damage = bank.warnings.iter().filter(|warning| !warning.is_about_rom);
+    for warning in damage.by_ref().take(MOST_WARNINGS) {
+        warn(warning.to_string());
+    }
+    if let more @ 1.. = damage.count() {
+        warn(format!(
+            "this SoundFont has more faults, {} in all",
+            MOST_WARNINGS + more
+        ));
+    }
+    diagnostics.extend(rom_warning(&entry.path, &bank));
+    Ok(Contents::Font(Arc::new(Font { bank, data })))
+}
+
+fn rom_warning(path: &Path, bank: &soundfont::Bank) -> Option<Diagnostic> {
+    let presets = bank.presets().iter();
+    let needy = presets.filter(|preset| preset.zones.iter().any(|zone| zone.needs_rom));
+    let count = Some(needy.clone().count()).filter(|count| *count > 0)?;
+    let numbers = needy.map(|preset| format!("{}:{}", preset.bank, preset.program));
+    let message = format!(
+        "zones that need the sound card's ROM are silent, in {count} of this SoundFont's {} presets: {}",
+        bank.presets().len(),
+        names_in_brief(numbers, count)
+    );
+    Some(Diagnostic::file_warning(path, message).with_help(patches::ROM_HELP))
+}
