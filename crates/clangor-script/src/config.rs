@@ -85,14 +85,16 @@ impl Config {
             .map(|declaration| &declaration.name)
     }
 
-    /// Whether anything in this file names a sample, a segment or a track.
+    /// Whether anything in this file names a sample, a segment, a track, a SoundFont or a song.
     pub fn names_audio(&self) -> bool {
         let lists = SoundKind::ALL.map(SoundKind::list);
         self.declarations
             .iter()
             .flat_map(|declaration| &declaration.settings)
             .any(|setting| {
-                lists.contains(&Some(setting.property.name)) && !setting.block.is_empty()
+                let name = setting.property.name;
+                let is_list = lists.contains(&Some(name)) && !setting.block.is_empty();
+                is_list || matches!(name, "Patch" | "Song" | "SoundFont")
             })
     }
 }

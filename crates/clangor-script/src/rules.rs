@@ -1,6 +1,8 @@
 //! The two sets of loader rules. The rest of the crate asks what a rule is, never whose it is.
 
-use crate::SoundKind::{self, Layered, Music, Parameterized, Playlist, Sound, Stream, Switch};
+use crate::SoundKind::{
+    self, Layered, Midi, Music, Parameterized, Playlist, Sequence, Sound, Stream, Switch, Watchers,
+};
 use crate::schema::{Kind, Origin};
 
 /// How configs become definitions: the values of a profile's `Loader`.
@@ -34,6 +36,9 @@ impl Rules {
                 Stream,
                 Playlist,
                 Parameterized,
+                Sequence,
+                Midi,
+                Watchers,
                 Music,
             ],
         }
@@ -81,8 +86,17 @@ impl Rules {
     /// sound is often named after its first layer's sound, so plain sounds come first.
     pub(crate) fn layer_precedence(self) -> &'static [SoundKind] {
         match self {
-            Self::Modern => &[Sound, Stream, Playlist, Switch, Parameterized, Layered],
-            Self::Battlefront => &[Sound, Playlist, Switch],
+            Self::Modern => &[
+                Sound,
+                Stream,
+                Playlist,
+                Sequence,
+                Midi,
+                Switch,
+                Parameterized,
+                Layered,
+            ],
+            Self::Battlefront => &[Sound, Playlist, Sequence, Midi, Switch],
         }
     }
 

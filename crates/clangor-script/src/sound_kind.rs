@@ -1,6 +1,8 @@
 //! The kinds of object that can be played, and the prefixes that choose between them.
 
-use crate::schema::{Kind, LAYERED, MUSIC, PARAMETERIZED, PLAYLIST, SOUND, STREAM, SWITCH};
+use crate::schema::{
+    Kind, LAYERED, MIDI, MUSIC, PARAMETERIZED, PLAYLIST, SEQUENCE, SOUND, STREAM, SWITCH, WATCHERS,
+};
 
 /// A kind of object that can be played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -11,25 +13,34 @@ pub enum SoundKind {
     Parameterized,
     /// Plays all of its layers.
     Layered,
-    /// Picks a sample, which is held in memory.
+    /// Picks a sample, which is held in memory, or strikes a patch.
     Sound,
     /// Picks a segment, which is read as it plays.
     Stream,
     /// Plays its tracks one after another, reading each as it plays.
     Playlist,
+    /// Plays other sounds on a count of beats.
+    Sequence,
+    /// Plays a synthesizer, and its song if it has one.
+    Midi,
+    /// Plays, stops and controls other sounds as a game's values change.
+    Watchers,
     /// Asks for its stream, which plays when no other piece outranks it.
     Music,
 }
 
 impl SoundKind {
     /// Every kind, in the `modern` order of [precedence](crate::Rules::precedence).
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 10] = [
         Self::Switch,
         Self::Parameterized,
         Self::Layered,
         Self::Sound,
         Self::Stream,
         Self::Playlist,
+        Self::Sequence,
+        Self::Midi,
+        Self::Watchers,
         Self::Music,
     ];
 
@@ -51,6 +62,9 @@ impl SoundKind {
             Self::Sound => "sample",
             Self::Stream => "segment",
             Self::Playlist => "track",
+            Self::Sequence => "step",
+            Self::Midi => "song",
+            Self::Watchers => "watcher",
             Self::Music => "stream",
         }
     }
@@ -65,6 +79,14 @@ impl SoundKind {
         matches!(self, Self::Switch | Self::Parameterized | Self::Layered)
     }
 
+    /// Whether it makes audio of its own, and so has a gain, distances and the like.
+    pub(crate) const fn is_source(self) -> bool {
+        matches!(
+            self,
+            Self::Sound | Self::Stream | Self::Playlist | Self::Midi
+        )
+    }
+
     pub(crate) const fn table(self) -> &'static Kind {
         match self {
             Self::Switch => &SWITCH,
@@ -73,6 +95,9 @@ impl SoundKind {
             Self::Sound => &SOUND,
             Self::Stream => &STREAM,
             Self::Playlist => &PLAYLIST,
+            Self::Sequence => &SEQUENCE,
+            Self::Midi => &MIDI,
+            Self::Watchers => &WATCHERS,
             Self::Music => &MUSIC,
         }
     }
@@ -80,7 +105,13 @@ impl SoundKind {
     /// The property that lists its audio, if it has any.
     pub(crate) const fn list(self) -> Option<&'static str> {
         match self {
-            Self::Switch | Self::Parameterized | Self::Layered | Self::Music => None,
+            Self::Switch
+            | Self::Parameterized
+            | Self::Layered
+            | Self::Sequence
+            | Self::Midi
+            | Self::Watchers
+            | Self::Music => None,
             Self::Sound => Some("SampleList"),
             Self::Stream => Some("SegmentList"),
             Self::Playlist => Some("TrackList"),

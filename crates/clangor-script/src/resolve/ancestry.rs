@@ -1,7 +1,7 @@
 //! Orders objects so that parents come first, for `Inherit` and for buses alike.
 
 use super::project::Project;
-use crate::Diagnostic;
+use crate::{Diagnostic, Symbol};
 
 /// The most names that a message shows of one cycle.
 const LONGEST_SHOWN: usize = 6;
@@ -40,8 +40,13 @@ pub(super) fn spell_cycle(
     project: &Project,
     cycle: impl ExactSizeIterator<Item = usize>,
 ) -> String {
+    spell_names(cycle.map(|index| &project.objects[index].name))
+}
+
+/// The names round any cycle, and back to the first.
+pub(super) fn spell_names<'a>(cycle: impl ExactSizeIterator<Item = &'a Symbol>) -> String {
     let is_long = cycle.len() > LONGEST_SHOWN;
-    let name = |index: usize| format!("`{}`", project.objects[index].name);
+    let name = |name: &Symbol| format!("`{name}`");
     let mut names: Vec<_> = cycle.take(LONGEST_SHOWN).map(name).collect();
     if is_long {
         names.push("...".to_owned());

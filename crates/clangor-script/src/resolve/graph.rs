@@ -54,11 +54,13 @@ pub enum Output {
     LowPass,
     /// `"HighPass"`
     HighPass,
+    /// `"Brightness"`
+    Brightness,
 }
 
 impl Output {
     /// Every output, each at the index that `as usize` gives it.
-    pub const ALL: [Self; 12] = [
+    pub const ALL: [Self; 13] = [
         Self::Gain,
         Self::Pitch,
         Self::Pan,
@@ -71,6 +73,7 @@ impl Output {
         Self::RollInDistance,
         Self::LowPass,
         Self::HighPass,
+        Self::Brightness,
     ];
 
     /// The property's name in the language.

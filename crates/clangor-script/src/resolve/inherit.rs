@@ -3,6 +3,7 @@
 //! Rules that make it an action instead are in `overwrite`. A parameterized sound takes defaults from its layered sound in the same way.
 
 use super::ancestry::parents_first;
+use super::constants::{self, CONSTANT};
 use super::overwrite;
 use super::project::Project;
 use crate::schema::{LAYERED, PARAMETERIZED, PROFILE};
@@ -42,10 +43,13 @@ pub(super) fn apply(project: &mut Project) {
 
 /// Gives `child` each property of `parent` that it does not set, apart from `except`.
 fn inherit(project: &mut Project, child: usize, parent: usize, except: &str) {
-    let is_unsaid = |name| name != except && project.objects[child].written(name).is_none();
-    let uses = project.objects[parent].uses();
-    let inherited = uses.filter(|uses| is_unsaid(uses[0].property.name));
-    project.objects[child].inherited = inherited.cloned().collect();
+    let (heir, source) = (&project.objects[child], &project.objects[parent]);
+    let is_unsaid = |name| name != except && name != CONSTANT && !heir.overrides(name);
+    let whole = source
+        .uses()
+        .filter(|uses| is_unsaid(uses[0].property.name));
+    let inherited = whole.cloned().chain(constants::handed_down(heir, source));
+    project.objects[child].inherited = inherited.collect();
     project.objects[child].needs.push(parent);
 }
 

@@ -9,7 +9,13 @@
 //! | `duplicates` | Warnings for objects that share a name |
 //! | `ancestry`, `inherit`, `overwrite` | Parents before children, and the values that pass between them |
 //! | `sound`, `source` | What a sound holds, and building one from its own properties |
+//! | `instrument`, `patch`, `midi` | What is played from SoundFonts, and building each kind |
 //! | `parts`, `nesting` | Layers and cases, and keeping them free of cycles and within bounds |
+//! | `roster` | The sounds that a sequence or a `Watchers` names, as its parts |
+//! | `control`, `controlling` | What can be set on one play, and checking the text that sets it |
+//! | `sequence`, `score` | What a sequence holds, and building it |
+//! | `watchers`, `watching` | What a `Watchers` holds, and building it |
+//! | `constants` | A profile's constants, merged by name |
 //! | `sound_names` | From a name, with or without a prefix, to a sound |
 //! | `graph`, `bus`, `group`, `snapshot`, `space`, `language`, `profile` | Those kinds, typed |
 //! | `music`, `foley`, `region` | The game-level kinds, typed |
@@ -22,7 +28,9 @@ mod ancestry;
 mod blame;
 mod bus;
 mod cast;
+mod constants;
 mod control;
+mod controlling;
 mod doubts;
 mod duplicates;
 mod foley;
@@ -32,17 +40,21 @@ mod inherit;
 mod instrument;
 mod intake;
 mod language;
+mod midi;
 mod music;
 mod nesting;
 mod object;
 mod order;
 mod overwrite;
 mod parts;
+mod patch;
 mod profile;
 mod project;
 mod references;
 mod region;
+mod roster;
 mod scene;
+mod score;
 mod sequence;
 mod snapshot;
 mod sound;
@@ -51,6 +63,7 @@ mod source;
 mod space;
 mod timeline;
 mod watchers;
+mod watching;
 
 pub use bus::{Bus, Compression, Ducking};
 pub use control::{Control, ControlValues};
@@ -126,14 +139,17 @@ pub fn resolve<'a>(
     let mut project = Project::gather(&configs, KINDS, rules, &mut found);
     duplicates::report(&mut project);
     let mut faults = references::check(&mut project);
+    patch::drop_displaced_lists(&mut project);
+    constants::drop_overridden(&mut project);
     inherit::apply(&mut project);
     let mut graphs = Graphs::build(&mut project);
     let buses = Buses::build(&mut project, &mut graphs);
     let mut groups = Groups::build(&project);
     let (mut sounds, objects) = source::build(&mut project, &buses, &mut graphs, &mut groups);
+    midi::attach(&mut project, &mut sounds, &objects);
     let mut names = SoundNames::new(&sounds, objects, rules);
     parts::attach(&mut project, &mut sounds, &mut names, &buses, &mut graphs);
-    music::attach(&project, &mut sounds, &names);
+    music::attach(&mut project, &mut sounds, &names);
     let foley = foley::build(&project, &mut names);
     let regions = region::build(&project, &mut names);
     let cast = Cast::new(&sounds, &groups, &foley, &mut names);

@@ -1,11 +1,11 @@
-//! Pieces of music: a stream each, and the rules by which it comes and goes.
+//! Pieces of music: a stream or a `Midi` each, and the rules by which it comes and goes.
 
 use std::sync::Arc;
 
 use super::project::Project;
 use super::sound_names::SoundNames;
 use super::{Object, Part, Sound};
-use crate::SoundKind;
+use crate::{Diagnostic, SoundKind};
 
 /// When a `Music` plays. Its times are in seconds.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,13 +34,26 @@ impl Piece {
     }
 }
 
-/// Gives each piece its stream.
-pub(super) fn attach(project: &Project, sounds: &mut [Sound], names: &SoundNames) {
+/// Gives each piece its stream or its `Midi`.
+pub(super) fn attach(project: &mut Project, sounds: &mut [Sound], names: &SoundNames) {
     for (index, &object) in names.objects.iter().enumerate() {
-        let name = project.objects[object].symbol("SoundStream");
-        if let Some(stream) = name.and_then(|name| names.of_kind(SoundKind::Stream, name)) {
-            sounds[index].bus = sounds[stream].bus;
-            sounds[index].parts = Arc::new([Part::plain(stream)]);
+        let object = &project.objects[object];
+        let (stream, midi) = (object.symbol("SoundStream"), object.symbol("Midi"));
+        if let Some((stream, midi)) = stream.zip(midi) {
+            let message = format!("`{}` has both a `Midi` and a `SoundStream`", object.name);
+            let warning =
+                Diagnostic::warning(stream.span(), message).with_label("this one is ignored");
+            project
+                .diagnostics
+                .push(warning.with_related(midi.span(), "this one is used"));
+        }
+        let player = match midi {
+            Some(name) => names.of_kind(SoundKind::Midi, name),
+            None => stream.and_then(|name| names.of_kind(SoundKind::Stream, name)),
+        };
+        if let Some(player) = player {
+            sounds[index].bus = sounds[player].bus;
+            sounds[index].parts = Arc::new([Part::plain(player)]);
         }
     }
 }

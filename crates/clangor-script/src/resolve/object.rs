@@ -117,6 +117,15 @@ impl Object {
         settings.find(|setting| setting.is(property))
     }
 
+    /// Whether its own text has this property or one that takes its place, so that it inherits neither.
+    pub(super) fn overrides(&self, property: &str) -> bool {
+        let has = |property| self.written(property).is_some();
+        match property {
+            "Patch" | "SampleList" => has("Patch") || has("SampleList"),
+            _ => has(property),
+        }
+    }
+
     /// The word chosen for a property, as the table spells it.
     pub(super) fn choice(&self, property: &str) -> Option<&'static str> {
         self.get(property)?.choice(0)

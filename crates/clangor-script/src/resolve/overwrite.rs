@@ -33,7 +33,8 @@ pub(super) fn inherit(project: &mut Project, child: usize, parent: usize) {
     let is_unsaid = |uses: &&Uses| !own.iter().any(|ours| ours[0].is(uses[0].property.name));
     let copied = source
         .uses()
-        .filter(|uses| uses[0].property.in_game.is_copied);
+        .filter(|uses| uses[0].property.in_game.is_copied)
+        .filter(|uses| !(uses[0].is("Patch") && heir.overrides("Patch")));
     let mut inherited: Vec<_> = copied.filter(is_unsaid).cloned().collect();
 
     // A child with no list plays its parent's own, which brings the parent's way of picking.
@@ -41,7 +42,7 @@ pub(super) fn inherit(project: &mut Project, child: usize, parent: usize) {
         .into_iter()
         .filter(|kind| kind.table().is(heir.kind));
     let list = lists.find_map(SoundKind::list);
-    if let Some(list) = list.filter(|list| heir.written(list).is_none()) {
+    if let Some(list) = list.filter(|list| !heir.overrides(list)) {
         if source.written(list).is_some() {
             let is_shared = |uses: &&Uses| uses[0].is(list) || uses[0].is(CYCLE);
             inherited.extend(source.own.iter().filter(is_shared).cloned());

@@ -1,15 +1,16 @@
-//! Gives layered sounds, parameterized sounds and switches their parts.
+//! Gives layered sounds, parameterized sounds, switches, sequences and watchers their parts.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use super::bus::{Buses, ROOT};
 use super::graph::Graphs;
 use super::nesting::{self, Link};
 use super::project::Project;
+use super::roster::Roster;
 use super::sound_names::SoundNames;
-use super::{Mapping, Object, Part, Sound, Value};
-use crate::SoundKind::{self, Layered, Music, Parameterized, Switch};
+use super::{Mapping, Object, Part, Sound, Value, score, watching};
+use crate::SoundKind::{self, Layered, Music, Parameterized, Sequence, Switch, Watchers};
 use crate::check::Setting;
 use crate::{Diagnostic, Suggester, Symbol, Tally};
 
@@ -22,17 +23,28 @@ pub(super) fn attach(
 ) {
     let mut links = Vec::new();
     let mut problems = Vec::new();
+    let mut rosters = BTreeMap::new();
     // The sound whose written parts each one plays: itself, unless it is parameterized.
     let mut bodies: Vec<_> = (0..sounds.len()).collect();
     for (index, sound) in sounds.iter().enumerate() {
         let user = names.objects[index];
-        let object = &project.objects[user];
         links.push(match sound.kind {
             Layered => layers(project, user, names),
             Switch => cases(project, user, names, &mut problems),
+            Sequence | Watchers => {
+                let written = match sound.kind {
+                    Watchers => watching::named_sounds(project, user, names),
+                    _ => score::named_sounds(&project.objects[user])
+                        .cloned()
+                        .collect(),
+                };
+                let (roster, links) = Roster::gather(project, user, &written, names);
+                rosters.insert(index, roster);
+                links
+            }
             _ => Vec::new(),
         });
-        if let Some(layered) = object
+        if let Some(layered) = project.objects[user]
             .symbol("SoundLayered")
             .and_then(|name| names.of_kind(Layered, name))
         {
@@ -49,9 +61,22 @@ pub(super) fn attach(
     }
 
     for index in nesting::bound(project, &names.objects, &bodies, &mut links) {
-        if matches!(sounds[index].kind, Layered | Switch) {
+        if matches!(sounds[index].kind, Layered | Switch | Sequence | Watchers) {
             let parts = links[index].drain(..).map(|link| link.part).collect();
             adopt(sounds, index, parts, &bodies, buses);
+        }
+        if let Some(roster) = rosters.get_mut(&index) {
+            roster.keep(&sounds[index].parts);
+            if sounds[index].kind == Sequence {
+                give_steps(
+                    project,
+                    names.objects[index],
+                    sounds,
+                    index,
+                    roster,
+                    &bodies,
+                );
+            }
         }
     }
 
@@ -78,6 +103,37 @@ pub(super) fn attach(
         adopt(sounds, index, parts, &bodies, buses);
     }
     controls.report(project);
+
+    // These are parts of nothing, so they can wait until every other sound is complete.
+    rosters.retain(|&index, _| sounds[index].kind == Watchers);
+    for (index, roster) in rosters {
+        let user = names.objects[index];
+        let object = &project.objects[user];
+        let watchers = watching::build(object, &sounds[index], sounds, &roster, &mut problems);
+        sounds[index].watchers = Some(Arc::new(watchers));
+        for problem in problems.drain(..) {
+            project.report([user], problem);
+        }
+    }
+}
+
+/// Builds the sequence at `index`, whose object is `user`. The bodies of its parts must be complete.
+fn give_steps(
+    project: &mut Project,
+    user: usize,
+    sounds: &mut [Sound],
+    index: usize,
+    roster: &Roster,
+    bodies: &[usize],
+) {
+    let mut problems = Vec::new();
+    let (sequence, unreleased) = score::build(&project.objects[user], roster, &mut problems);
+    let is_endless = |&part: &usize| sounds[bodies[sounds[index].parts[part].sound]].is_endless;
+    sounds[index].is_endless = sounds[index].looping || unreleased.iter().any(is_endless);
+    sounds[index].sequence = Some(sequence);
+    for problem in problems {
+        project.report([user], problem);
+    }
 }
 
 /// Gives a sound its parts, and what follows from them. Their bodies must be complete.
@@ -94,7 +150,7 @@ fn adopt(sounds: &mut [Sound], index: usize, parts: Arc<[Part]>, bodies: &[usize
     let sound = &mut sounds[index];
     sound.bus = bus.unwrap_or(ROOT);
     sound.has_streams = has_streams;
-    sound.is_endless = is_endless;
+    sound.is_endless |= is_endless;
     sound.parts = parts;
 }
 
@@ -162,7 +218,8 @@ fn cases(
 fn incomplete(object: &Object, kind: SoundKind) -> Option<Diagnostic> {
     let (property, help) = match kind {
         Parameterized => ("SoundLayered", "name the layered sound that it controls"),
-        Music => ("SoundStream", "name the stream that plays it"),
+        Music if object.symbol("Midi").is_some() => return None,
+        Music => ("SoundStream", "name the stream that plays it, or a `Midi`"),
         Switch => (
             "Value",
             "name the value that picks a case, as in `Value(\"surface\");`",

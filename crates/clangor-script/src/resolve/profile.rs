@@ -1,8 +1,8 @@
 //! Profiles: the choices by which a project is loaded and mixed.
 
 use super::project::Project;
-use super::{CutoffCurve, Object, ReverbPreset, inherit};
-use crate::schema::PROFILE;
+use super::{CutoffCurve, Object, ReverbPreset, constants, inherit, space};
+use crate::schema::{PROFILE, REVERB};
 use crate::{Config, Diagnostic, Rules, Symbol, hash};
 
 /// A profile, with whatever it leaves unsaid taken from `modern`.
@@ -112,11 +112,19 @@ fn rules(profile: &Object) -> Rules {
 
 pub(super) fn build(project: &mut Project) -> Vec<Profile> {
     let all = project.all(&PROFILE).into_iter();
-    all.map(|index| profile(&project.objects[index], project.diagnostics))
-        .collect()
+    all.map(|index| {
+        let preset = project.named_by(index, "Reverb", &REVERB);
+        let reverb = preset.map(|preset| space::reverb(&project.objects[preset]));
+        profile(&project.objects[index], reverb, project.diagnostics)
+    })
+    .collect()
 }
 
-fn profile(object: &Object, diagnostics: &mut Vec<Diagnostic>) -> Profile {
+fn profile(
+    object: &Object,
+    reverb: Option<ReverbPreset>,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Profile {
     let name_of = |property| {
         object
             .get(property)
@@ -166,9 +174,12 @@ fn profile(object: &Object, diagnostics: &mut Vec<Diagnostic>) -> Profile {
             Some("loudness") => DuckingRule::Loudness,
             _ => DuckingRule::Heard,
         },
-        cutoff_curve: CutoffCurve::Exponential,
-        reverb: None,
-        constants: Vec::new(),
+        cutoff_curve: match object.choice("CutoffCurve") {
+            Some("linear") => CutoffCurve::Linear,
+            _ => CutoffCurve::Exponential,
+        },
+        reverb,
+        constants: constants::of(object),
         min_rate: min_rate.min(max_rate),
         max_rate,
         smooths_graphs: object.flag("GraphSmoothing"),

@@ -98,7 +98,7 @@ pub struct Sound {
     /// Whether it loops, or some part at any depth does with no play time.
     pub is_endless: bool,
     /// When it plays, if it is a `Music`. Such a sound is streamed and endless, and its one part
-    /// is its stream, unless that is missing.
+    /// is its stream or its `Midi`, unless that is missing.
     pub piece: Option<Piece>,
     /// What a plain sound plays in place of `samples`, which is then empty.
     pub patch: Option<Patch>,
@@ -118,7 +118,7 @@ pub struct Sound {
     pub watchers: Option<Arc<Watchers>>,
 }
 
-/// A layer, a case of a switch, or the stream of a piece of music.
+/// A layer, a case of a switch, or a sound that a sequence, a `Watchers` or a piece of music plays.
 #[derive(Clone, Debug)]
 pub struct Part {
     /// A layer's name.

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::Sound;
 use super::project::{Project, Use};
 use crate::schema::Property;
-use crate::{Rules, SoundKind, Symbol, Tally, split_kind};
+use crate::{Diagnostic, Rules, SoundKind, Symbol, Tally, split_kind};
 
 /// Looks sounds up for layers, cases and scenes, so that one error stands for all uses of a name.
 pub(super) struct SoundNames {
@@ -15,6 +15,8 @@ pub(super) struct SoundNames {
     indices: HashMap<(SoundKind, u32), usize>,
     /// By the kind that was asked for, if one was.
     missing: Tally<Option<SoundKind>, Use>,
+    /// The uses of a `Watchers` by anything but a scene.
+    misplaced: Tally<u32, Use>,
     /// The uses of sounds that are not loaded yet, each with the object that it names.
     pub early: Vec<(Use, usize)>,
 }
@@ -27,6 +29,7 @@ impl SoundNames {
             rules,
             indices: names.zip(0..).collect(),
             missing: Tally::default(),
+            misplaced: Tally::default(),
             early: Vec::new(),
         }
     }
@@ -60,6 +63,9 @@ impl SoundNames {
             // A sound that is a part of itself is reported as that.
             Some(sound) if is_loaded(sound) || self.objects[sound] == user => return found,
             Some(sound) => self.early.push(((bare, user), self.objects[sound])),
+            None if self.candidates(name, &[SoundKind::Watchers]).count() > 0 => {
+                self.misplaced.add(bare.hash(), (bare, user));
+            }
             None => self.note_missing(chosen.filter(|kind| kinds.contains(kind)), bare, user),
         }
         None
@@ -70,7 +76,7 @@ impl SoundNames {
         self.require(project, name, self.rules.precedence(), user)
     }
 
-    /// The same, where music cannot be used.
+    /// The same, where music and watchers cannot be used.
     pub fn require_sound(
         &mut self,
         project: &Project,
@@ -78,7 +84,7 @@ impl SoundNames {
         user: usize,
     ) -> Option<usize> {
         let mut kinds = self.rules.precedence().to_vec();
-        kinds.retain(|&kind| kind != SoundKind::Music);
+        kinds.retain(|&kind| !matches!(kind, SoundKind::Music | SoundKind::Watchers));
         self.require(project, name, &kinds, user)
     }
 
@@ -114,8 +120,16 @@ impl SoundNames {
         self.missing.add(kind, (name, user));
     }
 
-    /// Gives one error for each name that was not found.
+    /// Gives one error for each name that was not found, or cannot be used where it is.
     pub fn report(&self, project: &mut Project, sounds: &[Sound]) {
+        for uses in self.misplaced.groups() {
+            let name = &uses[0].0;
+            let message =
+                format!("`{name}` is a `Watchers`, which only a game or a scene can play");
+            let error = Diagnostic::error(name.span(), message).with_label("this is left out");
+            let users = uses.iter().map(|(_, user)| *user);
+            project.report(users, error.with_count(uses.len()));
+        }
         for kind in [None].into_iter().chain(SoundKind::ALL.map(Some)) {
             let of_kind = sounds
                 .iter()

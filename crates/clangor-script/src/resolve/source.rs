@@ -8,7 +8,8 @@ use super::graph::Graphs;
 use super::group::Groups;
 use super::project::Project;
 use super::{
-    Boundary, Cone, Cycle, Falloff, Limit, Marker, Object, Piece, SampleChoice, Sound, Tempo,
+    Boundary, Cone, Cycle, Falloff, Limit, Marker, Object, Piece, SampleChoice, Sound, Speaker,
+    Tempo, patch,
 };
 use crate::check::Setting;
 use crate::schema::{Fallback, SOUND};
@@ -38,7 +39,8 @@ pub(super) fn build(
     for &(index, kind) in &all {
         let object = &project.objects[index];
         let mut sound = builder.sound(object, kind);
-        if kind.list().is_some() && sound.distance_curve.is_none() && has_real_distances(object) {
+        patch::attach(object, &mut sound);
+        if kind.is_source() && sound.distance_curve.is_none() && has_real_distances(object) {
             project.diagnostics.extend(impossible_distances(object));
         }
         project.diagnostics.extend(check_loop(object, &mut sound));
@@ -116,13 +118,13 @@ impl Builder<'_> {
             parts: Arc::default(),
             selector: object.symbol("Value").cloned(),
             has_streams: kind.is_streamed() || piece.is_some(),
-            is_endless: flag("Looping") || piece.is_some(),
+            is_endless: flag("Looping") || piece.is_some() || kind == SoundKind::Watchers,
             piece,
             patch: None,
-            brightness: None,
-            max_cutoff: None,
-            speaker: None,
-            clip_scale: 1.0,
+            brightness: object.optional("Brightness").map(|value| value as f32),
+            max_cutoff: object.optional("MaxCutoff").map(|step| step as u8),
+            speaker: object.choice("Speaker").and_then(speaker),
+            clip_scale: number("ClipScale"),
             sequence: None,
             midi: None,
             watchers: None,
@@ -165,16 +167,36 @@ fn number(object: &Object, property: &str) -> f32 {
         .map_or_else(neutral, |value| value as f32)
 }
 
+/// A distance's value, with `ClipScale` applied to those at which the sound ends.
+fn distance(object: &Object, property: &str) -> f32 {
+    match property {
+        "MuteDistance" | "MaxDistance" => number(object, property) * number(object, "ClipScale"),
+        _ => number(object, property),
+    }
+}
+
 fn falloff(object: &Object) -> Falloff {
-    let max_distance = number(object, "MaxDistance");
+    let max_distance = distance(object, "MaxDistance");
     Falloff {
         roll_in: number(object, "RollIn"),
         roll_in_distance: number(object, "RollInDistance"),
         min_distance: number(object, "MinDistance"),
-        mute_distance: number(object, "MuteDistance").min(max_distance),
+        mute_distance: distance(object, "MuteDistance").min(max_distance),
         max_distance,
         roll_off: number(object, "RollOff"),
     }
+}
+
+fn speaker(word: &str) -> Option<Speaker> {
+    Some(match word {
+        "front" => Speaker::Front,
+        "rear" => Speaker::Rear,
+        "front_left" => Speaker::FrontLeft,
+        "front_right" => Speaker::FrontRight,
+        "rear_left" => Speaker::RearLeft,
+        "rear_right" => Speaker::RearRight,
+        _ => return None,
+    })
 }
 
 fn cone(object: &Object) -> Option<Cone> {
@@ -188,6 +210,7 @@ fn cone(object: &Object) -> Option<Cone> {
     })
 }
 
+/// A sequence has none, since its kind has no bars.
 fn tempo(object: &Object) -> Option<Tempo> {
     Some(Tempo {
         beats_per_minute: object.optional("Tempo")?,
@@ -264,12 +287,15 @@ fn impossible_distances(object: &Object) -> impl Iterator<Item = Diagnostic> {
         ),
     ];
     rules.into_iter().filter_map(|(inner, outer, outcome)| {
-        let (near, far) = (object.number(inner), object.number(outer));
+        let (near, far) = (distance(object, inner), distance(object, outer));
+        let is_scaled = far != object.number(outer);
         let written = object
             .written(inner)
             .or(object.written(outer))
+            .or(object.written("ClipScale").filter(|_| is_scaled))
             .filter(|_| near > far)?;
-        let message = format!("`{inner}` ({near}) is beyond `{outer}` ({far})");
+        let scaled = if is_scaled { ", after `ClipScale`" } else { "" };
+        let message = format!("`{inner}` ({near}) is beyond `{outer}` ({far}){scaled}");
         Some(Diagnostic::warning(&written.span, message).with_label(outcome))
     })
 }

@@ -127,7 +127,7 @@ fn space(object: &Object, preset: Option<ReverbPreset>, usual_priority: f64) -> 
     }
 }
 
-fn reverb(object: &Object) -> ReverbPreset {
+pub(super) fn reverb(object: &Object) -> ReverbPreset {
     ReverbPreset {
         room_gain: object.number("RoomGain"),
         room_hf_gain: object.number("RoomHFGain"),

@@ -13,6 +13,7 @@ pub struct Watchers {
     /// Each comes before any that it feeds.
     pub mixers: Vec<Mixer>,
     /// Each pair that writes one control or input, where at least one of the two is a scale or a mixer.
+    /// Only the first 1,024 are kept.
     pub rivals: Vec<Rivalry>,
 }
 

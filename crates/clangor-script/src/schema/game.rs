@@ -13,6 +13,7 @@ pub(crate) static MUSIC: Kind = Kind {
     parts: &[&[
         NAME,
         P::of("SoundStream", Reference("stream"), "The stream that plays it"),
+        P::of("Midi", Reference("midi"), "The `Midi` that plays it, in place of a stream").added(),
         P::number("Priority", Type::SIGNED, 0.0, "Of the pieces asked for, the highest plays"),
         P::number("FadeInTime", Type::SECONDS, 1.0, "Seconds to fade in"),
         P::number("FadeOutTime", Type::SECONDS, 1.0, "Seconds to fade out"),

@@ -8,6 +8,8 @@
 //! | `property` | What a table entry says, and the builders that write one |
 //! | `sounds` | Sounds, streams and playlists |
 //! | `parts` | Layered and parameterized sounds, switches and graphs |
+//! | `sequences` | Sequences and MIDI |
+//! | `watchers` | Watchers, splitters and mixers |
 //! | `mixing` | Buses, groups and snapshots |
 //! | `spaces` | Reverb presets and spaces |
 //! | `game` | Music, trigger regions and foley |
@@ -20,8 +22,10 @@ mod parts;
 mod property;
 mod reference;
 mod scenes;
+mod sequences;
 mod sounds;
 mod spaces;
+mod watchers;
 
 pub(crate) use game::{EVENTS, FOLEY, FOLEY_GROUP, GROUP, MUSIC, REGION, SIDES};
 pub(crate) use mixing::{BUS, SNAPSHOT, SOUND_GROUP};
@@ -29,8 +33,10 @@ pub(crate) use parts::{GRAPH, LAYERED, PARAMETERIZED, SWITCH};
 pub(crate) use property::{Fallback, GameLimit, Need, Parameter, Property, Type};
 pub use reference::reference_tables;
 pub(crate) use scenes::{LANGUAGE, PROFILE, SCENE};
+pub(crate) use sequences::{MIDI, SEQUENCE, SLOWEST_TEMPO};
 pub(crate) use sounds::{OUTPUTS, PLAYLIST, SOUND, STREAM};
 pub(crate) use spaces::{REVERB, SPACE};
+pub(crate) use watchers::{TARGET, WATCHERS};
 
 use crate::hash;
 
@@ -53,6 +59,9 @@ pub(crate) static KINDS: &[&Kind] = &[
     &LAYERED,
     &PARAMETERIZED,
     &SWITCH,
+    &SEQUENCE,
+    &MIDI,
+    &WATCHERS,
     &GRAPH,
     &BUS,
     &SOUND_GROUP,

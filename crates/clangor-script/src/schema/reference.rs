@@ -30,11 +30,11 @@ fn section(kind: &Kind) -> String {
         );
     }
     let own = kind.parts.iter().copied().filter(|part| !from_sound(part));
-    text + &table(&own.flatten().collect::<Vec<_>>())
+    text + &table(&own.flatten().collect::<Vec<_>>(), &mut Vec::new())
 }
 
-/// One table, followed by those of the blocks in it.
-fn table(properties: &[&Property]) -> String {
+/// One table, followed by those of the blocks in it, unless one that is `shown` has the same.
+fn table(properties: &[&'static Property], shown: &mut Vec<&'static Property>) -> String {
     let mut text = "\n\n| Property | Values | Default | Meaning |\n|---|---|---|---|\n".to_owned();
     for property in properties {
         let (written, values) = match property.value_type() {
@@ -65,7 +65,17 @@ fn table(properties: &[&Property]) -> String {
     }
     for property in properties.iter().filter(|property| property.has_block()) {
         text += &format!("\nInside `{}`:", property.name);
-        text += &table(&property.block.iter().collect::<Vec<_>>());
+        let signatures = |owner: &Property| owner.block.iter().map(Property::signature);
+        match shown
+            .iter()
+            .find(|other| signatures(other).eq(signatures(property)))
+        {
+            Some(other) => text += &format!(" the same as inside `{}`.\n", other.name),
+            None => {
+                shown.push(property);
+                text += &table(&property.block.iter().collect::<Vec<_>>(), shown);
+            }
+        }
     }
     text
 }
@@ -96,6 +106,7 @@ fn values(of: Type) -> String {
         Type::Name => "a name".to_owned(),
         Type::Reference("layered") => "a layered sound's name".to_owned(),
         Type::Reference("foley") => "a `FoleyFXSoldier`'s name".to_owned(),
+        Type::Reference("midi") => "a `Midi`'s name".to_owned(),
         Type::Reference(kind) => format!("a {kind}'s name"),
         Type::Choice(words) => format!("`\"{}\"`", words.join("\"`, `\"")),
         Type::Number(..) if of == Type::SIGNED => "a number".to_owned(),

@@ -129,8 +129,11 @@ pub(crate) static PROFILE: Kind = Kind {
         P::of("Headphones", Flag, "Narrows the pan of the `battlefront` law"),
         P::of("Occlusion", Choice(&["filter", "gain"]), "Whether walls and obstacles dull a sound, or only turn it down"),
         P::of("SpaceHalfLife", Type::SECONDS, "Seconds for a change of space to go half of the remaining way; 0 is a straight half-second"),
-        P::of("Ducking", Choice(&["heard", "playing"]), "Whether a bus ducks another while its sounds are heard, or while any is playing"),
+        P::of("Ducking", Choice(&["heard", "playing", "loudness"]), "Whether a bus ducks another while its sounds are heard, while any is playing, or in proportion to the loudest"),
         P::of("GraphSmoothing", Flag, "Ramps the results of graphs"),
         P::of("OneShotLayerTimes", Flag, "A layered sound that is not on an emitter obeys its layers' play times"),
+        P::of("CutoffCurve", Choice(&["exponential", "linear"]), "From a `Brightness` to a cutoff, in 128 steps: of 59 cents from 102 Hz and open at the top, or equal from 100 to 8,000 Hz"),
+        P::of("Reverb", Reference("reverb"), "The reverb of any space that has no preset of its own; the empty name is none"),
+        P::call("Constant", &[Parameter::name("name"), Parameter::new("value", Type::SIGNED)], "One of the law's constants; each is inherited by itself").repeated(),
     ]],
 };

@@ -11,6 +11,8 @@ use super::{
 pub(super) const GAIN: Type = Number(0.0, LOUDEST);
 pub(super) const PITCH: Type = Number(LOWEST_PITCH, HIGHEST_PITCH);
 pub(super) const PAN: Type = Number(-1.0, 1.0);
+pub(super) const KEY: Type = Whole(0.0, 127.0);
+pub(super) const BANK: Type = Whole(0.0, 16_383.0);
 const ROLL: Type = Number(-0.999_999, HUGE);
 const ANGLE: Type = Number(0.0, 360.0);
 pub(super) const LOW_CUTOFF: Type = Number(10.0, HUGE);
@@ -39,6 +41,7 @@ pub(crate) const OUTPUTS: &[&str] = &[
     "RollInDistance",
     "LowPass",
     "HighPass",
+    "Brightness",
     "Trigger",
 ];
 
@@ -49,10 +52,13 @@ const MAPPING: &[Parameter] = &[INPUT, GRAPH_NAME, Parameter::new("output", Choi
 #[rustfmt::skip]
 pub(super) const PARAMETER_GRAPH: P = P::call("ParameterGraph", MAPPING, "Scales a property by a graph of a game's value; a graph for a filter gives hertz").repeated();
 
-/// What everything that can be played has.
+#[rustfmt::skip]
+pub(super) const GROUP_TAG: P = P::name("Group", "A tag by which several sounds are controlled at once").not_copied();
+
+/// What everything that can be played has, other than music and watchers.
 #[rustfmt::skip]
 pub(super) const PLAYABLE: &[P] = &[
-    P::name("Group", "A tag by which several sounds are controlled at once").not_copied(),
+    GROUP_TAG,
     MAX_INSTANCES,
     STEAL,
     P::number("FadeInTime", Type::SECONDS, 0.0, "Seconds to fade in when it starts").added(),
@@ -63,9 +69,9 @@ pub(super) const PLAYABLE: &[P] = &[
     P::number("PlayIntervalDev", Type::SECONDS, 0.0, "Each wait is up to this much longer or shorter"),
 ];
 
-/// What sounds, streams and playlists have in common.
+/// What everything that makes audio of its own has, along with [`SHAPING`].
 #[rustfmt::skip]
-const SOURCE: &[P] = &[
+pub(super) const SOURCE: &[P] = &[
     P::of("Bus", Reference("bus"), "The bus that it plays through").otherwise(Described("`Root`")),
     P::number("Gain", GAIN, 1.0, "Level, as a factor of amplitude").game_limit(AtMost(1.0)),
     P::number("GainDev", GAIN, 0.0, "Each play adds up to this much to `Gain`, or takes it away").game_limit(AtMost(1.0)),
@@ -83,10 +89,30 @@ const SOURCE: &[P] = &[
     P::number("RollIn", ROLL, 0.0, "Shape of that rise: 0 is a straight line, and more rises later"),
     P::number("Priority", Type::FRACTION, 1.0, "Its claim to a voice when there are too few"),
     P::number("Bias", Type::FRACTION, 0.5, "What ranks it: 0 is loudness alone, 1 is `Priority` alone"),
-    P::number("ReverbGain", Type::FRACTION, 0.0, "Level sent to the reverb"),
+];
+
+/// This stands apart because a `Midi` has a reverb of its own, and another meaning for the word.
+#[rustfmt::skip]
+const SEND: &[P] = &[P::number("ReverbGain", Type::FRACTION, 0.0, "Level sent to the reverb")];
+
+const SPEAKERS: &[&str] = &[
+    "front",
+    "rear",
+    "front_left",
+    "front_right",
+    "rear_left",
+    "rear_right",
+];
+
+/// The rest of what goes with [`SOURCE`].
+#[rustfmt::skip]
+pub(super) const SHAPING: &[P] = &[
     P::number("SpaceDistance", Type::SIZE, 0.0, "How far outside a space it still counts as inside").not_copied(),
     LOW_PASS,
     HIGH_PASS,
+    P::of("Brightness", Type::FRACTION, "From dull at 0 to open at 1, along the profile's `CutoffCurve`").added(),
+    P::of("Speaker", Choice(SPEAKERS), "Where a 2D sound is among four speakers").added(),
+    P::number("ClipScale", Number(0.001, 1000.0), 1.0, "Multiplies the distance at which it is cut off, and so `MuteDistance` and `MaxDistance`").added(),
     P::number("ConeInnerAngle", ANGLE, 360.0, "Full level within a cone of this whole angle, in degrees, round the way its emitter points").added(),
     P::number("ConeOuterAngle", ANGLE, 360.0, "The whole angle at which the outer gains are reached").added(),
     P::number("ConeOuterGain", Type::FRACTION, 0.0, "Level outside the outer cone").added(),
@@ -115,20 +141,36 @@ const CHOICE: &[Parameter] = &[
     Parameter::new("intervalDev", Type::SECONDS).or(0.0),
 ];
 
+const PRESET: &[Parameter] = &[
+    Parameter::name("font"),
+    Parameter::new("bank", BANK),
+    Parameter::new("program", Whole(0.0, 127.0)),
+];
+
 #[rustfmt::skip]
 pub(crate) static SOUND: Kind = Kind {
     word: "sound",
     origin: Origin::Library,
     keywords: &["Sound", "SoundProperties"],
-    meaning: "Something that a game can play: a choice of samples, and how they are heard.",
+    meaning: "Something that a game can play: a choice of samples or a patch, and how it is heard.",
     parts: &[
         &[NAME, P::of("Inherit", Reference("sound"), "The sound that gives its defaults")],
         PLAYABLE,
         SOURCE,
+        SEND,
+        SHAPING,
         ONE_FILE,
-        &[P::call("SampleList", &[], "The samples, of which each play picks one").not_copied().holding(&[
-            P::call("Sample", CHOICE, "A sample, its share of the picks, and the seconds for which it then rests").repeated().game_limit(AllOrFirst(2)),
-        ])],
+        &[
+            P::call("SampleList", &[], "The samples, of which each play picks one").not_copied().holding(&[
+                P::call("Sample", CHOICE, "A sample, its share of the picks, and the seconds for which it then rests").repeated().game_limit(AllOrFirst(2)),
+            ]),
+            P::call("Patch", PRESET, "A preset of a SoundFont, to play in place of samples; bank 128 holds the drums").added(),
+            P::number("Note", KEY, 60.0, "The key that the patch plays; 60 is middle C").added(),
+            P::number("Velocity", Type::FRACTION, 1.0, "How hard the patch is struck").added(),
+            P::of("AttackTime", Number(0.0, 60.0), "Seconds for the patch to rise").otherwise(Described("each zone's own")).added(),
+            P::of("NoteLength", Type::SECONDS, "Seconds after which the patch's note is released").otherwise(Described("until it is stopped")).added(),
+            P::of("MaxCutoff", Whole(0.0, 127.0), "The step of the `CutoffCurve` that full brightness gives").otherwise(Described("each zone's own cutoff")).added(),
+        ],
     ],
 };
 
@@ -142,6 +184,8 @@ pub(crate) static STREAM: Kind = Kind {
         &[NAME, P::of("Inherit", Reference("stream"), "The stream that gives its defaults")],
         PLAYABLE,
         SOURCE,
+        SEND,
+        SHAPING,
         ONE_FILE,
         &[
             P::name("Stream", "The stream list, archive or subfolder in which its segments are looked for first"),
@@ -168,6 +212,8 @@ pub(crate) static PLAYLIST: Kind = Kind {
         &[NAME, P::of("Inherit", Reference("playlist"), "The playlist that gives its defaults")],
         PLAYABLE,
         SOURCE,
+        SEND,
+        SHAPING,
         &[
             P::name("Stream", "The stream list, archive or subfolder in which its tracks are looked for first"),
             P::switch("Shuffle", "Plays the tracks in a random order"),

@@ -8,7 +8,7 @@ use super::{Argument, Statement, stray_text};
 use crate::schema::{self, Kind};
 use crate::{Diagnostic, Span, Symbol};
 
-/// The language needs three levels. The limit bounds the stack.
+/// The language needs four levels. The limit bounds the stack.
 const DEEPEST: usize = 16;
 
 pub(super) fn statements(tokens: &[Token], diagnostics: &mut Vec<Diagnostic>) -> Vec<Statement> {

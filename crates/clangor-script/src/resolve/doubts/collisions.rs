@@ -58,17 +58,21 @@ fn realm(property: &str, parameter: &Parameter) -> Option<Realm> {
     Some(match (parameter.of, property, parameter.name) {
         (Type::Reference(kind), ..) => realm_of_kind(kind),
         (Type::NumberOrWord, ..) => "word",
-        (_, "Default", _) | (_, _, "sound" | "after" | "playlist" | "target") => "sound",
+        (_, "Default" | "Sound" | "Splitter" | "Mixer", _)
+        | (_, _, "sound" | "after" | "playlist" | "target") => "sound",
         _ if EVENTS.iter().chain(SIDES).any(|one| one.name == property) => "sound",
         (_, "Class", _) | (_, _, "class") => "class",
         (_, _, "emitter") => "emitter",
         (_, "Group", _) | (_, _, "group") => "sound_group",
         (_, "Sample" | "Segment" | "Track", _) | (_, _, "track") => "audio",
         (_, "Layer" | "Name", _) => "layer",
+        (_, "Song", _) => "song",
+        (_, _, "font") => "font",
+        (_, "Constant", _) => "constant",
+        (_, "Input", _) | (_, _, "control") => "control",
         (_, "Marker", _) => "marker",
-        (_, "Value" | "Set" | "SetGlobal" | "Unset" | "UnsetGlobal", _) | (_, _, "input") => {
-            "value"
-        }
+        (_, "Value" | "Set" | "SetGlobal" | "Unset" | "UnsetGlobal", _)
+        | (_, _, "input" | "vector") => "value",
         _ => return None,
     })
 }

@@ -1,6 +1,6 @@
 //! A game's defaults that defeat what a sound says, and music and foley that can never be heard.
 
-use super::{Doubts, Heard};
+use super::{Doubts, Heard, has_audio};
 use crate::resolve::project::Project;
 use crate::schema::{FOLEY, MUSIC};
 
@@ -30,7 +30,7 @@ pub(super) fn check(project: &Project, heard: &[Heard], doubts: &mut Doubts) {
 
 fn distances(&Heard { sound, object, .. }: &Heard, doubts: &mut Doubts) {
     let is_judged = object.rules.uses_game_values() && !object.is_orphan;
-    if !is_judged || sound.samples.is_empty() || sound.distance_curve.is_some() {
+    if !is_judged || !has_audio(sound) || sound.distance_curve.is_some() {
         return;
     }
     let Some(mode) = object.get("Mode3D") else {
@@ -46,7 +46,7 @@ fn distances(&Heard { sound, object, .. }: &Heard, doubts: &mut Doubts) {
         && sound.mode_3d == Some(true)
     {
         let given = limits.into_iter().find_map(|limit| object.get(limit));
-        let default = object.number(unsaid);
+        let default = object.number(unsaid) * sound.clip_scale;
         doubts.add(
             &given.unwrap_or(mode).span,
             format!("this 3D sound is silent beyond {default}, the game's default `{unsaid}`"),

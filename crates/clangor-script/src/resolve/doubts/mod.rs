@@ -4,12 +4,14 @@
 //! |---|---|
 //! | `properties` | Properties of one object that need, or defeat, one another |
 //! | `game` | A game's defaults that silence a sound, and music and foley that cannot play |
+//! | `notes` | What needs a patch or is defeated by one, and sequences that play nothing |
 //! | `scaling` | Graphs and group controls that scale nothing |
 //! | `signals` | Values that nothing reads, and beats that nothing gives |
 //! | `collisions` | Different names that the engine would take for one |
 
 mod collisions;
 mod game;
+mod notes;
 mod properties;
 mod scaling;
 mod signals;
@@ -36,6 +38,7 @@ pub(super) fn warn(project: &mut Project, built: &Built) {
     let mut doubts = Doubts::default();
     properties::check(project, built, &heard, &mut doubts);
     game::check(project, &heard, &mut doubts);
+    notes::check(built, &heard, &mut doubts);
     scaling::check(built, &heard, &mut doubts);
     signals::check(project, built, &mut doubts);
     collisions::check(project, &mut doubts);
@@ -57,9 +60,15 @@ fn heard<'a>(project: &'a Project, built: &Built<'a>) -> Vec<Heard<'a>> {
         object,
     })
     .filter(|Heard { sound, .. }| {
-        !sound.samples.is_empty() || !parents.contains(&(sound.kind.word(), &sound.name))
+        has_audio(sound) || !parents.contains(&(sound.kind.word(), &sound.name))
     })
     .collect()
+}
+
+/// Whether it names samples, a patch or a song of its own.
+fn has_audio(sound: &Sound) -> bool {
+    let has_song = sound.midi.as_ref().is_some_and(|midi| midi.song.is_some());
+    !sound.samples.is_empty() || sound.patch.is_some() || has_song
 }
 
 struct Heard<'a> {

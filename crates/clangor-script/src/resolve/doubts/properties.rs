@@ -29,9 +29,9 @@ pub(super) fn check(project: &Project, built: &Built, heard: &[Heard], doubts: &
     };
     for one in heard {
         limit(one.object, doubts);
-        match one.sound.kind.list() {
-            None => parts(one, doubts),
-            Some(_) => source(one, doubts),
+        match one.sound.kind.is_source() {
+            false => parts(one, doubts),
+            true => source(one, doubts),
         }
     }
     for object in all(&BUS) {
@@ -64,7 +64,7 @@ pub(super) fn check(project: &Project, built: &Built, heard: &[Heard], doubts: &
 }
 
 /// Warns that `setting` does nothing, `because` of something.
-fn idle(setting: &Setting, because: &str, help: &'static str, doubts: &mut Doubts) {
+pub(super) fn idle(setting: &Setting, because: &str, help: &'static str, doubts: &mut Doubts) {
     let message = format!("`{}` has no effect {because}", setting.property.name);
     doubts.add(&setting.span, message, help);
 }
@@ -118,6 +118,10 @@ fn source(&Heard { sound, object, .. }: &Heard, doubts: &mut Doubts) {
             idle(setting, "on a 2D sound", "write `Mode3D(1);`", doubts);
         }
     }
+    if let Some(setting) = written(&["Speaker"]).filter(|_| sound.mode_3d == Some(true)) {
+        let help = "its place picks its speakers; to choose them, write `Mode3D(0);`";
+        idle(setting, "on a 3D sound", help, doubts);
+    }
 
     let gains = ["ConeOuterGain", "ConeOuterHFGain"];
     // An heir that opens its parent's cone is not at fault for the gains that come with it.
@@ -141,7 +145,8 @@ fn source(&Heard { sound, object, .. }: &Heard, doubts: &mut Doubts) {
         doubts.add(&setting.span, message, "the outer angle is used for both");
     }
 
-    if let Some(setting) = given(&["BeatsPerBar", "FirstBeat"]).filter(|_| sound.tempo.is_none()) {
+    let lacks_tempo = sound.tempo.is_none() && sound.patch.is_none();
+    if let Some(setting) = given(&["BeatsPerBar", "FirstBeat"]).filter(|_| lacks_tempo) {
         idle(
             setting,
             "without a `Tempo`",

@@ -16,8 +16,14 @@ pub(super) fn check(built: &Built, heard: &[Heard], doubts: &mut Doubts) {
         let live = live(built.sounds, index, &mut known);
         if judged.insert((Arc::as_ptr(mappings).addr(), live)) {
             for Mapping { input, output, .. } in mappings.iter() {
-                let sound = &built.sounds[index].name;
-                warn_unless(live, *output, input, || format!("`{sound}`"), doubts);
+                let Sound { name, midi, .. } = &built.sounds[index];
+                if midi.is_some() && *output == Output::ReverbGain {
+                    let message = format!("a graph cannot scale the `ReverbGain` of `{name}`");
+                    let help = "a graph scales the send to a space's reverb, and a `Midi` has none";
+                    doubts.add(input.span(), message, help);
+                } else {
+                    warn_unless(live, *output, input, || format!("`{name}`"), doubts);
+                }
             }
         }
     };
@@ -78,7 +84,7 @@ fn live(sounds: &[Sound], index: usize, known: &mut [Option<Outputs>]) -> Output
         return outputs;
     }
     let sound = &sounds[index];
-    let outputs = if !sound.kind.has_parts() {
+    let outputs = if sound.kind.is_source() || sound.piece.is_some() {
         let live = Output::ALL
             .into_iter()
             .filter(|&output| is_live(sound, output));
@@ -103,6 +109,7 @@ fn is_live(sound: &Sound, output: Output) -> bool {
         Output::Gain => sound.gain + sound.gain_dev != 0.0,
         Output::Pan => sound.pan != 0.0,
         Output::ReverbGain => sound.reverb_gain != 0.0,
+        Output::Brightness => sound.brightness != Some(0.0),
         Output::MinDistance => distance(falloff.min_distance),
         Output::MuteDistance => distance(falloff.mute_distance),
         Output::MaxDistance => distance(falloff.max_distance),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Built, Doubts};
 use crate::check::Setting;
 use crate::resolve::project::Project;
-use crate::{Action, Diagnostic, Mapping, Suggester, Symbol, Tally, Value, hash};
+use crate::{Action, Diagnostic, Mapping, Rule, Suggester, Symbol, Tally, Value, hash};
 
 /// The inputs that the engine gives to a sound's graphs itself.
 const FED: [u32; 2] = [hash("time"), hash("distance")];
@@ -22,7 +22,7 @@ struct Readers<'a> {
     /// Whether a sound does, and not only a bus.
     in_sounds: bool,
     takes_numbers: bool,
-    /// Whether a switch has a default, and so an answer to anything.
+    /// Whether anything can matter: a switch has a default, or a watcher looks for changes.
     takes_all: bool,
     words: HashSet<u32>,
     spellings: Vec<&'a str>,
@@ -69,6 +69,16 @@ fn readers<'a>(built: &Built<'a>) -> (HashMap<&'a Symbol, Readers<'a>>, Vec<&'a 
                     }
                     Some(Value::Word(_)) => {}
                 }
+            }
+        });
+    }
+    let watchers = built.sounds.iter().flat_map(|sound| &sound.watchers);
+    for watcher in watchers.flat_map(|all| &all.watchers) {
+        edit(&watcher.value, &|readers| {
+            readers.in_sounds = true;
+            match watcher.rule {
+                Rule::Trigger { .. } | Rule::Scale { .. } => readers.takes_numbers = true,
+                _ => readers.takes_all = true,
             }
         });
     }
@@ -124,7 +134,7 @@ fn values(built: &Built, doubts: &mut Doubts) {
             Fault::Unread => warn(format!("nothing reads the value `{name}`"))
                 .with_suggestion(known_names.nearest(name.text()))
                 .with_help(
-                    "a `ParameterGraph` reads a value as its input, and a `Switch` as its `Value`",
+                    "a `ParameterGraph` or a watcher reads a value as its input, and a `Switch` as its `Value`",
                 ),
             Fault::OnlyGlobal => warn(format!(
                 "only a bus reads `{name}`, and a bus has no emitter"
