@@ -2,6 +2,7 @@
 
 mod checksums;
 mod file_systems;
+mod instruments;
 mod languages;
 mod levels;
 mod memory;
