@@ -46,7 +46,7 @@ fn every_path_filters_each_row_as_the_scalar_twin_does_alone() {
     // Whole banks hold still, glide and fade in turn, and some rows go without.
     let resonance = |row: usize, block: usize| {
         let random = |field: usize| noise((row * 100_000 + field) as i64).abs();
-        let moves = block / 8 % 3 > 0 && row % 3 != 1;
+        let moves = block % 24 >= 8 && row % 3 != 1;
         let is_on = |block: usize| row % 5 != 4 && (block / 8 % 3 < 2 || random(block) < 0.6);
         let at = |time: usize| random(if moves { time } else { 0 });
         Resonance {
