@@ -184,7 +184,7 @@ fn profiles_start_from_modern() {
     )
     .clean();
     let profiles: Vec<_> = (loaded.definitions.profiles.iter())
-        .filter(|one| one.name.text() != "battlefront")
+        .filter(|one| !matches!(one.name.text(), "battlefront" | "battletech"))
         .map(|one| {
             (
                 one.name.text(),

@@ -6,6 +6,7 @@ mod checking;
 mod controls;
 mod doubts;
 mod game;
+mod instruments;
 mod levels;
 mod lists;
 mod manual;
@@ -13,10 +14,13 @@ mod mixing;
 mod names;
 mod order;
 mod parts;
+mod profiles;
 mod reports;
 mod scenes;
+mod sequences;
 mod streams;
 mod syntax;
+mod watchers;
 
 use clangor_script::{Config, Definitions, Diagnostic, Platform, Sound, resolve};
 

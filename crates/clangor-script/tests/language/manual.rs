@@ -86,7 +86,7 @@ fn the_built_in_profiles_are_shown_as_they_are() {
     let shown = examples("text")
         .concat()
         .replace("Name(\"", "Name(\"shown_");
-    for name in ["modern", "battlefront"] {
+    for name in ["modern", "battlefront", "battletech"] {
         let heir = format!(r#"Profile() {{ Name("heir"); Inherit("{name}"); }}"#);
         let loaded = load(format!("{shown}{heir}")).clean();
         let written = |name: &str| {

@@ -185,7 +185,7 @@ fn a_profile_limits_the_open_streams() {
     let profiles = loaded.definitions.profiles.iter();
     assert_eq!(
         Vec::from_iter(profiles.map(|it| it.streams)),
-        [128, 6, 1024]
+        [128, 6, 128, 1024]
     );
 }
 
