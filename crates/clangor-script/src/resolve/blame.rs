@@ -14,6 +14,8 @@ pub(super) struct Blame {
     /// The object of each sound, in rising order.
     sound_objects: Vec<usize>,
     sample_errors: HashMap<SampleKey, Diagnostic>,
+    /// By the index of the sound.
+    sound_errors: HashMap<usize, Vec<Diagnostic>>,
 }
 
 impl Blame {
@@ -22,6 +24,7 @@ impl Blame {
             by_name,
             sound_objects,
             sample_errors: HashMap::new(),
+            sound_errors: HashMap::new(),
         }
     }
 }
@@ -56,6 +59,11 @@ impl Definitions {
         let objects = reach(starts.chain(asked), |object| {
             self.objects[object].needs.iter().copied()
         });
+        let in_instruments: Vec<_> = heard
+            .iter()
+            .filter_map(|sound| blame.sound_errors.get(sound))
+            .flatten()
+            .collect();
         let mut lists = HashSet::new();
         heard.retain(|&index| {
             let sound = &self.sounds[index];
@@ -74,7 +82,7 @@ impl Definitions {
             keys.filter_map(|key| blame.sample_errors.get(&key))
         });
         let mut seen = HashSet::new();
-        let errors = in_text.chain(in_audio);
+        let errors = in_text.chain(in_audio).chain(in_instruments);
         errors
             .filter(|error| seen.insert(error.identity()))
             .cloned()
@@ -84,6 +92,12 @@ impl Definitions {
     /// Records why a sample, segment or track cannot be played, for [`Self::errors_touching`].
     pub fn blame_sample(&mut self, sample: SampleKey, error: Diagnostic) {
         self.blame.sample_errors.insert(sample, error);
+    }
+
+    /// The same for the SoundFont, preset or song of the sound with this index.
+    pub fn blame_sound(&mut self, sound: usize, error: Diagnostic) {
+        let errors = self.blame.sound_errors.entry(sound).or_default();
+        errors.push(error);
     }
 }
 

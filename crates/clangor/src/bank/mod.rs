@@ -161,6 +161,9 @@ impl Bank {
             .0
             .instruments
             .choose(&definitions.sounds, &mut diagnostics);
+        for (sound, error) in chosen.errors {
+            definitions.blame_sound(sound, error);
+        }
         Diagnostic::sort(&mut diagnostics);
         Resolved {
             definitions,

@@ -295,3 +295,19 @@ fn a_song_gets_one_warning_for_the_programs_that_nothing_stands_in_for() {
     );
     assert_reports(&report(r#"SoundFont("lost");"#), &[&["no SoundFont named"]]);
 }
+
+#[test]
+fn an_error_touches_only_the_sounds_that_need_what_is_missing() {
+    let config = [
+        patch("fine", "gm", "0, 0);"),
+        patch("no_font", "lost", "0, 0);"),
+        patch("no_preset", "gm", "0, 1);"),
+        r#"Sequence() { Name("s"); Sound("no_preset"); At(0) { Note(40); } }"#.to_owned(),
+        THEME.to_owned(),
+    ];
+    let resolved = from_memory(&config.concat(), &[("gm.sf2", plain_font(2))]);
+    let touching = |kind, name| resolved.definitions.errors_touching(kind, name).len();
+    let sounds = ["fine", "no_font", "no_preset"].map(|name| touching("sound", name));
+    assert_eq!(sounds, [0, 1, 1]);
+    assert_eq!((touching("sequence", "s"), touching("midi", "m")), (1, 2));
+}
