@@ -60,6 +60,10 @@ pub enum Command {
     Render(Render),
     /// Plays a sound or a scene through the speakers
     Play(Play),
+    /// Runs scenes, and reports the watchers that never fired, the sounds that never played and the values that nothing read
+    Audit(Audit),
+    /// Plays a MIDI file through SoundFonts, or renders it to a WAV file
+    Midi(Midi),
     /// Decodes an audio file to WAV, at its own rate and with its own channels and loop
     Convert(Convert),
     /// Writes each sound in an archive, a munged file or a SoundFont, or each track of a Bink file, as a WAV file
@@ -113,6 +117,55 @@ pub struct Play {
     pub speakers: Speakers,
     #[command(flatten)]
     pub source: Source,
+    #[command(flatten)]
+    pub mixing: Mixing,
+}
+
+#[derive(Args)]
+pub struct Audit {
+    #[command(flatten)]
+    pub source: Source,
+    /// A scene to run; may be repeated [default: all of them]
+    #[arg(long, value_name = "NAME")]
+    pub scene: Vec<String>,
+    /// Fails if a smaller share of the watchers has fired and of the sounds has been heard
+    #[arg(long, value_name = "PERCENT", value_parser = up_to(100.0), allow_negative_numbers = true)]
+    pub min_coverage: Option<f64>,
+    /// Prints one JSON object
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub mixing: Mixing,
+}
+
+#[derive(Args)]
+pub struct Midi {
+    /// A Standard MIDI File
+    pub song: PathBuf,
+    /// An .sf2 or .sbk; may be repeated, and a later one's presets replace an earlier one's
+    #[arg(long, value_name = "FILE", required_unless_present = "user_bank")]
+    pub bank: Vec<PathBuf>,
+    /// An .sf2 or .sbk to load as bank 1, where songs for the AWE32 look for their own
+    #[arg(long, value_name = "FILE")]
+    pub user_bank: Option<PathBuf>,
+    /// Writes this WAV file, or - for standard output, and plays nothing
+    #[arg(short, long, value_name = "FILE", conflicts_with = "device")]
+    pub output: Option<PathBuf>,
+    /// Scales the level
+    #[arg(long, value_name = "GAIN", default_value = "1", value_parser = up_to(10.0), allow_negative_numbers = true)]
+    pub gain: f64,
+    /// Scales what is sent to the reverb
+    #[arg(long, value_name = "GAIN", default_value = "1", value_parser = up_to(10.0), allow_negative_numbers = true)]
+    pub reverb: f64,
+    /// Scales what is sent to the chorus
+    #[arg(long, value_name = "GAIN", default_value = "1", value_parser = up_to(10.0), allow_negative_numbers = true)]
+    pub chorus: f64,
+    #[command(flatten)]
+    pub encoding: Encoding,
+    #[command(flatten)]
+    pub speakers: Speakers,
+    #[command(flatten)]
+    pub rules: Rules,
     #[command(flatten)]
     pub mixing: Mixing,
 }
@@ -264,6 +317,17 @@ where
 fn available(simd: Simd) -> Result<Simd, &'static str> {
     let usable = simd.is_available().then_some(simd);
     usable.ok_or("this processor does not have it")
+}
+
+fn up_to(most: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    move |text| {
+        let number = text
+            .trim_end_matches('%')
+            .parse()
+            .ok()
+            .filter(|number| (0.0..=most).contains(number));
+        number.ok_or_else(|| format!("give a number from 0 to {most}"))
+    }
 }
 
 fn seconds(text: &str) -> Result<f64, String> {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use clangor::{Bank, Diagnostic, Settings, Severity, tools};
-use clangor_script::{Action, Definitions, Scene, Sound, SoundKind, hash, split_kind};
+use clangor_script::{Action, Definitions, Scene, Sound, SoundKind, Symbol, hash, split_kind};
 
 use crate::arguments::{Mixing, Subject};
 use crate::console;
@@ -54,6 +54,22 @@ impl Cast {
             settings: mixing.settings(project.profile.name.text()),
             scene,
             soloist: soloist.cloned(),
+        })
+    }
+
+    /// A scene as a game would run it, with whatever is broken left out.
+    pub fn despite_errors(project: &Project, scene: &str, mixing: &Mixing) -> Result<Self> {
+        let scene = find("scene", scene, &project.definitions.scenes, |scene| {
+            &scene.name
+        })?;
+        Ok(Self {
+            bank: project.bank.clone(),
+            settings: mixing.settings(project.profile.name.text()),
+            scene: Scene {
+                duration: mixing.seconds.or(scene.duration),
+                ..scene.clone()
+            },
+            soloist: None,
         })
     }
 }
@@ -161,13 +177,25 @@ fn errors_in_sounds(
 }
 
 fn errors_in_profile(project: &Project) -> Vec<Diagnostic> {
-    let (name, law) = (project.profile.name.text(), project.profile.law.span());
-    let mut errors = project.definitions.errors_touching("profile", name);
-    // The engine checks the law's name, so the definitions do not know of an error in it.
+    let profile = &project.profile;
+    let mut errors = project
+        .definitions
+        .errors_touching("profile", profile.name.text());
+    // The engine checks the names of the law and its constants, so the definitions do not know of errors in them.
+    let names = || {
+        profile
+            .constants
+            .iter()
+            .map(|it| &it.name)
+            .chain([&profile.law])
+            .map(Symbol::span)
+    };
     let is_about_law = |one: &&Diagnostic| {
         one.severity() == Severity::Error
-            && (one.path(), one.line(), one.column())
-                == (law.path(), Some(law.line()), Some(law.column()))
+            && names().any(|name| {
+                (one.path(), one.line(), one.column())
+                    == (name.path(), Some(name.line()), Some(name.column()))
+            })
     };
     errors.extend(project.diagnostics.iter().filter(is_about_law).cloned());
     errors
@@ -176,7 +204,7 @@ fn errors_in_profile(project: &Project) -> Vec<Diagnostic> {
 /// Fails for a sound with nothing to play, and warns of one that its text makes silent.
 fn check_audible(definitions: &Definitions, sound: &Sound) -> Result {
     let name = &sound.name;
-    if sound.samples.is_empty() && sound.parts.is_empty() {
+    if sound.is_template() {
         let (kind, entry) = (sound.kind.noun(), sound.kind.entry_word());
         let inherit =
             |list| format!("give it a `{list}`, or choose a {kind} that inherits from it");
@@ -188,6 +216,9 @@ fn check_audible(definitions: &Definitions, sound: &Sound) -> Result {
             SoundKind::Sound => inherit("SampleList"),
             SoundKind::Stream => inherit("SegmentList"),
             SoundKind::Playlist => inherit("TrackList"),
+            SoundKind::Sequence => "give it a `Note` or a `Play`".to_owned(),
+            SoundKind::Midi => inherit("SoundFont"),
+            SoundKind::Watchers => "give it a watcher that has a `Play`".to_owned(),
         };
         return Err(Failure::new(format!("{kind} `{name}` has no {entry}s")).with_help(help));
     }
@@ -199,7 +230,13 @@ fn check_audible(definitions: &Definitions, sound: &Sound) -> Result {
             "`{name}` is silent: `{value}` is not set, and it has no `Default`"
         ));
         console::help("play it from a scene, after `Set` or `SetGlobal`");
-    } else if sound.parts.is_empty() && sound.samples.iter().all(|track| !track.is_on) {
+    } else if sound.midi.as_ref().is_some_and(|midi| midi.song.is_none()) {
+        console::warning(format_args!("`{name}` is silent: it has no `Song`"));
+        console::help("play it from a scene, and send it a `Message`");
+    } else if sound.watchers.is_some() {
+        console::warning(format_args!("`{name}` has no values to watch"));
+        console::help("play it on an emitter in a scene, and `Set` them");
+    } else if !sound.samples.is_empty() && sound.samples.iter().all(|track| !track.is_on) {
         console::warning(format_args!("`{name}` is silent: every track is off"));
     } else if sound.gain + sound.gain_dev == 0.0 {
         console::warning(format_args!("`{name}` is silent: its `Gain` is 0"));

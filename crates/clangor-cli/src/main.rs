@@ -37,7 +37,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use arguments::Command;
-use commands::{check, convert, extract, init, list, play, render};
+use commands::{audit, check, convert, extract, init, list, midi, play, render};
 
 fn main() -> ExitCode {
     let result = match Command::parse() {
@@ -47,6 +47,8 @@ fn main() -> ExitCode {
         Command::List(arguments) => list::run(&arguments),
         Command::Render(arguments) => render::run(&arguments),
         Command::Play(arguments) => play::run(&arguments),
+        Command::Audit(arguments) => audit::run(&arguments),
+        Command::Midi(arguments) => midi::run(&arguments),
         Command::Convert(arguments) => convert::run(&arguments),
         Command::Extract(arguments) => extract::run(&arguments),
     };

@@ -61,6 +61,11 @@ impl Axes {
         )
     }
 
+    /// A vector of the engine's space in the game's axes.
+    pub(crate) fn unmap(&self, Vec3([x, y, z]): Vec3) -> [f32; 3] {
+        (self.right * x + self.up * y - self.forward * z).0
+    }
+
     #[inline]
     fn map(&self, vector: Vec3) -> Vec3 {
         Vec3([

@@ -3,11 +3,12 @@
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
-use clangor_script::{Boundary, BusControl, Output};
+use clangor_formats::midi::Message;
+use clangor_script::{Boundary, BusControl, Control, Output};
 use rtrb::{Consumer, Producer, RingBuffer};
 
 use crate::atlas::Atlas;
-use crate::director::{Growth, Succession};
+use crate::director::{Growth, Succession, Touch, Watch};
 use crate::geometry::{Facing, Motion, Vec3};
 use crate::mixer::Source;
 use crate::name::Key;
@@ -35,6 +36,8 @@ pub(crate) struct Batch {
     /// A new plan always comes with a new atlas.
     pub atlas: Option<Atlas>,
     pub succession: Option<Succession>,
+    /// The memory for each set of watchers that it plays, and with a new plan for all that are playing.
+    pub watches: Vec<Option<Box<Watch>>>,
     pub commands: Vec<Command>,
     /// The sources that its plays of pushed audio refer to.
     pub pushed: Vec<Arc<Source>>,
@@ -82,6 +85,8 @@ pub(crate) enum Order {
     /// Makes an instance, which waits for an [`Act::Start`] that the director gives it.
     Play(Launch),
     Act(Target, Act),
+    /// Gives the play that follows its other controls. They would make every command larger.
+    Touch(Touch),
     /// Sets a named value, or forgets it.
     Value(Owner, u32, Option<Datum>),
     Bus(u32, BusControl, f32),
@@ -115,13 +120,7 @@ pub(crate) enum Act {
     Seek(f64),
     Skip,
     Set(Control, f32),
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Control {
-    Gain,
-    Pitch,
-    Pan,
+    Midi(Message),
 }
 
 #[derive(Clone, Copy)]
@@ -130,8 +129,9 @@ pub(crate) struct Launch {
     pub sound: Key,
     pub supplied: Supplied,
     pub anchor: Anchor,
-    /// By [`Control`].
+    /// Gain, pitch and pan.
     pub controls: [f32; 3],
+
     pub priority: Option<f32>,
     pub skip: Option<f64>,
     pub after: Option<InstanceId>,

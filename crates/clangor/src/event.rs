@@ -84,12 +84,18 @@ pub enum Reason {
     Probability,
     /// Every sample in its list was waiting out an interval of its own.
     SampleInterval,
-    /// The chosen sample is not loaded, or the sound has no samples.
+    /// The chosen sample, patch or song is not loaded, or the sound has no samples.
     MissingSample,
     /// A `Switch` has no case for the value, and no `Default`.
     NoCase,
+    /// No zone of the preset answers the note, or there is no such preset.
+    NoZone,
     /// The profile's law makes it silent where it is.
     OutOfRange,
+    /// The profile's law does not start a sound that is so quiet and so short.
+    TooFaint,
+    /// Another note of its exclusive class was struck.
+    ExclusiveClass,
     /// All the profile's `Voices` were in use by sounds at least as important.
     VoiceLimit,
     /// All the profile's `Instances`, or its `OneShots`, were in use.
@@ -137,6 +143,9 @@ impl fmt::Display for Reason {
             Self::SampleInterval => "sample interval",
             Self::MissingSample => "missing sample",
             Self::NoCase => "no case",
+            Self::NoZone => "no zone",
+            Self::TooFaint => "too faint",
+            Self::ExclusiveClass => "exclusive class",
             Self::OutOfRange => "out of range",
             Self::VoiceLimit => "voice limit",
             Self::InstanceLimit => "instance limit",
@@ -213,12 +222,12 @@ impl SoundEvent {
         self.time
     }
 
-    /// For a layer, a switch's choice or a playlist's track, the handle that the play returned.
+    /// For a part of a play, such as a layer, a track, a zone or a watcher's sound, the handle that the play returned.
     pub fn parent(&self) -> Option<InstanceId> {
         self.parent
     }
 
-    /// The handle that the play returned. A layer, choice or track has one of its own, which no call acts on.
+    /// The handle that the play returned. A part has one of its own, which no call acts on.
     pub fn instance(&self) -> InstanceId {
         self.instance
     }

@@ -115,6 +115,15 @@ impl Facing {
         })
     }
 
+    /// A vector as it would be if this were [`AHEAD`](Self::AHEAD).
+    pub fn local(self, vector: Vec3) -> Vec3 {
+        Vec3([
+            vector.dot(self.right),
+            vector.dot(self.right.cross(self.forward)),
+            -vector.dot(self.forward),
+        ])
+    }
+
     /// The facing that is `part` of the way through a turn to `other`.
     #[inline]
     pub fn towards(self, other: Self, part: f32) -> Self {

@@ -108,6 +108,26 @@ impl Layout {
         gains
     }
 
+    /// Gains for the front left, front right, rear left and rear right. With two speakers, the powers of each side add.
+    pub(crate) fn corners(
+        self,
+        [front_left, front_right, rear_left, rear_right]: [f32; 4],
+    ) -> Gains {
+        let mut gains = Gains::default();
+        if self.ring().is_empty() {
+            gains[..2].copy_from_slice(&[
+                libm::hypotf(front_left, rear_left),
+                libm::hypotf(front_right, rear_right),
+            ]);
+        } else {
+            let corners = [front_left, front_right, rear_left, rear_right];
+            bits(QUAD)
+                .zip(corners)
+                .for_each(|(speaker, gain)| self.place(speaker, gain, &mut gains));
+        }
+        gains
+    }
+
     /// How one channel of a source is mixed.
     pub(crate) fn route(self, channel: usize, channels: usize, channel_mask: u32) -> Route {
         let mask = if channel_mask.count_ones() as usize == channels {

@@ -32,6 +32,7 @@
 //! |---|---|---|
 //! | `bank` | game | Files to definitions and samples |
 //! | `plan`, `atlas` | game | A bank and a profile, linked into flat tables, and the shapes of its spaces |
+//! | `instrument` | both | SoundFonts, songs and sequences, in the form that is played |
 //! | `engine` | game | Checks calls, hands out ids, sends batches |
 //! | `channel`, `pool` | both | The queues between the two sides, and how pools grow |
 //! | `renderer` | audio | Cuts fixed blocks to the caller's length |
@@ -40,11 +41,13 @@
 //! | `mixer` | audio | Voices to speakers |
 //! | `streaming` | worker | Files, and audio that the game pushes, to voices |
 //! | `device` | audio | The system's output, and recovery when it is lost |
+//! | `audit` | both | What a run has left unheard |
 //! | `tools` | game | Scenes and inspection, for the `clangor` program |
 //!
 //! The other modules each define the public types that they are named for.
 
 mod atlas;
+mod audit;
 mod axes;
 mod bank;
 mod channel;
@@ -55,6 +58,7 @@ mod error;
 mod event;
 mod geometry;
 mod ids;
+mod instrument;
 pub mod law;
 mod layout;
 mod meter;
@@ -73,6 +77,7 @@ mod streaming;
 pub mod tools;
 mod value;
 
+pub use audit::{Audit, Finding, Gap};
 pub use axes::Axes;
 pub use bank::{Bank, Encoding, FileSystem, Loader, Sample};
 pub use clangor_script::{Diagnostic, Platform, Severity};

@@ -1,20 +1,20 @@
 //! Links a bank and a profile into flat tables, off the audio thread.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use clangor_dsp as dsp;
-use clangor_script::{
-    self as script, Definitions, Diagnostic, Profile, Sound, SoundKind, Symbol, nearest,
-};
+use clangor_script::{self as script, Definitions, Diagnostic, Profile, Sound, SoundKind, Symbol};
 
+use crate::audit::{Ledger, Tallies};
 use crate::bank::{Clip, Resolved, SampleKey};
 use crate::director::Material;
-use crate::law::{LAWS, Law};
+use crate::instrument::Instruments;
+use crate::law::{self, Law};
 use crate::meter::SharedMeter;
 use crate::mixer::{Source, Style};
 use crate::name::Key;
-use crate::{Error, Interpolation, Layout, Settings};
+use crate::{Axes, Error, Interpolation, Layout, Settings};
 
 /// Everything that the renderer needs to know about the sounds. It never changes: loading a bank or
 /// switching profile makes a new one.
@@ -24,7 +24,7 @@ pub(crate) struct Plan {
     pub list_keepers: Vec<usize>,
     /// Parents come before their children.
     pub buses: Vec<script::Bus>,
-    /// One for each bus. They are the only part that changes.
+    /// One for each bus. With the tallies, they are the only part that changes.
     pub meters: Box<[SharedMeter]>,
     pub has_ducking: bool,
     pub groups: Vec<script::Group>,
@@ -39,6 +39,14 @@ pub(crate) struct Plan {
     pub is_fixed_at_start: bool,
     pub style: Style,
     pub layout: Layout,
+    /// The game's axes and unit, for the places that it gives as values.
+    pub axes: Axes,
+    pub unit: f32,
+    pub instruments: Instruments,
+    pub has_watchers: bool,
+    /// The hashes of the values that watchers read.
+    pub watched_values: BTreeSet<u32>,
+    pub tallies: Tallies,
     sources: BTreeMap<SampleKey, Arc<Source>>,
     /// Files that play under their own names, by checksum, and the sound whose properties they take.
     files: BTreeMap<u32, Arc<Source>>,
@@ -80,16 +88,18 @@ impl Plan {
         settings: &Settings,
         linked_as: &str,
         previous: Option<&Self>,
+        ledger: &mut Ledger,
     ) -> Result<(Self, Vec<Diagnostic>), Error> {
         let Resolved {
             definitions,
             clips,
             bare,
+            fonts,
+            songs,
             mut diagnostics,
-            ..
         } = resolved;
         let Definitions {
-            sounds,
+            mut sounds,
             buses,
             groups,
             snapshots,
@@ -99,14 +109,30 @@ impl Plan {
             regions,
             ..
         } = definitions;
-        check_laws(&profiles, &mut diagnostics);
+        law::check(&profiles, &mut diagnostics);
         let profile =
             find_profile(&profiles, settings.profile.as_deref().unwrap_or(linked_as))?.clone();
         let rules = find_profile(&profiles, linked_as)?.rules;
-        let law = find_law(&profile.law).unwrap_or(LAWS[0]).1(&profile);
+        let law = law::of(&profile);
+        let instruments = Instruments::link(
+            &mut sounds,
+            fonts,
+            &songs,
+            previous.map(|plan| &plan.instruments),
+        );
+        let sets = || sounds.iter().flat_map(|sound| &sound.watchers);
         let (file_template, files) =
             bare.map_or_else(Default::default, |bare| (bare.template, bare.by_checksum));
         let plan = Self {
+            has_watchers: sets().next().is_some(),
+            watched_values: sets()
+                .flat_map(|set| &set.watchers)
+                .map(|watcher| watcher.value.hash())
+                .collect(),
+            tallies: ledger.tallies(&sounds),
+            instruments,
+            axes: settings.axes,
+            unit: settings.unit,
             list_keepers: list_keepers(&sounds, rules),
             sound_indices: index_sounds(&sounds, rules),
             foley,
@@ -116,7 +142,7 @@ impl Plan {
             snapshot_indices: Indices::of(&snapshots, |snapshot| &snapshot.name),
             space_indices: Indices::of(&spaces, |space| &space.name),
             meters: buses.iter().map(|_| SharedMeter::default()).collect(),
-            rooms: spaces.iter().map(room).collect(),
+            rooms: spaces.iter().map(|space| room(space, &profile)).collect(),
             has_ducking: buses.iter().any(|bus| bus.ducking.is_some()),
             has_acoustics: spaces.iter().any(|space| {
                 [
@@ -194,7 +220,10 @@ impl Plan {
     }
 
     pub fn all_sources(&self) -> impl Iterator<Item = &Arc<Source>> {
-        self.sources.values().chain(self.files.values())
+        self.sources
+            .values()
+            .chain(self.files.values())
+            .chain(self.instruments.sources())
     }
 }
 
@@ -249,12 +278,22 @@ fn link_sources<K: Ord>(
     clips.into_iter().map(link).collect()
 }
 
-fn room(space: &script::Space) -> Option<dsp::Room> {
-    let preset = space.preset.as_ref()?;
-    let room = dsp::Room {
-        gain: preset.room_gain * space.room_gain,
-        hf_gain: preset.room_hf_gain * space.room_hf_gain,
-        roll_off: preset.room_roll_off + space.room_roll_off,
+fn room(space: &script::Space, profile: &Profile) -> Option<dsp::Room> {
+    let Some(preset) = &space.preset else {
+        return profile.reverb.as_ref().map(room_of);
+    };
+    let mut room = room_of(preset);
+    room.gain *= space.room_gain;
+    room.hf_gain *= space.room_hf_gain;
+    room.roll_off += space.room_roll_off;
+    (room.gain * (room.early_gain + room.late_gain) > 0.0).then_some(room)
+}
+
+pub(crate) fn room_of(preset: &script::ReverbPreset) -> dsp::Room {
+    dsp::Room {
+        gain: preset.room_gain,
+        hf_gain: preset.room_hf_gain,
+        roll_off: preset.room_roll_off,
         decay_time: preset.decay_time,
         decay_hf_ratio: preset.decay_hf_ratio,
         early_gain: preset.er_gain,
@@ -264,8 +303,7 @@ fn room(space: &script::Space) -> Option<dsp::Room> {
         diffusion: preset.diffusion,
         density: preset.density,
         hf_reference: preset.hf_reference,
-    };
-    (room.gain * (room.early_gain + room.late_gain) > 0.0).then_some(room)
+    }
 }
 
 fn interpolation(settings: &Settings, profile: &Profile) -> dsp::Interpolation {
@@ -288,26 +326,4 @@ fn find_profile<'a>(profiles: &'a [Profile], name: &str) -> Result<&'a Profile, 
                 known.join("`, `")
             ))
         })
-}
-
-fn find_law(name: &Symbol) -> Option<(&'static str, crate::law::Constructor)> {
-    LAWS.into_iter()
-        .find(|(known, _)| script::hash(known) == name.hash())
-}
-
-/// Adds an error for each law that a profile names and the engine does not have.
-pub(crate) fn check_laws(profiles: &[Profile], diagnostics: &mut Vec<Diagnostic>) {
-    let known = LAWS.map(|(name, _)| name);
-    let mut unknown: Vec<&Symbol> = Vec::new();
-    for law in profiles.iter().map(|profile| &profile.law) {
-        if find_law(law).is_none() && !unknown.contains(&law) {
-            unknown.push(law);
-            diagnostics.push(
-                Diagnostic::error(law.span(), format!("no law named `{law}`"))
-                    .with_suggestion(nearest(law.text(), known))
-                    .with_help(format!("the laws are `{}`", known.join("`, `"))),
-            );
-        }
-    }
-    Diagnostic::sort(diagnostics);
 }

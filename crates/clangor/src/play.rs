@@ -1,5 +1,8 @@
 //! The arguments of calls that start sounds and act on them.
 
+use clangor_script::Control;
+
+use crate::director::Touch;
 use crate::name::Key;
 use crate::{EmitterId, InstanceId, Name, Value};
 
@@ -41,9 +44,10 @@ pub struct Play<'a> {
     pub(crate) after: Option<InstanceId>,
     pub(crate) is_paused: bool,
     pub(crate) when_full: WhenFull,
-    /// By the hashes of their names.
-    pub(crate) values: [Option<(u32, Value)>; MAX_VALUES],
-    pub(crate) has_too_many_values: bool,
+    pub(crate) touch: Touch,
+    pub(crate) values: [Option<(Name<'a>, Value)>; MAX_VALUES],
+    /// Whether it has been given too many values, or a control that is out of range.
+    pub(crate) is_invalid: bool,
 }
 
 impl<'a> Play<'a> {
@@ -62,7 +66,8 @@ impl<'a> Play<'a> {
             is_paused: false,
             when_full: WhenFull::Compete,
             values: [None; _],
-            has_too_many_values: false,
+            touch: Touch::default(),
+            is_invalid: false,
         }
     }
 
@@ -108,11 +113,42 @@ impl<'a> Play<'a> {
         }
     }
 
+    /// Replaces the `Note` of a patch, from 0 to 127.
+    pub fn note(self, key: u8) -> Self {
+        self.control(Control::Note, key.into())
+    }
+
+    /// Multiplies the `Velocity` of a patch, by 0 to 1.
+    pub fn note_velocity(self, velocity: f32) -> Self {
+        self.control(Control::Velocity, velocity)
+    }
+
+    /// Replaces the `AttackTime` of a patch, with up to 60 seconds.
+    pub fn attack_time(self, seconds: f32) -> Self {
+        self.control(Control::AttackTime, seconds)
+    }
+
+    /// Multiplies the sound's `Brightness`, by 0 to 1.
+    pub fn brightness(self, brightness: f32) -> Self {
+        self.control(Control::Brightness, brightness)
+    }
+
+    /// Replaces the `Tempo` of a sequence, or the one that a song begins with.
+    pub fn tempo(self, beats_per_minute: f32) -> Self {
+        self.control(Control::Tempo, beats_per_minute)
+    }
+
+    fn control(mut self, control: Control, value: f32) -> Self {
+        self.is_invalid |= !control.range().contains(&value);
+        self.touch.set(control, value);
+        self
+    }
+
     /// Gives this play a [value](crate::Engine::set) of its own. With more than four, it is refused.
-    pub fn with<'n>(mut self, name: impl Into<Name<'n>>, value: impl Into<Value>) -> Self {
+    pub fn with(mut self, name: impl Into<Name<'a>>, value: impl Into<Value>) -> Self {
         match self.values.iter_mut().find(|slot| slot.is_none()) {
-            Some(slot) => *slot = Some((name.into().key.hash, value.into())),
-            None => self.has_too_many_values = true,
+            Some(slot) => *slot = Some((name.into(), value.into())),
+            None => self.is_invalid = true,
         }
         self
     }
@@ -176,6 +212,7 @@ pub(crate) enum Aim {
 ///
 /// An [`InstanceId`] converts into one, and so do an [`EmitterId`] (its sounds) and a sound's name
 /// (every instance of it, as a layer too). Only a handle reaches an instance whose start time has not yet come.
+/// Only a handle or a name reaches a set of watchers itself; the other targets reach the sounds that it has played.
 ///
 /// ```
 /// # fn example(audio: &mut clangor::Engine) {

@@ -29,6 +29,8 @@ pub enum Property {
     LowPass,
     /// The high-pass cutoff, which is 10 Hz for a sound that has none.
     HighPass,
+    /// The brightness, which is 1 for a sound that has none.
+    Brightness,
 }
 
 impl Property {
@@ -46,6 +48,7 @@ impl Property {
             Self::RollInDistance => Output::RollInDistance,
             Self::LowPass => Output::LowPass,
             Self::HighPass => Output::HighPass,
+            Self::Brightness => Output::Brightness,
         }
     }
 }

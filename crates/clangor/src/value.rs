@@ -1,10 +1,12 @@
 //! Named values: what the game tells sounds about its own state.
 
+use crate::geometry::Vec3;
 use crate::{EmitterId, InstanceId, Name};
 
-/// A number, such as a speed, or a word, such as the surface underfoot. See [`Engine::set`](crate::Engine::set).
+/// A number, such as a speed; a word, such as the surface underfoot; or a vector. See [`Engine::set`](crate::Engine::set).
 ///
-/// Numbers, `bool`s and names convert into one. Graphs read numbers, and switches read both.
+/// Numbers, `bool`s, names and `[f32; 3]` convert into one. Graphs read numbers, switches read words too, and
+/// watchers read all three.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Value(pub(crate) Datum);
 
@@ -13,6 +15,19 @@ pub(crate) enum Datum {
     Number(f32),
     /// The hash of a name.
     Word(u32),
+    Vector([f32; 3]),
+}
+
+impl Datum {
+    /// Infinite between different words, or values of different kinds.
+    pub fn distance_to(self, other: Self) -> f32 {
+        match (self, other) {
+            (Self::Number(a), Self::Number(b)) => (a - b).abs(),
+            (Self::Vector(a), Self::Vector(b)) => (Vec3(a) - Vec3(b)).length(),
+            _ if self == other => 0.0,
+            _ => f32::INFINITY,
+        }
+    }
 }
 
 impl Value {
@@ -21,6 +36,7 @@ impl Value {
             // With room for the difference of two, which a glide takes.
             Datum::Number(number) => number.abs() <= f32::MAX / 4.0,
             Datum::Word(_) => true,
+            Datum::Vector(vector) => Vec3(vector).length().is_finite(),
         }
     }
 }
@@ -28,6 +44,12 @@ impl Value {
 impl From<f32> for Value {
     fn from(number: f32) -> Self {
         Self(Datum::Number(number))
+    }
+}
+
+impl From<[f32; 3]> for Value {
+    fn from(vector: [f32; 3]) -> Self {
+        Self(Datum::Vector(vector))
     }
 }
 

@@ -1,10 +1,12 @@
 //! The commands, each in the module of its name.
 
+pub mod audit;
 pub mod check;
 pub mod convert;
 pub mod demo;
 pub mod extract;
 pub mod init;
 pub mod list;
+pub mod midi;
 pub mod play;
 pub mod render;

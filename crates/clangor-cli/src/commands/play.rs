@@ -15,12 +15,20 @@ pub fn run(arguments: &Play) -> Result {
     let sound = arguments.subject.sound.as_deref();
     let project = Project::read_sparing(&arguments.source, sound, &mixing.trace)?;
     let cast = Cast::choose(&project, &arguments.subject, mixing)?;
-    let show = open(&cast, &arguments.speakers)?;
-    match absence(&show, &arguments.speakers) {
-        None => perform(show, &cast, mixing),
-        Some(absence) => {
-            Err(Failure::new(absence).with_help("`clangor render` writes the same sound to a file"))
-        }
+    on_speakers(
+        &cast,
+        &arguments.speakers,
+        mixing,
+        "`clangor render` writes the same sound to a file",
+    )
+}
+
+/// `help` is for a user who has no sound device.
+pub fn on_speakers(cast: &Cast, speakers: &Speakers, mixing: &Mixing, help: &str) -> Result {
+    let show = open(cast, speakers)?;
+    match absence(&show, speakers) {
+        None => perform(show, cast, mixing),
+        Some(absence) => Err(Failure::new(absence).with_help(help)),
     }
 }
 

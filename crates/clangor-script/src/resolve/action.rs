@@ -2,7 +2,7 @@
 
 use super::bus::low_pass;
 use super::timeline::Timeline;
-use super::{Action, BusControl, Output, Value};
+use super::{Action, BusControl, Control, Output, Value};
 use crate::check::Setting;
 use crate::schema::{BUS, FOLEY_GROUP, GROUP, Kind, REGION, SNAPSHOT, SPACE};
 use crate::{Diagnostic, Symbol};
@@ -40,6 +40,36 @@ impl Timeline<'_, '_> {
                 is_queued: step.is("PlayQueued"),
                 sound: self.sound(name?),
                 emitter: step.name(1).map(|name| self.standing(name)),
+                note: None,
+            },
+            "PlayNote" => Action::Play {
+                is_queued: false,
+                sound: self.sound(name?),
+                emitter: step.name(3).map(|name| self.standing(name)),
+                note: Some((number(1)? as u8, number(2)?)),
+            },
+            "Control" => {
+                let word = step.choice(1)?;
+                let control = Control::ALL
+                    .into_iter()
+                    .find(|control| control.word() == word)?;
+                let (value, warning) =
+                    super::controlling::clamp(control, control.range(), number(2)?, &step.span);
+                self.problems.extend(warning);
+                Action::Control {
+                    target: self.target(name?)?,
+                    control,
+                    value,
+                }
+            }
+            "Message" => Action::Message {
+                target: self.target(name?)?,
+                bytes: (1..=3).filter_map(number).map(|byte| byte as u8).collect(),
+            },
+            "SetVector" => Action::SetVector {
+                emitter: self.standing(name?),
+                name: step.name(1)?.clone(),
+                vector: point(2)?,
             },
             "PlayAt" => Action::PlayAt {
                 sound: self.sound(name?),

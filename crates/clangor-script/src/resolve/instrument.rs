@@ -57,6 +57,20 @@ pub enum Speaker {
     RearRight,
 }
 
+impl Speaker {
+    /// Its pan, from -1 to 1, and whether it is behind.
+    pub fn place(self) -> (f32, bool) {
+        match self {
+            Self::Front => (0.0, false),
+            Self::Rear => (0.0, true),
+            Self::FrontLeft => (-1.0, false),
+            Self::FrontRight => (1.0, false),
+            Self::RearLeft => (-1.0, true),
+            Self::RearRight => (1.0, true),
+        }
+    }
+}
+
 /// From a brightness to a cutoff, by way of the AWE32's 128 steps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CutoffCurve {

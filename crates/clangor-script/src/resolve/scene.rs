@@ -1,6 +1,6 @@
 //! What a scene holds once its names are looked up.
 
-use super::{Boundary, Output, Value};
+use super::{Boundary, Control, Output, Value};
 use crate::Symbol;
 
 /// A timeline of what a game would do.
@@ -106,7 +106,7 @@ pub enum Action {
         /// An index into [`Scene::emitters`].
         emitter: usize,
     },
-    /// Plays a sound on an emitter, or at the listener: `Play` and `PlayQueued`. Asks for a `Music`.
+    /// Plays a sound on an emitter, or at the listener: `Play`, `PlayQueued` and `PlayNote`. Asks for a `Music`.
     Play {
         /// The sound, which may not exist.
         sound: Symbol,
@@ -114,6 +114,33 @@ pub enum Action {
         emitter: Option<usize>,
         /// Whether it waits for a place where a limit or a stream is full.
         is_queued: bool,
+        /// The key and the velocity that `PlayNote` gives.
+        note: Option<(u8, f32)>,
+    },
+    /// Sets a control of sounds.
+    Control {
+        /// What it acts on.
+        target: Target,
+        /// Which.
+        control: Control,
+        /// It is within the control's range.
+        value: f32,
+    },
+    /// Sends a MIDI message.
+    Message {
+        /// What it acts on.
+        target: Target,
+        /// A status, and up to two bytes of data.
+        bytes: Vec<u8>,
+    },
+    /// Sets a named vector.
+    SetVector {
+        /// An index into [`Scene::emitters`].
+        emitter: usize,
+        /// The value's name.
+        name: Symbol,
+        /// What it becomes.
+        vector: [f32; 3],
     },
     /// Plays a sound at a fixed place.
     PlayAt {

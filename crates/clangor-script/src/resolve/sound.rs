@@ -118,6 +118,36 @@ pub struct Sound {
     pub watchers: Option<Arc<Watchers>>,
 }
 
+impl Sound {
+    /// Whether it makes its parts as it goes: a sequence, a synthesizer or a set of watchers.
+    pub fn is_open_ended(&self) -> bool {
+        matches!(
+            self.kind,
+            SoundKind::Sequence | SoundKind::Midi | SoundKind::Watchers
+        )
+    }
+
+    /// Whether a play of it has no audio of its own, but is made of layers, notes or other sounds.
+    pub fn is_container(&self) -> bool {
+        self.kind.has_parts() || self.patch.is_some() || self.is_open_ended()
+    }
+
+    /// Whether it goes on until it is stopped, whatever its parts do.
+    pub fn plays_on(&self) -> bool {
+        self.looping
+            || self.watchers.is_some()
+            || self.midi.as_ref().is_some_and(|midi| midi.song.is_none())
+    }
+
+    /// Whether it has nothing to play, and so can only be inherited from.
+    pub fn is_template(&self) -> bool {
+        self.samples.is_empty()
+            && self.parts.is_empty()
+            && self.patch.is_none()
+            && self.midi.as_ref().is_none_or(|midi| midi.fonts.is_empty())
+    }
+}
+
 /// A layer, a case of a switch, or a sound that a sequence, a `Watchers` or a piece of music plays.
 #[derive(Clone, Debug)]
 pub struct Part {

@@ -5,7 +5,7 @@ use super::Type::{Choice, Flag, Number, Reference, Whole};
 use super::game::{EVENT_NAMES, SIDE_NAMES};
 use super::sounds::{GAIN, HIGH_CUTOFF, LOW_CUTOFF, OUTPUTS, PAN, PITCH};
 use super::{HUGE, Kind, NAME, Origin, Parameter, Property as P, Type};
-use crate::{Output, Rules};
+use crate::{Control, Output, Rules};
 
 const X: Parameter = Parameter::new("x", Type::SIGNED);
 const Y: Parameter = Parameter::new("y", Type::SIGNED);
@@ -24,6 +24,7 @@ const ON: Parameter = Parameter::new("on", Flag).or(1.0);
 const OUTPUT: Parameter = Parameter::new("output", Choice(OUTPUTS.split_at(Output::ALL.len()).0));
 const BOUNDARY: Parameter = Parameter::new("boundary", Choice(&["beat", "bar", "marker"]));
 
+const DATA: Parameter = Parameter::new("data", Whole(0.0, 127.0));
 const RATE: Type = Number(1.0 / 1024.0, 64.0);
 
 const fn action(name: &'static str, parameters: &'static [Parameter], meaning: &'static str) -> P {
@@ -43,6 +44,7 @@ const ACTIONS: &[P] = &[
     action("Play", &[SOUND, EMITTER.optional()], "Plays a sound on an emitter, or at the listener; asks for a `Music`"),
     action("PlayQueued", &[SOUND, EMITTER.optional()], "As `Play`, but waits for a place where a `MaxInstances` or a stream is full"),
     action("PlayAt", &[SOUND, X, Y, Z], "Plays a sound at a fixed place"),
+    action("PlayNote", &[SOUND, Parameter::new("key", Whole(0.0, 127.0)), Parameter::new("velocity", Type::FRACTION).or(1.0), EMITTER.optional()], "As `Play`, with a note and a velocity for its patches"),
     action("Queue", &[SOUND, Parameter::name("after"), FADE], "Plays a sound when the latest play of another ends, and where that is: with no gap, or with this crossfade"),
     action("Skip", &[TARGET, FADE], "Goes on to the target's next track or queued sound"),
     action("SwitchTrack", &[Parameter::name("playlist"), Parameter::name("track"), Parameter::new("on", Flag)], "Switches a playlist's track on or off"),
@@ -53,6 +55,8 @@ const ACTIONS: &[P] = &[
     action("Gain", &[TARGET, Parameter::new("gain", GAIN), FADE], "Changes the target's gain"),
     action("Pitch", &[TARGET, Parameter::new("pitch", PITCH), FADE], "Changes the target's pitch"),
     action("Pan", &[TARGET, Parameter::new("pan", PAN), FADE], "Changes the target's pan"),
+    action("Control", &[TARGET, Parameter::new("control", Choice(Control::WORDS)), Parameter::new("value", Type::SIGNED)], "Sets any control of the target, such as its `Tempo` or its `Brightness`"),
+    action("Message", &[TARGET, Parameter::new("status", Whole(128.0, 255.0)), DATA.optional(), DATA.optional()], "Sends a MIDI message to the target"),
     action("ScaleGroup", &[Parameter::name("group"), OUTPUT, Parameter::new("factor", Type::SIGNED), FADE], "Scales a property of every sound in a group, as a graph with this result would"),
     action("FadeBus", &[BUS, Parameter::new("gain", GAIN), FADE], "Changes a bus's gain"),
     action("PitchBus", &[BUS, Parameter::new("pitch", PITCH), FADE], "Changes a bus's pitch"),
@@ -64,6 +68,7 @@ const ACTIONS: &[P] = &[
     action("ResumeBus", &[BUS], "Resumes a bus"),
     action("Snapshot", &[Parameter::new("snapshot", Reference("snapshot")), Parameter::new("weight", Type::FRACTION).or(1.0), FADE], "Blends a snapshot to a weight; 0 ends it"),
     action("Set", &[EMITTER, VALUE_NAME, VALUE, FADE], "Sets a named value on an emitter; a number can glide there"),
+    action("SetVector", &[EMITTER, VALUE_NAME, X, Y, Z], "Sets a named vector on an emitter"),
     action("SetGlobal", &[VALUE_NAME, VALUE, FADE], "Sets a global value"),
     action("Unset", &[EMITTER, VALUE_NAME], "Takes a value off an emitter"),
     action("UnsetGlobal", &[VALUE_NAME], "Takes a global value away"),

@@ -52,11 +52,13 @@ fn every_action_takes_its_arguments_in_order() {
                 seconds: 7.
             },
             Action::Play {
+                note: None,
                 is_queued: false,
                 sound: sound(),
                 emitter: None
             },
             Action::Play {
+                note: None,
                 is_queued: false,
                 sound: sound(),
                 emitter: Some(1)

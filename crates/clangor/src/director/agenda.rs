@@ -38,9 +38,18 @@ impl Agenda {
         self.added += 1;
     }
 
+    /// Whether no command is due before `frame`.
+    pub(super) fn is_clear_before(&self, frame: u64) -> bool {
+        self.entries
+            .peek()
+            .is_none_or(|next| next.command.at >= frame)
+    }
+
     /// Takes the next command that is due before `frame`.
     pub(super) fn take_before(&mut self, frame: u64) -> Option<Command> {
-        self.entries.peek().filter(|next| next.command.at < frame)?;
+        if self.is_clear_before(frame) {
+            return None;
+        }
         self.entries.pop().map(|entry| entry.command)
     }
 }

@@ -4,7 +4,7 @@ use super::glide::{Glide, progress};
 use super::values::List;
 use crate::EmitterId;
 use crate::channel::Move;
-use crate::geometry::{Facing, Motion};
+use crate::geometry::{Facing, Motion, Vec3};
 use crate::pool::Pool;
 
 /// An emitter, on its way from where it was to where the game last put it.
@@ -37,6 +37,11 @@ pub(super) struct Aspect {
 }
 
 impl Body {
+    /// The frame of its last move, and the velocity that that gave it.
+    pub fn last_move(&self) -> (u64, Vec3) {
+        (self.start, self.to.velocity)
+    }
+
     #[inline]
     pub fn at(&self, frame: u64) -> Motion {
         if frame >= self.end {

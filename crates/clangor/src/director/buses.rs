@@ -75,7 +75,8 @@ pub(super) struct Bus {
     followed: f32,
     is_solo: bool,
     is_muted: bool,
-    pub is_sounding: bool,
+    /// How far what is under it ducks another bus, from 0 to 1.
+    pub presence: f32,
 }
 
 pub(super) struct Buses {
@@ -110,7 +111,7 @@ impl Buses {
             followed: 1.0,
             is_solo: false,
             is_muted: false,
-            is_sounding: false,
+            presence: 0.0,
         };
         Self {
             states: plan.buses.iter().enumerate().map(bus).collect(),

@@ -69,6 +69,9 @@ impl Director {
         index: u32,
         casting: &mut Casting,
     ) -> Result<Option<Hearing>, Reason> {
+        if self.instances[index].note().is_some() {
+            return self.cast_zone(index);
+        }
         let is_steady = self
             .entry_of(&self.instances[index])
             .is_some_and(|layer| layer.is_steady);
@@ -85,7 +88,7 @@ impl Director {
             &self.choices.0[instance.sound],
         );
         let is_orphan = matches!(instance.anchor, Anchor::Emitter(emitter) if self.bodies.body(emitter).is_removed);
-        if sound.looping && is_orphan {
+        if sound.plays_on() && is_orphan {
             return Err(Reason::EmitterRemoved);
         }
         casting.is_known = true;
@@ -97,7 +100,7 @@ impl Director {
         if !instance.is_track() {
             memory.admits(sound, roll)?;
         }
-        if sound.kind.has_parts() && !matches!(instance.material, Material::Pushed(_)) {
+        if sound.is_container() && !matches!(instance.material, Material::Pushed(_)) {
             instance.run = None;
             self.close_stream(index);
             return self.furnish(index).map(|()| None);
@@ -158,7 +161,8 @@ impl Director {
         };
         if first > 0 {
             // It fades in, so there is no joint to keep.
-            instance.onset.frame += std::mem::take(&mut instance.onset.lead).ceil() as u64;
+            instance.onset.frame += instance.onset.lead.ceil() as u64;
+            instance.onset.lead = 0.0;
         }
         let run = self.run_for(index, source);
         let instance = &mut self.instances[index];
@@ -183,10 +187,20 @@ impl Director {
             || instance.is_track()
             || has_tempo
             || instance.onset.follows;
-        if heard.is_none() && (!is_lasting || self.plan.is_fixed_at_start) {
-            return Err(Reason::OutOfRange);
+        self.let_start(heard, is_lasting)
+    }
+
+    /// Refuses what the law has no use for, unless it lasts and so may be heard later.
+    pub(super) fn let_start(
+        &self,
+        heard: Option<Hearing>,
+        is_lasting: bool,
+    ) -> Result<Option<Hearing>, Reason> {
+        match heard {
+            None if !is_lasting || self.plan.is_fixed_at_start => Err(Reason::OutOfRange),
+            Some(hearing) if hearing.is_faint && !is_lasting => Err(Reason::TooFaint),
+            _ => Ok(heard),
         }
-        Ok(heard)
     }
 
     /// How an instance reads a source: once through, or round its sound's loop.

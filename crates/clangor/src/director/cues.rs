@@ -15,7 +15,13 @@ impl Director {
     fn span(&self, part: u32) -> (u64, Option<u64>) {
         let instance = &self.instances[part];
         let Some(entry) = self.entry_of(instance) else {
-            return (0, None);
+            let patch = instance
+                .note()
+                .and(self.plan.sounds[instance.sound].patch.as_ref());
+            return (
+                0,
+                patch.and_then(|patch| Some(self.frames(patch.note_length?.into()).max(1))),
+            );
         };
         let frames = |draw, seconds: f32, deviation: f32| {
             self.frames((seconds + deviation * instance.dice.deviation(draw)).into())
@@ -63,7 +69,12 @@ impl Director {
             container.onset.frame,
             self.frames(container.skip.unwrap_or(0.0)),
         );
-        let (mut is_ready, mut is_in_range, mut importance) = (true, false, 0.0f32);
+        if container.newest_part.is_none() {
+            self.instances[index].importance = self.importance(container, 1.0);
+            return Ok(true);
+        }
+        // It is refused only if the law has no use for any of them.
+        let (mut is_ready, mut verdict, mut importance) = (true, Err(Reason::OutOfRange), 0.0f32);
         let mut next = container.newest_part;
         while let Some(part) = next {
             next = self.instances[part].siblings[1];
@@ -76,15 +87,14 @@ impl Director {
             } else {
                 self.cast(part, &mut Casting::default()).err()
             };
-            is_in_range |= refusal != Some(Reason::OutOfRange);
+            verdict = verdict.or(match refusal {
+                Some(reason @ (Reason::OutOfRange | Reason::TooFaint)) => Err(reason),
+                _ => Ok(()),
+            });
             importance = importance.max(self.instances[part].importance);
         }
         self.instances[index].importance = importance;
-        if is_in_range {
-            Ok(is_ready)
-        } else {
-            Err(Reason::OutOfRange)
-        }
+        verdict.map(|()| is_ready)
     }
 
     /// Starts and stops the parts whose times fall in this block.
@@ -97,6 +107,13 @@ impl Director {
             return;
         }
         let container = &self.instances[index];
+        if self.is_watching(container) {
+            return self.poll(index, self.now);
+        }
+        if self.plan.sounds[container.sound].is_open_ended() {
+            self.set_tempo(index, self.now);
+            return self.perform(index, self.block_end());
+        }
         let pitch = self.controls(container).pitch
             * self.buses.states[self.plan.sounds[container.sound].bus]
                 .mix
@@ -154,6 +171,9 @@ impl Director {
 
     /// Moves a container's clock. Layers that it goes back past are played again.
     pub(super) fn seek_parts(&mut self, index: u32, seconds: f64, frame: u64) {
+        if self.plan.sounds[self.instances[index].sound].is_open_ended() {
+            return self.wind(index, seconds, frame);
+        }
         let (time, container) = (self.frames(seconds), &mut self.instances[index]);
         container.advance(frame);
         (container.playhead.position, container.skip) = (Position::at(time), Some(seconds));

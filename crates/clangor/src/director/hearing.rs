@@ -1,6 +1,7 @@
 use std::f32::consts::FRAC_PI_2;
 
 use clangor_dsp::{BLOCK, Step};
+use clangor_script::Sound;
 
 use super::Director;
 use super::buses::band;
@@ -8,8 +9,9 @@ use super::instance::Instance;
 use super::shaping::Shaping;
 use crate::channel::Anchor;
 use crate::geometry::Motion;
-use crate::law::{Emission, Heard};
-use crate::mixer::Steering;
+use crate::instrument::cutoff_at;
+use crate::law::{Emission, Fixed, Heard};
+use crate::mixer::{Brightness, OPEN_CUTOFF, Steering, ZERO_CENTS};
 use crate::streaming::Supply;
 
 /// Gains are kept within these, or else are 0, so that the mix is never subnormal or infinite.
@@ -25,6 +27,11 @@ pub(super) struct Hearing {
     pub steering: Steering,
     /// Its voice should take until this frame to get there.
     pub arrival: u64,
+    /// For a note.
+    pub brightness: Brightness,
+    /// The frames by which the left ear is later than the right, if the law delays them at all.
+    pub lag: Option<f32>,
+    pub is_faint: bool,
 }
 
 /// An instance as it is put to the law.
@@ -81,6 +88,8 @@ impl Director {
             play_gain: shaping.controls.gain,
             bus_gain: self.buses.states[sound.bus].mix.gain,
             pan: (shaping.pan + shaping.controls.pan).clamp(-1.0, 1.0),
+            pitch: shaping.pitch * shaping.controls.pitch,
+            is_on_emitter: matches!(instance.anchor, Anchor::Emitter(_)),
         };
         self.plan
             .law
@@ -99,13 +108,15 @@ impl Director {
         let is_fixed = self.plan.is_fixed_at_start
             && instance.has_started()
             && instance.onset.frame < self.now;
-        let heard = instance.fixed.as_ref().filter(|_| is_fixed).or(heard);
+        let kept = instance.fixed.filter(|_| is_fixed).map(Heard::from);
+        let (heard, note) = (kept.as_ref().or(heard), instance.note());
         let bus = &self.buses.states[sound.bus].mix;
 
-        // The authored, the game's, the bus's and the law's pitch multiply.
+        // The authored, the game's, the bus's, the note's and the law's pitch multiply.
         let pitch = shaping.pitch
             * shaping.controls.pitch
             * bus.pitch
+            * note.map_or(1.0, |note| note.pitch)
             * heard.map_or(1.0, |heard| heard.pitch);
         let mut ratio = f64::from(pitch) * (run.source.rate() / self.rate);
         ratio = if run.is_resident() {
@@ -120,10 +131,25 @@ impl Director {
             self.note_hearing(question.index, 0.0, step);
             return None;
         };
+        let reverb_gain = (shaping.reverb_gain + note.map_or(0.0, |note| note.reverb_gain()))
+            .max(heard.least_reverb_gain);
+        let (mut low_pass, mut brightness) = (shaping.low_pass, Brightness::UNTOUCHED);
+        if shaping.brightness.is_some() || heard.brightness.is_some() || sound.max_cutoff.is_some()
+        {
+            let cents = self.cutoff(
+                sound,
+                shaping.brightness.unwrap_or(1.0) * heard.brightness.unwrap_or(1.0),
+            );
+            match (note, sound.max_cutoff) {
+                (None, _) => low_pass = low_pass.min(ZERO_CENTS * libm::exp2f(cents / 1200.0)),
+                (Some(_), None) => brightness = Brightness::AtMost(cents),
+                (Some(_), Some(_)) => brightness = Brightness::Exactly(cents.min(OPEN_CUTOFF)),
+            }
+        }
         let mut steering = Steering {
             speakers: heard.speakers,
-            send: heard.send * shaping.reverb_gain * bus.send_gain,
-            tone: band(shaping.low_pass, shaping.high_pass, self.rate),
+            send: heard.send * reverb_gain * bus.send_gain,
+            tone: band(low_pass, shaping.high_pass, self.rate),
             bus: sound.bus as u32,
             is_point: heard.is_point,
             is_locked: sound.tempo.is_some(),
@@ -133,9 +159,16 @@ impl Director {
         if bus.is_silenced {
             steering.speakers = Default::default();
         }
-        let fixed = self.plan.is_fixed_at_start.then_some(heard).copied();
+        let fixed = self.plan.is_fixed_at_start.then(|| Fixed::from(heard));
+        let (lag, is_faint) = (
+            heard.lag.map(|seconds| seconds * self.rate as f32),
+            heard.is_faint,
+        );
         let (mut audibility, mut arrival) =
             (heard.audibility, shaping.controls.arrival.max(bus.arrival));
+        if let Some(note) = note {
+            audibility *= note.loudness(instance.age(self.now));
+        }
         let ears = &self.listeners[question.listener];
         if question.is_3d
             && let Some(path) = self.path(question.index, sound, question.motion.position, ears)
@@ -150,7 +183,7 @@ impl Director {
             steering.tone.crossover =
                 ears.acoustics.hf_reference * CROSSOVER_PER_REFERENCE / self.rate as f32;
             steering.tone.direct = shelf(path.direct);
-            steering.tone.send = shelf(if sound.reverb_gain > 0.0 {
+            steering.tone.send = shelf(if reverb_gain > 0.0 {
                 path.send
             } else {
                 path.direct
@@ -163,7 +196,22 @@ impl Director {
         if fixed.is_some() {
             self.instances[question.index].fixed = fixed;
         }
-        Some(Hearing { steering, arrival })
+        Some(Hearing {
+            steering,
+            arrival,
+            brightness,
+            lag,
+            is_faint,
+        })
+    }
+
+    /// The cutoff for a brightness, in cents.
+    fn cutoff(&self, sound: &Sound, brightness: f32) -> f32 {
+        let top = sound.max_cutoff.unwrap_or(127);
+        cutoff_at(
+            self.plan.profile.cutoff_curve,
+            (f32::from(top) * brightness.min(1.0)).round(),
+        )
     }
 
     #[inline(always)]

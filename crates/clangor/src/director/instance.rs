@@ -1,16 +1,19 @@
 use std::sync::Arc;
 
 use clangor_dsp::{Position, Step};
+use clangor_script::Control;
 
 use super::glide::Glide;
 use super::jukebox::Request;
+use super::notes::Note;
 use super::parts::Container;
 use super::paths::Separation;
 use super::playlists::Turn;
 use super::random::Dice;
+use super::touch::Touch;
 use super::values::List;
-use crate::channel::{Anchor, Control};
-use crate::law::Heard;
+use crate::channel::Anchor;
+use crate::law::Fixed;
 use crate::mixer::{Run, Source, VoiceId};
 use crate::name::Key;
 use crate::play::WhenFull;
@@ -48,7 +51,9 @@ pub(crate) struct Instance {
     pub pitch_draw: f32,
     pub entry_gain: f32,
 
+    /// Gain, pitch and pan.
     pub controls: [Glide; 3],
+    pub touch: Touch,
     /// Its voice should take until this frame to follow a jump in a control.
     pub arrival: u64,
     /// The level of a slow start, stop, pause or resume. It applies after the law.
@@ -60,7 +65,7 @@ pub(crate) struct Instance {
     pub handed_over: Option<Reason>,
 
     pub playhead: Playhead,
-    /// The first frame of its run whose beats and markers have not been told.
+    /// The first frame of its run whose beats and markers have not been told, or a score's next cue.
     pub told: u64,
     /// Whether the game has paused it, and whether that, its parent or its bus has.
     pub is_held: bool,
@@ -70,7 +75,7 @@ pub(crate) struct Instance {
     /// Whether it has had a voice that was heard and given up.
     pub has_sounded: bool,
     /// The answer of a law that is fixed at the start.
-    pub fixed: Option<Heard>,
+    pub fixed: Option<Fixed>,
     pub separation: Separation,
     pub audibility: f32,
     pub importance: f32,
@@ -115,8 +120,10 @@ pub(crate) enum Material {
         last: Option<Turn>,
         failures: u32,
     },
-    /// A layered sound or a switch.
+    /// Anything else that is made of parts.
     Parts(Container),
+    /// One zone of a note.
+    Zone(Note),
     /// A `Music` that has been asked for.
     Request(Request),
 }
@@ -133,6 +140,7 @@ pub(crate) enum Stage {
 
 /// When and how an instance starts.
 #[derive(Clone, Copy, Default)]
+#[repr(C, packed)]
 pub(crate) struct Onset {
     pub frame: u64,
     /// Frames, with their fraction, from there to its sample's first. The resampler rings before a
@@ -198,6 +206,26 @@ impl Instance {
         matches!(self.material, Material::Track(_))
     }
 
+    /// Whether it plays as a piece of its parent's own sound, which has already passed that sound's tests.
+    pub fn shares_sound(&self) -> bool {
+        matches!(self.material, Material::Track(_) | Material::Zone(_))
+    }
+
+    #[inline]
+    pub fn note(&self) -> Option<&Note> {
+        match &self.material {
+            Material::Zone(note) => Some(note),
+            _ => None,
+        }
+    }
+
+    pub fn note_mut(&mut self) -> Option<&mut Note> {
+        match &mut self.material {
+            Material::Zone(note) => Some(note),
+            _ => None,
+        }
+    }
+
     pub fn container(&self) -> Option<&Container> {
         match &self.material {
             Material::Parts(container) => Some(container),
@@ -227,6 +255,9 @@ impl Instance {
     pub fn last_word(&self) -> Option<Outcome> {
         match self.after_fade {
             Some(Halt::End(outcome, _)) => Some(outcome),
+            _ if self.note().is_some_and(Note::is_released) => {
+                Some(Outcome::Ended(Reason::Finished))
+            }
             _ => Some(self.container()?.ending?.0),
         }
     }
@@ -251,7 +282,9 @@ impl Instance {
     }
 
     pub fn set(&mut self, control: Control, value: f32, frame: u64, frames: u32) {
-        self.controls[control as usize].head_for(value, frame, frames);
+        if !self.touch.set(control, value) {
+            self.controls[control as usize].head_for(value, frame, frames);
+        }
     }
 
     pub fn is_running(&self) -> bool {
@@ -294,9 +327,17 @@ impl Instance {
         }
     }
 
-    /// The frame after its last, if its run has an end and it gets there by `frame`.
+    /// The frame after its last, if its run or its envelope has an end and it gets there by `frame`.
     #[inline]
     pub fn finish_by(&self, frame: u64) -> Option<u64> {
+        let lifetime = self.note().and_then(Note::lifetime);
+        let death = lifetime.filter(|&age| self.is_running() && self.age(frame) >= age);
+        self.run_out_by(frame)
+            .or(death.map(|age| self.onset.frame + age))
+    }
+
+    #[inline]
+    fn run_out_by(&self, frame: u64) -> Option<u64> {
         let Playhead {
             position,
             frame: since,

@@ -6,6 +6,7 @@ use super::bodies::BodyTable;
 use super::instance::{Instance, Stage};
 use super::ranking::Ranking;
 use super::reports::Reports;
+use super::watch::Watch;
 use crate::channel::{Anchor, Gauge, News, Report};
 use crate::mixer::VoiceId;
 use crate::pool::Pool;
@@ -30,6 +31,9 @@ pub(crate) struct Instances {
     pub(super) review_cursor: usize,
     /// Those that the current command acts on.
     pub(super) targets: Vec<u32>,
+    /// By handle, the memory of the last set of watchers to have it, and the slots of those that await a poll.
+    watches: Box<[Option<Box<Watch>>]>,
+    pub(super) stirred: Vec<u32>,
     pub(super) reports: Reports,
     gauges: Arc<[Gauge]>,
 }
@@ -52,6 +56,8 @@ impl Instances {
             is_tended: vec![false; count].into(),
             review_cursor: 0,
             targets: list(),
+            watches: (0..count).map(|_| None).collect(),
+            stirred: list(),
             reports: Reports::new(count),
             gauges,
         }
@@ -111,6 +117,32 @@ impl Instances {
             .get(id.index as usize)
             .copied()
             .filter(|&index| self[index].id == Some(id))
+    }
+
+    /// The place for the memory of an instance that is a set of watchers.
+    pub(super) fn watch(&mut self, index: u32) -> Option<&mut Option<Box<Watch>>> {
+        let id = self[index].id?;
+        let place = self.watches.get_mut(id.index as usize)?;
+        place
+            .as_ref()
+            .is_none_or(|watch| watch.owner() == id)
+            .then_some(place)
+    }
+
+    /// Exchanges a new memory for the last one that its handle had.
+    pub(super) fn swap_watch(&mut self, new: &mut Option<Box<Watch>>) {
+        let Some(watch) = new else { return };
+        let old = &mut self.watches[watch.owner().index as usize];
+        old.as_ref()
+            .filter(|old| old.owner() == watch.owner())
+            .inspect(|old| watch.inherit(old));
+        mem::swap(old, new);
+    }
+
+    pub(super) fn add_stirred(&mut self, index: u32) {
+        if self.stirred.len() < self.stirred.capacity() {
+            self.stirred.push(index);
+        }
     }
 
     /// Makes the targets every instance that has started.
@@ -245,6 +277,7 @@ impl Instances {
         };
         let leads = instance.parent.is_none()
             || instance.handed_over.is_none()
+                && !root.container().is_some_and(|it| it.is_open)
                 && (instance.is_track() || instance.siblings[0].is_none());
         match instance.run.as_ref().filter(|_| leads) {
             Some(run) => {
@@ -252,6 +285,17 @@ impl Instances {
                 gauge.set(root.status(), frame, run.source.rate() as u32);
             }
             None => gauge.set_status(root.status()),
+        }
+    }
+
+    /// The same for a score, which has a clock of its own.
+    pub(super) fn publish_clock(&self, index: u32, frame: u64, rate: u32) {
+        let root = self.root(index);
+        if let Some(gauge) = self
+            .gauge(root)
+            .filter(|_| self[index].parent.is_none() || root.is_request())
+        {
+            gauge.set(root.status(), frame, rate);
         }
     }
 
@@ -341,6 +385,8 @@ impl Pool for Instances {
         self.table.move_into(&mut larger.table);
         self.slots.move_into(&mut larger.slots);
         self.is_tended.move_into(&mut larger.is_tended);
+        self.watches.move_into(&mut larger.watches);
+        larger.stirred.append(&mut self.stirred);
         larger.free.append(&mut self.free);
         larger.voiced.append(&mut self.voiced);
         larger.unvoiced.append(&mut self.unvoiced);

@@ -1,5 +1,5 @@
-use super::Director;
 use super::instance::Onset;
+use super::{Director, Touch};
 use crate::EmitterId;
 use crate::channel::{Act, AudioEnd, Batch, Change, Command, Order};
 use crate::pool::Pool;
@@ -26,6 +26,10 @@ pub(super) struct Intake {
     arrival: u64,
     /// The same, unless they take no time.
     glide: Option<u64>,
+    /// The frames of the game's time that the last batch covered.
+    pub interval: u32,
+    /// For the play that is about to be launched.
+    pub touch: Touch,
     /// Steps taken in this block.
     pub spent: usize,
 }
@@ -50,6 +54,9 @@ impl Director {
                 self.receive(command, &batch);
                 next += 1;
             }
+            if next == batch.commands.len() && self.agenda.is_clear_before(self.now + 1) {
+                self.poll_stirred();
+            }
             if next < batch.commands.len() {
                 self.intake.current = Some((batch, next));
             } else if let Err(rtrb::PushError::Full(batch)) = channel.spent.push(batch) {
@@ -59,6 +66,9 @@ impl Director {
             }
         }
         self.run_agenda(self.block_end());
+        if self.intake.current.is_none() {
+            self.poll_stirred();
+        }
         self.refresh_buses();
     }
 
@@ -75,8 +85,16 @@ impl Director {
         self.bodies.grow(&mut batch.growth.bodies);
         self.agenda.grow(&mut batch.growth.agenda);
         self.values.grow(&mut batch.growth.values);
+        if let Some((synths, racks)) = &mut batch.growth.instruments {
+            std::mem::swap(&mut self.synths, synths);
+            std::mem::swap(&mut self.racks, racks);
+        }
 
-        self.intake.arrival = self.pace(batch.interval);
+        (self.intake.arrival, self.intake.interval) = (self.pace(batch.interval), batch.interval);
+        batch
+            .watches
+            .iter_mut()
+            .for_each(|watch| self.instances.swap_watch(watch));
         // With nothing audible there is nothing to smooth, and a first sound is heard from the right place.
         let glides = self.plan.profile.smoothing && !self.instances.voiced().is_empty();
         self.intake.glide = glides.then_some(self.intake.arrival);
@@ -175,11 +193,16 @@ impl Director {
         }: Command,
     ) {
         let frame = at.max(self.now);
+        if frame != self.stirred_on {
+            self.poll_stirred();
+        }
         match order {
             Order::Play(_) => {}
+            Order::Touch(touch) => self.intake.touch = touch,
             Order::Act(target, act) => {
                 self.refresh_buses();
                 self.for_each(target, on.is_none(), |director, index| {
+                    director.note_clash(index, act);
                     director.act(index, act, frame, over)
                 });
             }

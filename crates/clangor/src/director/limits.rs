@@ -132,15 +132,16 @@ impl Director {
         let (rosters, bus) = (&self.rosters, |instance: &Instance| {
             self.plan.sounds[instance.sound].bus
         });
+        let parent = instance.parent.map(|parent| &self.instances[parent]);
         Rules {
             own: [
-                rosters.sounds[instance.sound].filter(|_| !instance.is_track()),
-                rosters.pools[instance.sound],
+                rosters.sounds[instance.sound].filter(|_| !instance.shares_sound()),
+                rosters.pools[instance.sound].filter(|_| instance.note().is_none()),
                 self.group_of(instance)
                     .and_then(|group| rosters.groups[group]),
             ],
-            bus: Some(bus(instance)),
-            parents_bus: instance.parent.map(|parent| bus(&self.instances[parent])),
+            bus: Some(bus(instance)).filter(|_| !self.is_watching(instance)),
+            parents_bus: parent.filter(|parent| !self.is_watching(parent)).map(bus),
         }
     }
 
@@ -245,9 +246,17 @@ impl Director {
     /// What stands for an instance in a roster.
     fn member(&self, roster: usize, index: u32) -> u32 {
         match self.rosters.all[roster].reason {
-            Reason::GroupLimit | Reason::BusLimit => self.instances[index].root,
+            Reason::GroupLimit | Reason::BusLimit => self.play_of(index),
             _ => index,
         }
+    }
+
+    /// The whole play that an instance is a part of. Each sound that watchers start is a play of its own.
+    fn play_of(&self, index: u32) -> u32 {
+        let parent = self.instances[index]
+            .parent
+            .filter(|&parent| !self.is_watching(&self.instances[parent]));
+        parent.map_or(index, |parent| self.play_of(parent))
     }
 
     /// Whether another part of the same play already has a place.

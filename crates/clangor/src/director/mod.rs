@@ -11,6 +11,10 @@
 //! | `trigger` | Starts a play, or refuses it with a reason |
 //! | `limits` | Keeps sounds, groups and buses within their `MaxInstances` |
 //! | `parts`, `cues` | Layers and the choices of switches, and their times |
+//! | `notes`, `synths` | The zones of patches, and of MIDI's notes |
+//! | `scores` | Sequences and songs |
+//! | `watching` | Polls watchers |
+//! | `touch` | Sets a play's controls |
 //! | `shaping` | Applies controls, groups and graphs to a sound's properties |
 //! | `hearing` | Asks the law how an instance is heard |
 //! | `paths` | Cones, spaces, occlusion and obstruction |
@@ -31,6 +35,7 @@
 //! | `bodies` | Emitters, gliding between the game's updates |
 //! | `listeners` | The listeners, and their spaces |
 //! | `values` | Named values |
+//! | `watch` | What a set of watchers remembers |
 //! | `buses`, `snapshots`, `ducking` | What each bus does now |
 //! | `choice` | Each sound's intervals and its place in its sample list |
 //! | `agenda` | Commands for later |
@@ -54,6 +59,7 @@ mod jukebox;
 mod limits;
 mod listeners;
 mod music;
+mod notes;
 mod parts;
 mod paths;
 mod playlists;
@@ -61,16 +67,21 @@ mod queues;
 mod random;
 mod ranking;
 mod reports;
+mod scores;
 mod shaping;
 mod snapshots;
 mod streams;
 mod succession;
+mod synths;
 mod targets;
 mod tending;
+mod touch;
 mod transport;
 mod trigger;
 mod values;
 mod voicing;
+mod watch;
+mod watching;
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -89,12 +100,16 @@ use self::listeners::Listeners;
 pub(crate) use self::listeners::MAX_LISTENERS;
 use self::random::Dice;
 use self::shaping::Scalings;
+pub(crate) use self::shaping::{DISTANCE, TIME};
 pub(crate) use self::succession::Succession;
+pub(crate) use self::synths::Synths;
+pub(crate) use self::touch::Touch;
 pub(crate) use self::values::ValuePool;
+pub(crate) use self::watch::Watch;
 use crate::InstanceId;
 use crate::atlas::Atlas;
 use crate::channel::AudioEnd;
-use crate::mixer::{Ambience, Mixer, Voices};
+use crate::mixer::{Ambience, Mixer, Racks, Voices};
 use crate::plan::Plan;
 use crate::streaming::Supply;
 
@@ -109,6 +124,8 @@ pub(crate) struct Growth {
     pub bodies: Option<BodyTable>,
     pub values: Option<ValuePool>,
     pub agenda: Option<Agenda>,
+    /// These come once, with the first plan that has any use for them.
+    pub instruments: Option<(Synths, Racks)>,
 }
 
 pub(crate) struct Director {
@@ -127,6 +144,10 @@ pub(crate) struct Director {
     values: ValuePool,
     instances: Instances,
     voices: Voices,
+    synths: Synths,
+    racks: Racks,
+    /// The frame on which the watchers that await a poll were stirred.
+    stirred_on: u64,
     agenda: Agenda,
     intake: Intake,
     supply: Supply,
@@ -176,6 +197,9 @@ impl Director {
             plan,
             instances: pools.instances,
             voices: pools.voices,
+            synths: Synths::default(),
+            racks: Racks::default(),
+            stirred_on: 0,
             agenda: pools.agenda,
             intake: Intake::default(),
             supply,
@@ -217,11 +241,13 @@ impl Director {
         mixer.mix(
             &mut self.voices,
             &mut self.buses.strips,
+            &mut self.racks,
             &ambience,
             self.now,
             self.plan.style,
         );
-        self.was_silent &= !mixer.is_ringing();
+        let is_ringing = mixer.is_ringing() || self.racks.is_ringing();
+        self.was_silent &= !is_ringing;
 
         self.follow_voices();
         self.wind_tapes();
@@ -234,7 +260,7 @@ impl Director {
         shared
             .audible
             .store(self.instances.voiced().len() as u32, Relaxed);
-        shared.is_ringing.store(mixer.is_ringing(), Relaxed);
+        shared.is_ringing.store(is_ringing, Relaxed);
         shared.timed_done.store(self.agenda.done, Relaxed);
         shared.values_done.store(self.values.done, Relaxed);
         self.now = self.block_end();

@@ -1,6 +1,6 @@
 //! Beats and markers: telling the game of them, and holding commands for them.
 //!
-//! The *conductor* is the sound with a `Tempo` that started last. Its beats are counted in its sample's own
+//! The *conductor* is the song, or the sound with a `Tempo`, that started last. Its beats are counted in its sample's own
 //! frames, so they follow its pitch, its seeks and its loop.
 
 use std::iter;
@@ -88,8 +88,7 @@ impl Passage {
         );
         let last = self
             .run
-            .lap
-            .as_ref()
+            .lap()
             .map_or(f64::INFINITY, |lap| lap.end as f64 - SLACK * length);
         self.stretches().flat_map(move |(stretch, offset)| {
             let near = ((stretch.start as f64 - first) / length) as u64;
@@ -163,14 +162,18 @@ impl Director {
         }
     }
 
+    pub(super) fn is_song(&self, instance: &Instance) -> bool {
+        self.plan.sounds[instance.sound].midi.is_some() && self.score(instance).is_some()
+    }
+
     /// Music that is playing comes before music that is paused, and music that is on its way out does not count.
-    fn conductor(&self) -> Option<u32> {
+    pub(super) fn conductor(&self) -> Option<u32> {
         let is_leaving =
             |instance: &Instance| instance.is_stopping() || instance.cross.goal() == 0.0;
         let candidates = self.instances.tended().iter().copied().filter(|&index| {
             let instance = &self.instances[index];
             instance.has_started()
-                && self.plan.sounds[instance.sound].tempo.is_some()
+                && (self.plan.sounds[instance.sound].tempo.is_some() || self.is_song(instance))
                 && !self.instances.lineage(instance).any(is_leaving)
         });
         candidates.max_by_key(|&index| {
@@ -186,9 +189,13 @@ impl Director {
 
     /// Runs the commands whose boundary falls in this block. Returns whether any does.
     fn release_held(&mut self) -> bool {
-        let [beat, bar, marker] = match self.conductor().map(|index| &self.instances[index]) {
+        let [beat, bar, marker] = match self.conductor() {
             None => [Some(self.now); 3],
+            Some(song) if let Some(synth) = self.synths.of(song) => synth
+                .boundaries
+                .map(|frame| frame.filter(|&frame| frame >= self.now)),
             Some(conductor) => {
+                let conductor = &self.instances[conductor];
                 let (passage, sound) = (
                     Passage::of(conductor, self.block_end()),
                     &self.plan.sounds[conductor.sound],

@@ -1,22 +1,30 @@
 //! Layered sounds and switches are *containers*: instances with no audio of their own. Each layer, or the
-//! switch's choice, is a part, which exists from the moment of the play and waits for its delay.
+//! switch's choice, is a part, which exists from the moment of the play and waits for its delay. So is each zone
+//! of a patch.
 //!
-//! A container ends with its last part.
+//! Sequences, synthesizers and sets of watchers are *open* containers, which make their parts as they go.
+//! A container ends with its last part, once it is no longer open.
 
 use clangor_script::{Part, SoundKind, Value};
 
 use super::Director;
 use super::instance::{Instance, Material, Onset, Stage};
 use super::intake::ACT;
-use super::random::Draw;
-use crate::channel::{News, Report};
+use super::random::{Dice, Draw};
+use crate::channel::Report;
+use crate::name::Key;
 use crate::value::Datum;
 use crate::{InstanceId, Outcome, Reason};
 
+/// Packed, as are the other parts of an instance that have room to spare.
 #[derive(Clone, Copy, Default)]
+#[repr(C, packed)]
 pub(crate) struct Container {
     /// Whether it has its layers, or a switch has made its choice for good.
     is_furnished: bool,
+    /// Whether it may make more parts, and whether its score has been round its loop.
+    pub is_open: bool,
+    pub has_lapped: bool,
     /// Whether any part has yet to start, or to be stopped, by the clock.
     pub has_cues: bool,
     /// Its parts are being worked through, so it must outlast them for now.
@@ -45,6 +53,18 @@ impl Director {
         }
         let instance = &self.instances[index];
         let sound = &self.plan.sounds[instance.sound];
+        if !self.plan.instruments.is_whole(instance.sound, sound) {
+            return Err(Reason::MissingSample);
+        }
+        if sound.is_open_ended() {
+            let has_cues = sound.watchers.is_none();
+            self.instances[index].material = Material::Parts(Container {
+                is_open: true,
+                has_cues,
+                ..Container::default()
+            });
+            return Ok(());
+        }
         if !instance.container().is_some_and(|it| it.is_furnished) {
             // A switch whose time has not come chooses only so that a stream can be opened.
             let is_due = instance.onset.frame < self.block_end()
@@ -53,7 +73,13 @@ impl Director {
                     .lineage(instance)
                     .any(|it| it.stage == Stage::Due);
             let is_final = is_due || sound.kind != SoundKind::Switch;
-            if sound.kind == SoundKind::Switch {
+            if sound.patch.is_some() {
+                // Its note may change until its time has come.
+                if !is_due {
+                    return Ok(());
+                }
+                self.strike_patch(index)?;
+            } else if sound.kind == SoundKind::Switch {
                 let case = self.choose(index).ok_or(Reason::NoCase)?;
                 if self.part_at(index, case).is_none() {
                     self.discard_waiting_parts(index);
@@ -114,11 +140,24 @@ impl Director {
     }
 
     pub(super) fn add_part(&mut self, index: u32, place: usize) {
+        let dice = self.instances[index]
+            .dice
+            .derive(Draw::Parts as u64 + place as u64);
+        if let Some(part) = self.make_part(index, place, dice)
+            && self.plan.sounds[self.instances[part].sound]
+                .kind
+                .has_parts()
+        {
+            _ = self.furnish(part);
+        }
+    }
+
+    /// Makes a waiting instance of one of a sound's parts.
+    pub(super) fn make_part(&mut self, index: u32, place: usize, dice: Dice) -> Option<u32> {
         self.intake.spent += ACT;
         let (id, container) = (self.new_part_id(), &self.instances[index]);
-        let entry = &self.plan.sounds[container.sound].parts[place];
-        let (sound, name) = (entry.sound, self.plan.key(entry.sound));
-        let dice = container.dice.derive(Draw::Parts as u64 + place as u64);
+        let sound = self.plan.sounds[container.sound].parts[place].sound;
+        let name = self.plan.key(sound);
         let part = Instance {
             parent: Some(index),
             layer: Some(place as u16),
@@ -130,27 +169,28 @@ impl Director {
             },
             ..Instance::new(id, name, Material::List, dice)
         };
-        match self.instances.add(part, &mut self.bodies) {
-            Some(part) if self.plan.sounds[sound].kind.has_parts() => _ = self.furnish(part),
-            Some(_) => {}
-            None => {
-                let outcome = Outcome::Refused(Reason::InstanceLimit);
-                self.instances[index].silence = outcome.reason();
-                let news = News::Outcome {
-                    outcome,
-                    sample: 0,
-                    rival: 0,
-                };
-                let parent = self.instances.root(index).id;
-                self.instances.reports.add(Report {
-                    frame: self.now,
-                    instance: id,
-                    parent,
-                    sound: name.hash,
-                    news,
-                });
-            }
+        let part = self.instances.add(part, &mut self.bodies);
+        if part.is_none() {
+            self.instances[index].silence = Some(Reason::InstanceLimit);
+            self.refuse_part(index, id, name, self.now, Reason::InstanceLimit);
         }
+        part
+    }
+
+    /// Reports a part that never became an instance.
+    pub(super) fn refuse_part(
+        &mut self,
+        index: u32,
+        id: InstanceId,
+        name: Key,
+        frame: u64,
+        reason: Reason,
+    ) {
+        let report = Report::of_play(frame, id, name.hash, Outcome::Refused(reason));
+        self.instances.reports.add(Report {
+            parent: self.instances.root(index).id,
+            ..report
+        });
     }
 
     pub(super) fn new_part_id(&mut self) -> InstanceId {
@@ -209,6 +249,7 @@ impl Director {
         if let Some(container) = instance.container().filter(|it| !it.is_busy)
             && instance.newest_part.is_none()
             && instance.has_started()
+            && !self.is_performing(index)
         {
             let reason = instance.silence.unwrap_or(Reason::Finished);
             let (outcome, rival) = container.ending.unwrap_or((Outcome::Ended(reason), 0));

@@ -47,6 +47,17 @@ impl Director {
     /// does, or else its last layer's. `None` if it cannot be told yet.
     fn ending(&self, index: u32) -> Option<Ending> {
         let instance = &self.instances[index];
+        if let Some(score) = self.score(instance) {
+            let left = self.frames_left(instance)?;
+            let half = (score.length * self.rate / instance.playhead.step.ratio() / 2.0) as u64;
+            return Some(Ending {
+                frame: instance.playhead.frame,
+                left,
+                half,
+                ringing: BLOCK as f64,
+                loops: false,
+            });
+        }
         if let Some(container) = instance.container() {
             let mut endings = self.instances.parts(index).map(|part| self.ending(part));
             let first = endings.next()?.filter(|_| !container.has_cues)?;
@@ -127,6 +138,10 @@ impl Director {
 
     /// Has each loop under an instance end at `time`: with its lap if that ends then, or else with a fade.
     fn cut_loops(&mut self, index: u32, time: f64) {
+        // A score that has handed over ends with its lap.
+        if self.score(&self.instances[index]).is_some() {
+            return;
+        }
         if self.instances[index].container().is_some() {
             return self.with_parts(index, |director, part| director.cut_loops(part, time));
         }

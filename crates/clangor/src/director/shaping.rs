@@ -1,20 +1,20 @@
 //! A sound's properties as one instance has them now: after its deviations, the game's controls, its
 //! groups and its graphs.
 
-use clangor_script::{Falloff, Mapping, Output, Sound, hash};
+use clangor_script::{Control, Falloff, Mapping, Output, Sound, hash};
 
 use super::Director;
 use super::buses::{OPEN_HIGH_PASS, OPEN_LOW_PASS};
 use super::glide::Glide;
 use super::instance::Instance;
-use crate::channel::{Anchor, Control};
+use crate::channel::Anchor;
 use crate::law::modern::scaled_roll;
 use crate::plan::Plan;
 use crate::value::Datum;
 
 /// The values that the engine gives to graphs, unless the game does.
-const TIME: u32 = hash("time");
-const DISTANCE: u32 = hash("distance");
+pub(crate) const TIME: u32 = hash("time");
+pub(crate) const DISTANCE: u32 = hash("distance");
 /// No product of factors is greater, so that any number of them stays finite.
 const MAX_FACTOR: f32 = 1e6;
 /// The least pitch that graphs can give.
@@ -50,7 +50,7 @@ pub(super) struct Controls {
     pub pitch: f32,
     pub pan: f32,
     pub arrival: u64,
-    /// Whether a layer's graphs, or a group's factors, apply as well.
+    /// Whether a layer's graphs, a group's factors or a touch apply as well.
     is_scaled: bool,
 }
 
@@ -63,7 +63,14 @@ pub(super) struct Shaping {
     pub reverb_gain: f32,
     pub low_pass: f32,
     pub high_pass: f32,
+    pub brightness: Option<f32>,
     pub falloff: Falloff,
+}
+
+impl Shaping {
+    fn dim(&mut self, factor: f32) {
+        self.brightness = Some(self.brightness.unwrap_or(1.0) * factor);
+    }
 }
 
 /// The products of everything that scales each [`Output`], if anything does.
@@ -111,6 +118,9 @@ impl Factors {
         shaping.pitch *= self.of(Output::Pitch);
         shaping.pan *= self.of(Output::Pan);
         shaping.reverb_gain *= self.of(Output::ReverbGain);
+        if self.has(Output::Brightness) {
+            shaping.dim(self.of(Output::Brightness));
+        }
         if self.has(Output::LowPass) {
             shaping.low_pass = shaping.low_pass.min(OPEN_LOW_PASS) * self.of(Output::LowPass);
         }
@@ -167,6 +177,7 @@ impl Director {
             controls.pitch *= instance.control(Control::Pitch, frame);
             controls.pan += instance.control(Control::Pan, frame);
             controls.arrival = controls.arrival.max(instance.arrival);
+            controls.is_scaled |= instance.touch.is_given();
             controls.is_scaled |= self
                 .entry_of(instance)
                 .is_some_and(|layer| !layer.mappings.is_empty());
@@ -197,11 +208,13 @@ impl Director {
             reverb_gain: sound.reverb_gain,
             low_pass: sound.low_pass,
             high_pass: sound.high_pass,
+            brightness: sound.brightness,
             falloff: sound.falloff,
         };
         if shaping.controls.is_scaled || !sound.mappings.is_empty() {
             self.follow_graphs(index, sound, distance(), shaping);
             self.follow_groups(instance, shaping);
+            self.follow_touches(instance, shaping);
         }
     }
 
@@ -264,6 +277,14 @@ impl Director {
         if let Anchor::Emitter(emitter) = instance.anchor {
             *arrival = self.bodies.aspect(emitter).arrival.max(*arrival);
         }
+    }
+
+    #[inline(never)]
+    fn follow_touches(&self, instance: &Instance, shaping: &mut Shaping) {
+        self.touches(instance, Control::Brightness)
+            .for_each(|factor| shaping.dim(factor));
+        shaping.controls.pitch *=
+            libm::exp2f(self.touches(instance, Control::Cents).sum::<f32>() / 1200.0);
     }
 
     #[inline(never)]

@@ -40,6 +40,8 @@ struct Heir {
     entries: Vec<Option<usize>>,
     /// The same for its layers or cases.
     parts: Vec<Option<usize>>,
+    /// Whether it has the same score, or still none.
+    has_same_score: bool,
 }
 
 impl Heir {
@@ -48,6 +50,7 @@ impl Heir {
         let (old, new) = (&old_plan.sounds[old_index], &plan.sounds[index]);
         Some(Self {
             index,
+            has_same_score: old_plan.instruments.score(old_index) == plan.instruments.score(index),
             entries: places(&old.samples, &new.samples, |old, new| old.name == new.name),
             parts: places(&old.parts, &new.parts, |old, new| {
                 old.name == new.name && old_plan.key(old.sound) == plan.key(new.sound)
@@ -144,6 +147,10 @@ impl Director {
                     continue;
                 }
                 let Some(heir) = heir else { continue };
+                if !heir.has_same_score {
+                    // The new score may never release what the old one struck.
+                    self.let_go(index, self.now);
+                }
                 self.with_parts(index, |director, part| {
                     let instance = &director.instances[part];
                     match instance
@@ -151,6 +158,7 @@ impl Director {
                         .and_then(|layer| heir.parts[usize::from(layer)])
                     {
                         Some(_) => {}
+                        None if instance.note().is_some() => {}
                         None if !instance.has_started() => director.discard(part),
                         // What a switch has chosen plays on, whatever it would choose now.
                         None if is_switch => director.instances[part].layer = None,
@@ -183,6 +191,7 @@ impl Director {
             new.inspect(|&new| next.scalings.0[new] = *old);
         }
         self.voices.reroute(|bus| next.new_buses[bus].unwrap_or(0));
+        self.racks.reroute(|bus| next.new_buses[bus].unwrap_or(0));
     }
 
     fn mend_indices(&mut self, next: &Succession) {
@@ -199,6 +208,22 @@ impl Director {
             // One that has not been cast has no index yet, and gets one before it is needed.
             let heir = next.new_sounds.get(instance.sound).and_then(Option::as_ref);
             instance.sound = heir.map_or(0, |heir| heir.index);
+            let new_score = heir
+                .filter(|heir| !heir.has_same_score)
+                .and_then(|heir| self.plan.instruments.score(heir.index));
+            if let Some(score) = new_score.filter(|_| instance.container().is_some()) {
+                instance.advance(self.now);
+                let seconds = instance.playhead.position.to_f64() / self.rate;
+                let time = if self.plan.sounds[instance.sound].looping {
+                    score.fold(seconds)
+                } else {
+                    seconds
+                };
+                (instance.playhead.position, instance.told) = (
+                    Position::near(time * self.rate),
+                    score.first_from(time) as u64,
+                );
+            }
             instance.is_enrolled = false;
             instance.fixed = instance.fixed.filter(|_| self.plan.is_fixed_at_start);
             if let (
@@ -216,8 +241,11 @@ impl Director {
 
     /// Counts an instance against the new limits, and has it looked at if its sound now needs that.
     fn adopt_rules(&mut self, index: u32) {
+        self.stir(index, self.now, 0);
         let instance = &mut self.instances[index];
-        if keeps_time(&self.plan.sounds[instance.sound]) || instance.container().is_some() {
+        if !self.plan.sounds[instance.sound].is_open_ended()
+            && (keeps_time(&self.plan.sounds[instance.sound]) || instance.container().is_some())
+        {
             instance.advance(self.now);
             instance.told = instance
                 .told
@@ -234,6 +262,11 @@ impl Director {
     /// Crossfades an instance whose audio or loop has changed, at the same time into the sample.
     /// A loop whose sample has left the list takes another; a one-shot finishes with the one it has.
     fn adopt_sample(&mut self, index: u32) {
+        // A note finishes with the zone that it has.
+        if self.instances[index].note().is_some() {
+            self.articulate(index);
+            return;
+        }
         let instance = &mut self.instances[index];
         let sound = &self.plan.sounds[instance.sound];
         let is_leaving = instance.handed_over.is_some()

@@ -62,7 +62,10 @@ impl Director {
                 .map(|name| name.hash())
         };
         let is_the_layer = target.layer.is_none_or(|name| layer() == Some(name));
-        if is_aimed_at && is_the_layer {
+        // Stopping all the sounds on an emitter should not leave it deaf to the game from then on.
+        let is_passed_through =
+            self.is_watching(instance) && !matches!(target.aim, Aim::Instance(_) | Aim::Sound(_));
+        if is_aimed_at && is_the_layer && !is_passed_through {
             found.push(index);
         } else {
             let aim = if is_aimed_at { Aim::All } else { target.aim };

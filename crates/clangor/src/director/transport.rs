@@ -61,16 +61,8 @@ impl Director {
             Act::Seek(seconds) => self.seek(index, seconds, frame),
             Act::Skip if instance.handed_over.is_some() => {}
             Act::Skip => self.skip(index, frame, over),
-            Act::Set(control, value) => {
-                instance.set(control, value, frame, over.unwrap_or(0));
-                if over.is_none() {
-                    instance.arrival = arrival;
-                }
-                // Music changes its rate only between blocks, so that its stems stay in step.
-                if instance.voice.is_none() && self.plan.sounds[instance.sound].tempo.is_none() {
-                    self.review(index, frame);
-                }
-            }
+            Act::Set(control, value) => self.set_control(index, control, value, frame, over),
+            Act::Midi(message) => self.send_midi(index, message, frame),
         }
     }
 
@@ -88,6 +80,7 @@ impl Director {
             Act::Pause => (instance.is_held, instance.is_paused) = (true, true),
             Act::Resume => (instance.is_held, instance.is_paused) = (false, false),
             Act::Seek(seconds) => instance.skip = Some(seconds),
+            Act::Midi(_) => {}
             Act::Set(control, value) => instance.set(control, value, frame, over.unwrap_or(0)),
         }
     }
@@ -108,18 +101,19 @@ impl Director {
         }
     }
 
-    /// The frames of an instance's `FadeInTime` and `FadeOutTime`. A playlist's are not its tracks', and a piece
+    /// The frames of an instance's `FadeInTime` and `FadeOutTime`. A playlist's are not its tracks', nor a patch's its zones', and a piece
     /// of music has only what its stream would have to fade.
     pub(super) fn fade_times(&self, index: u32) -> [Option<u32>; 2] {
         let instance = &self.instances[index];
         let sound = &self.plan.sounds[instance.sound];
         let is_idle =
-            instance.is_track() || sound.piece.is_some() && instance.newest_part.is_none();
+            instance.shares_sound() || sound.piece.is_some() && instance.newest_part.is_none();
         [sound.fade_in, sound.fade_out]
             .map(|seconds| (seconds > 0.0 && !is_idle).then(|| self.frames(seconds.into()) as u32))
     }
 
-    /// Ends an instance that has started, after a fade: the one given, or its own, or else those of its layers.
+    /// Ends an instance that has started, after a fade: the one given, or its own, or else those of its layers or the
+    /// releases of its zones.
     pub(super) fn stop(
         &mut self,
         index: u32,
@@ -133,10 +127,17 @@ impl Director {
         if self.instances[index].id != id {
             return;
         }
-        if fade.is_none() && self.instances[index].container().is_some() {
+        let instance = &self.instances[index];
+        if fade.is_none() && instance.container().is_some() {
             self.with_parts(index, |director, part| {
                 director.stop(part, frame, None, outcome, rival)
             });
+        } else if fade.is_none()
+            && instance.note().is_some()
+            && instance.is_running()
+            && instance.age(frame) > 0
+        {
+            self.release(index, frame);
         } else {
             self.halt(
                 index,
@@ -153,10 +154,13 @@ impl Director {
         if let Some(container) = self.instances[index].container_mut() {
             container.ending = Some((outcome, rival));
             container.last_end = container.last_end.max(frame);
+            // One that is open may yet be told to fade, and play on through that.
+            let was_busy = container.is_open.then(|| self.set_busy(index, true));
             self.discard_waiting_parts(index);
             self.with_parts(index, |director, part| {
                 director.wind_down(part, frame, outcome, rival)
             });
+            was_busy.map(|was_busy| self.set_busy(index, was_busy));
         }
     }
 
@@ -190,7 +194,8 @@ impl Director {
     /// A container is also paused while all its parts are.
     pub(super) fn should_be_paused(&self, index: u32) -> bool {
         let instance = &self.instances[index];
-        let has_parts = instance.container().is_some() && instance.newest_part.is_some();
+        let has_parts =
+            instance.container().is_some_and(|it| !it.is_open) && instance.newest_part.is_some();
         self.buses.states[self.plan.sounds[instance.sound].bus]
             .mix
             .is_paused
@@ -272,10 +277,12 @@ impl Director {
         let (faded, crossed) = (instance.fade.end(), instance.cross.end());
         let outcome = Outcome::Ended(instance.handed_over.unwrap_or(Reason::Finished));
         if let Some(finish) = finish {
-            if let Some(voice) = self
-                .instances
-                .set_voice(index, None)
-                .and_then(|voice| self.voices.get(voice))
+            // A note whose envelope has ended may have a loop, which would ring for ever.
+            if instance.run.as_ref().is_some_and(|run| run.end().is_some())
+                && let Some(voice) = self
+                    .instances
+                    .set_voice(index, None)
+                    .and_then(|voice| self.voices.get(voice))
             {
                 voice.let_ring();
             }
@@ -298,6 +305,9 @@ impl Director {
         self.unenrol(index);
         self.release_voice(index, frame);
         self.close_stream(index);
+        if self.instances[index].container().is_some() {
+            self.synths.give_up(index);
+        }
         self.instances.report(index, frame, outcome, rival);
         self.note_end_of_track(index, frame, outcome);
         self.note_end_of_layer(index, frame, outcome);
@@ -312,12 +322,23 @@ impl Director {
         }
     }
 
-    /// Ends an emitter's loops, and leaves its one-shots to finish where it was.
+    /// Ends an emitter's loops and watchers, and leaves its one-shots to finish where it was.
     pub(super) fn remove_emitter(&mut self, emitter: EmitterId, frame: u64) {
         self.bodies.remove(emitter);
         self.for_each(emitter.into(), false, |director, index| {
             director.orphan(index, frame)
         });
+        let mut next = self
+            .bodies
+            .body(emitter)
+            .first_instance
+            .filter(|_| self.plan.has_watchers);
+        while let Some(index) = next {
+            next = self.instances[index].siblings[1];
+            if self.is_watching(&self.instances[index]) {
+                self.close(index, frame, Reason::EmitterRemoved);
+            }
+        }
     }
 
     fn orphan(&mut self, index: u32, frame: u64) {
@@ -327,7 +348,10 @@ impl Director {
             return;
         }
         // Nothing could name a paused one-shot by its emitter again, so it would never be freed.
-        if self.plan.sounds[instance.sound].looping
+        let sound = &self.plan.sounds[instance.sound];
+        let is_sustained = sound.patch.is_some() && self.lasts(index);
+        if sound.plays_on()
+            || is_sustained
             || instance.is_held
             || instance.after_fade == Some(Halt::Pause)
         {
@@ -338,7 +362,7 @@ impl Director {
                 Outcome::Ended(Reason::EmitterRemoved),
                 0,
             );
-        } else if instance.container().is_some() {
+        } else if instance.container().is_some() && sound.midi.is_none() {
             self.with_parts(index, |director, part| director.orphan(part, frame));
         }
     }

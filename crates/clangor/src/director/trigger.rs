@@ -51,6 +51,7 @@ impl Director {
             when_full: launch.when_full,
             values,
             controls,
+            touch: std::mem::take(&mut self.intake.touch),
             onset,
             ..blank
         };
@@ -109,7 +110,7 @@ impl Director {
         }
 
         let instance = &self.instances[index];
-        if casting.is_known && !instance.is_track() {
+        if casting.is_known && !instance.shares_sound() {
             let roll = Roll {
                 frame,
                 rate: self.rate,
@@ -125,6 +126,11 @@ impl Director {
         let admitted = prepared.and_then(|prepared| {
             if prepared.delay == Some(Reason::StreamFailed) {
                 return Err(Reason::StreamFailed);
+            }
+            if self.instances[index].container().is_some()
+                && self.plan.sounds[self.instances[index].sound].midi.is_some()
+            {
+                self.synths.claim(index)?;
             }
             self.enrol(index, frame)?;
             self.make_room(index, frame).map(|()| prepared.hearing)
@@ -159,6 +165,28 @@ impl Director {
         }
         self.end(victim, frame, Outcome::Stolen(Reason::InstanceLimit), name);
         Ok(())
+    }
+
+    /// Sets a container going.
+    fn open(&mut self, index: u32, frame: u64) {
+        let instance = &self.instances[index];
+        if self.is_watching(instance) {
+            return self.stir(index, frame, 0);
+        }
+        if self.is_song(instance) {
+            self.latest_music = self.instances.root(index).id;
+        }
+        let (skip, was_busy) = (instance.skip, self.set_busy(index, true));
+        self.instances[index].told = 0;
+        skip.inspect(|&seconds| self.wind(index, seconds, frame));
+        self.set_busy(index, was_busy);
+        // A score waits to be tended, so that the rest of the game's calls for this frame come before its first note.
+        if self.score(&self.instances[index]).is_some() {
+            self.set_tempo(index, frame);
+            self.has_new_onsets = true;
+        } else {
+            self.cue_parts(index);
+        }
     }
 
     fn start(&mut self, index: u32, heard: Option<Hearing>) {
@@ -204,6 +232,7 @@ impl Director {
             if self.plan.sounds[instance.sound].tempo.is_some() {
                 self.latest_music = self.instances.root(index).id;
             }
+            self.choke(index, frame);
             self.offer_voice(index, frame, heard);
             self.instances[index].onset.inherits_voice = false;
         } else if instance.container().is_some() {
@@ -214,7 +243,7 @@ impl Director {
                 ..instance.playhead
             };
             self.instances.publish(index);
-            self.cue_parts(index);
+            self.open(index, first_frame);
         } else if self.plan.sounds[instance.sound].piece.is_some() {
             instance.material = Material::Request(Request::default());
             self.instances.publish(index);

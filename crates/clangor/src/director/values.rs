@@ -24,6 +24,7 @@ impl List {
 enum Stored {
     Number(Glide),
     Word(u32),
+    Vector([f32; 3]),
 }
 
 struct Node {
@@ -66,6 +67,7 @@ impl ValuePool {
         Some(match self.nodes[self.find(list, name)?].value {
             Stored::Number(glide) => Datum::Number(glide.at(frame)),
             Stored::Word(word) => Datum::Word(word),
+            Stored::Vector(vector) => Datum::Vector(vector),
         })
     }
 
@@ -77,6 +79,7 @@ impl ValuePool {
         let value = match datum {
             Datum::Number(number) => Stored::Number(Glide::steady(number)),
             Datum::Word(word) => Stored::Word(word),
+            Datum::Vector(vector) => Stored::Vector(vector),
         };
         let Some(node) = self.find(*list, name) else {
             return self.prepend(
@@ -164,6 +167,9 @@ impl Director {
         }
         if owner == Owner::Global {
             self.buses.is_stale = true;
+        }
+        if self.plan.has_watchers {
+            self.stir_watchers(owner, name, frame, frame + u64::from(over.unwrap_or(0)));
         }
     }
 

@@ -57,6 +57,7 @@ impl Director {
             return;
         };
         voice.steer(steering, self.now, hearing.arrival);
+        voice.colour(hearing.brightness, hearing.lag);
         if instance.run.as_ref().is_some_and(|run| run.tape.is_some()) {
             let step = voice.top_step();
             if !self.has_frames(index, step, 0) {
@@ -145,23 +146,48 @@ impl Director {
             );
         }
 
+        let voice = self
+            .new_voice(index, frame, hearing)
+            .ok_or(Reason::MissingSample)?;
+        let voice = self.voices.add(voice);
+        for instance in self.instances.lineage(&self.instances[index]) {
+            self.plan.tallies.sound(instance.sound).note_heard();
+        }
+        self.instances.set_voice(index, voice);
+        self.instances[index].is_starved = false;
+        Ok(())
+    }
+
+    fn new_voice(&mut self, index: u32, frame: u64, hearing: &Hearing) -> Option<Voice> {
+        let articulation = self.instances[index]
+            .note()
+            .is_some()
+            .then(|| self.articulate(index))
+            .flatten();
         let instance = &self.instances[index];
         let position = instance.playhead.position;
         // The start of a sample is played as it is, to keep its attack.
-        let is_onset =
-            position <= Position::at(0) && !instance.has_sounded && self.fade(index, frame) >= 1.0;
-        let rise = if is_onset { 0 } else { self.declick() };
-        let run = instance.run.clone().ok_or(Reason::MissingSample)?;
-        let voice = self.voices.add(Voice::new(
-            run,
+        let is_onset = match articulation {
+            Some(_) => instance.age(frame) == 0 && instance.skip.is_none(),
+            None => position <= Position::at(0) && self.fade(index, frame) >= 1.0,
+        };
+        let rise = if is_onset && !instance.has_sounded {
+            0
+        } else {
+            self.declick()
+        };
+        let mut voice = Voice::new(
+            instance.run.clone()?,
             position,
             self.faded(index, hearing.steering),
             frame,
             rise,
-        ));
-        self.instances.set_voice(index, voice);
-        self.instances[index].is_starved = false;
-        Ok(())
+        );
+        if let Some(articulation) = articulation {
+            voice.strike(articulation, instance.onset.frame, self.rate as f32);
+        }
+        voice.colour(hearing.brightness, hearing.lag);
+        Some(voice)
     }
 
     /// The part of its audibility that counts when an instance tries to take something from another.

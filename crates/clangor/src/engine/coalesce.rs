@@ -3,10 +3,11 @@
 use std::collections::{HashMap, HashSet};
 use std::mem::{Discriminant, discriminant};
 
-use clangor_script::{BusControl, Output};
+use clangor_formats::midi::Message;
+use clangor_script::{BusControl, Control, Output};
 
 use super::emitters::Emitters;
-use crate::channel::{Act, Anchor, Change, Command, Control, Order};
+use crate::channel::{Act, Anchor, Change, Command, Order};
 use crate::name::Key;
 use crate::value::Owner;
 use crate::{EmitterId, Target};
@@ -19,6 +20,7 @@ enum Subject {
     Seek(Target),
     Set(Target, Control),
     Skip(Target),
+    Midi(Target, Option<Discriminant<Message>>, [u8; 2]),
     /// A switch reads a value as it starts, so this counts the later plays that could.
     Value(Owner, u32, usize),
     Bus(u32, BusControl),
@@ -29,7 +31,9 @@ enum Subject {
 }
 
 /// Drops each command that a later one makes needless. Plays are never dropped: handles limit them.
-pub(super) fn coalesce(commands: &mut Vec<Command>, emitters: &Emitters) {
+///
+/// The order of MIDI messages matters, so they are thinned only when the renderer `is_stalled`.
+pub(super) fn coalesce(commands: &mut Vec<Command>, emitters: &Emitters, is_stalled: bool) {
     let mut decided = HashSet::new();
     let mut later_plays = HashMap::new();
     commands.reverse();
@@ -42,7 +46,10 @@ pub(super) fn coalesce(commands: &mut Vec<Command>, emitters: &Emitters) {
                 }
                 return true;
             }
-            Order::Act(_, Act::Start) | Order::Value(Owner::NextPlay, ..) | Order::Meter(_) => {
+            Order::Act(_, Act::Start)
+            | Order::Value(Owner::NextPlay, ..)
+            | Order::Touch(_)
+            | Order::Meter(_) => {
                 return true;
             }
             Order::Value(Owner::Emitter(emitter), ..) | Order::Emitter(emitter, _)
@@ -54,6 +61,8 @@ pub(super) fn coalesce(commands: &mut Vec<Command>, emitters: &Emitters) {
             Order::Act(target, Act::Pause | Act::Resume) => Subject::Pause(target),
             Order::Act(target, Act::Seek(_)) => Subject::Seek(target),
             Order::Act(target, Act::Set(control, _)) => Subject::Set(target, control),
+            Order::Act(_, Act::Midi(_)) if !is_stalled => return true,
+            Order::Act(target, Act::Midi(message)) => midi_subject(target, message),
             Order::Act(target, Act::Skip) => Subject::Skip(target),
             Order::Value(owner, name, _) => {
                 Subject::Value(owner, name, later_plays.get(&owner).copied().unwrap_or(0))
@@ -68,4 +77,27 @@ pub(super) fn coalesce(commands: &mut Vec<Command>, emitters: &Emitters) {
         decided.insert((subject, command.at, command.on, command.over.is_some()))
     });
     commands.reverse();
+}
+
+/// A note's off decides the same as its on.
+fn midi_subject(target: Target, message: Message) -> Subject {
+    let address = match message {
+        Message::NoteOn { channel, key, .. } | Message::NoteOff { channel, key } => {
+            return Subject::Midi(target, None, [channel, key]);
+        }
+        Message::KeyPressure {
+            channel,
+            key: number,
+            ..
+        }
+        | Message::Controller {
+            channel, number, ..
+        } => [channel, number],
+        Message::Program { channel, .. }
+        | Message::ChannelPressure { channel, .. }
+        | Message::Bend { channel, .. }
+        | Message::Drums { channel, .. } => [channel, 0],
+        Message::Reset | Message::MasterVolume(_) => [0; 2],
+    };
+    Subject::Midi(target, Some(discriminant(&message)), address)
 }

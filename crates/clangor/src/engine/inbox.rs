@@ -46,10 +46,16 @@ impl Inbox {
             .iter()
             .flat_map(|region| &region.stages)
             .flat_map(|stage| &stage.sounds);
-        for name in of_sounds.chain(foley.chain(regions).map(|(_, sound)| sound)) {
-            self.spellings
-                .entry(name.hash())
-                .or_insert_with(|| name.text().into());
+        let symbols = of_sounds.chain(foley.chain(regions).map(|(_, sound)| sound));
+        let instruments = plan
+            .instruments
+            .names()
+            .map(|text| (clangor_script::hash(text), text));
+        for (hash, text) in symbols
+            .map(|name| (name.hash(), name.text()))
+            .chain(instruments)
+        {
+            self.spellings.entry(hash).or_insert_with(|| text.into());
         }
     }
 
@@ -82,15 +88,19 @@ impl Inbox {
         self.endings.get(&reason).copied().unwrap_or(0)
     }
 
+    pub fn spell(&self, hash: u32) -> Spelling {
+        Spelling {
+            hash,
+            text: self.spellings.get(&hash).cloned(),
+        }
+    }
+
     pub fn take(&mut self, rate: f64) -> Option<Event> {
         let report = match self.entries.pop_front()? {
             Entry::Sound(report) => report,
             Entry::Other(event) => return Some(*event),
         };
-        let spell = |hash| Spelling {
-            hash,
-            text: self.spellings.get(&hash).cloned(),
-        };
+        let spell = |hash| self.spell(hash);
         let spell_any = |hash| (hash != 0).then(|| spell(hash));
         let (time, instance, sound) = (
             report.frame as f64 / rate,

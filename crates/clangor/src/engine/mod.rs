@@ -4,6 +4,7 @@
 //! |---|---|
 //! | `sounds` | Calls that play sounds and act on them |
 //! | `timed`, `plays` | Checks those calls, and turns them into commands |
+//! | `notes` | Calls for patches, sequences and MIDI |
 //! | `world` | Calls that place emitters and listeners |
 //! | `spaces` | Calls that say what lies between them |
 //! | `values` | Calls that set named values |
@@ -22,6 +23,7 @@ mod emitters;
 mod handles;
 mod inbox;
 mod lookups;
+mod notes;
 mod outbox;
 mod plays;
 mod queries;
@@ -37,16 +39,19 @@ use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
+use clangor_dsp::Kernels;
+
 use self::clock::Clock;
 use self::emitters::Emitters;
 use self::handles::Handles;
 use self::inbox::Inbox;
 use self::outbox::{FIRST_AGENDA, FIRST_EMITTERS, FIRST_VALUES, Outbox};
 pub use self::timed::Timed;
-use crate::channel::{self, Command, GameEnd};
+use crate::audit::Ledger;
+use crate::channel::{self, Command, GameEnd, Report};
 use crate::device::{Output, Request};
-use crate::director::{Agenda, BodyTable, Director, Instances, Pools, ValuePool};
-use crate::mixer::{Mixer, Voices};
+use crate::director::{Agenda, BodyTable, Director, Instances, Pools, Synths, ValuePool};
+use crate::mixer::{Mixer, Racks, Voices};
 use crate::plan::Plan;
 use crate::streaming::Supply;
 use crate::{Bank, Diagnostic, EmitterId, Error, Event, Renderer, Settings};
@@ -74,8 +79,11 @@ pub struct Engine {
     clock: Clock,
     outbox: Outbox,
     inbox: Inbox,
+    pub(crate) ledger: Ledger,
     channel: GameEnd,
     output: Option<Output>,
+    /// Until the renderer has been sent its synthesizers and their effects.
+    kernels_for_racks: Option<Kernels>,
 }
 
 impl Engine {
@@ -115,7 +123,7 @@ impl Engine {
     /// # Errors
     /// As for [`open`](Self::open).
     pub fn with_renderer(bank: Bank, settings: Settings) -> Result<(Self, Renderer), Error> {
-        Self::assemble(bank, settings, false)
+        Self::assemble(bank, settings, false, Ledger::default())
     }
 
     /// An engine for which time passes only as its [`Renderer`] is called. The same calls then give the
@@ -124,21 +132,28 @@ impl Engine {
     /// # Errors
     /// As for [`open`](Self::open).
     pub fn offline(bank: Bank, settings: Settings) -> Result<(Self, Renderer), Error> {
-        Self::assemble(bank, settings, true)
+        Self::assemble(bank, settings, true, Ledger::default())
     }
 
-    fn assemble(
+    /// Its audit goes on from `ledger`.
+    pub(crate) fn assemble(
         bank: Bank,
         settings: Settings,
         is_offline: bool,
+        mut ledger: Ledger,
     ) -> Result<(Self, Renderer), Error> {
         let kernels = settings.check()?;
         let linked_as = settings
             .profile
             .clone()
             .unwrap_or_else(|| bank.profile().into());
-        let (plan, diagnostics) =
-            Plan::link(bank.resolve(&linked_as), &settings, &linked_as, None)?;
+        let (plan, diagnostics) = Plan::link(
+            bank.resolve(&linked_as),
+            &settings,
+            &linked_as,
+            None,
+            &mut ledger,
+        )?;
         let plan = Arc::new(plan);
         let (channel, audio_end) = channel::open();
         let (seed, supply) = if is_offline {
@@ -188,8 +203,10 @@ impl Engine {
             clock,
             outbox,
             inbox,
+            ledger,
             channel,
             output: None,
+            kernels_for_racks: Some(kernels),
         };
         Ok((engine, renderer))
     }
@@ -224,6 +241,7 @@ impl Engine {
             &settings,
             linked_as,
             Some(&self.plan),
+            &mut self.ledger,
         )?;
         if handles_for(&plan) > self.handles.capacity() {
             self.outbox.open.growth.instances =
@@ -260,6 +278,12 @@ impl Engine {
         }
         let (tick, rate) = (self.clock.tick(), self.rate_f64());
         let batch = &mut self.outbox.open;
+        if self.plan.instruments.has_fonts()
+            && let Some(kernels) = self.kernels_for_racks.take()
+        {
+            batch.growth.instruments =
+                Some((Synths::new(), Racks::new(kernels, self.settings.rate)));
+        }
         (batch.due, batch.interval) = (due, (tick.interval * rate).round() as u32);
         self.emitters.seal(
             tick,
@@ -279,12 +303,13 @@ impl Engine {
             let Ok(report) = self.channel.reports.pop() else {
                 break;
             };
-            if report.ending().is_some()
-                && let Some(emitter) = self.handles.release(report.instance)
-            {
-                self.emitters.note_end(emitter);
+            if report.ending().is_some() {
+                self.outbox.forget(report.instance);
+                if let Some(emitter) = self.handles.release(report.instance) {
+                    self.emitters.note_end(emitter);
+                }
             }
-            self.inbox.add_report(report);
+            self.take_report(report);
         }
         if let Ok(mut problems) = self.channel.shared.problems.try_lock() {
             problems
@@ -295,6 +320,11 @@ impl Engine {
             self.inbox.add(Event::Device(event));
         }
         self.outbox.can_send()
+    }
+
+    fn take_report(&mut self, report: Report) {
+        self.ledger.note_report(&report);
+        self.inbox.add_report(report);
     }
 
     fn push(&mut self, command: Command) {

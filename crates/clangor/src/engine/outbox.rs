@@ -1,18 +1,19 @@
 //! Gathers the game's calls into batches, and sees that the renderer has room for what they hold.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::mem;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::coalesce::coalesce;
 use super::emitters::Emitters;
-use crate::Shape;
 use crate::atlas::Atlas;
 use crate::channel::{BATCHES, Batch, Command, GameEnd, Order};
-use crate::director::{Agenda, BodyTable, Succession, ValuePool};
+use crate::director::{Agenda, BodyTable, Succession, ValuePool, Watch};
 use crate::mixer::{Source, Voices};
+use crate::name::Key;
 use crate::plan::Plan;
+use crate::{InstanceId, Shape};
 
 /// A batch is coalesced when it has this many commands, and again each time that it doubles.
 const COALESCE_FROM: usize = 4096;
@@ -35,6 +36,8 @@ pub(super) struct Outbox {
     /// The shapes that the game has given to each space, and whether the renderer has yet to be sent them.
     shapes: BTreeMap<u32, Vec<Shape>>,
     has_new_shapes: bool,
+    /// The sets of watchers that have been sent and have not ended.
+    watching: HashMap<InstanceId, Key>,
     timed_sent: u64,
     values_sent: u64,
     value_room: usize,
@@ -54,6 +57,7 @@ impl Outbox {
             coalesce_at: COALESCE_FROM,
             shapes: BTreeMap::new(),
             has_new_shapes: false,
+            watching: HashMap::new(),
             timed_sent: 0,
             values_sent: 0,
             value_room: FIRST_VALUES,
@@ -68,7 +72,7 @@ impl Outbox {
     pub fn push(&mut self, command: Command, emitters: &Emitters) {
         self.open.commands.push(command);
         if self.open.commands.len() >= self.coalesce_at {
-            coalesce(&mut self.open.commands, emitters);
+            coalesce(&mut self.open.commands, emitters, self.spare.is_empty());
             self.coalesce_at = COALESCE_FROM.max(2 * self.open.commands.len());
         }
     }
@@ -113,6 +117,39 @@ impl Outbox {
         self.open.pushed.len() as u32 - 1
     }
 
+    /// Notes that a play has ended.
+    pub fn forget(&mut self, instance: InstanceId) {
+        if !self.watching.is_empty() {
+            self.watching.remove(&instance);
+        }
+    }
+
+    /// Makes the memory for each set of watchers that a batch plays, and under a new plan for all that are playing.
+    fn provide_watches(&mut self, batch: &mut Batch, plan: &Plan, is_new_plan: bool) {
+        let watch = |id: InstanceId, name: Key| {
+            let sound = &plan.sounds[plan.sound_index(name)?];
+            Some(Watch::new(
+                id,
+                sound,
+                &plan.sounds,
+                sound.watchers.as_ref()?,
+            ))
+        };
+        if is_new_plan {
+            batch
+                .watches
+                .extend(self.watching.iter().map(|(&id, &name)| watch(id, name)));
+        }
+        for command in &batch.commands {
+            if let Order::Play(launch) = &command.order
+                && let Some(watch) = watch(launch.id, launch.sound)
+            {
+                self.watching.insert(launch.id, launch.sound);
+                batch.watches.push(Some(watch));
+            }
+        }
+    }
+
     /// Sends the open batch, unless it says nothing. `emitters` is how many slots it may refer to.
     pub fn send(&mut self, channel: &mut GameEnd, plan: &Arc<Plan>, emitters: usize) {
         let batch = &self.open;
@@ -135,6 +172,9 @@ impl Outbox {
             batch.succession = Some(Succession::new(&self.sent_plan, plan.clone()));
             keep_sources(channel, plan);
             (self.sent_plan, self.has_old_sources) = (plan.clone(), true);
+        }
+        if plan.has_watchers {
+            self.provide_watches(&mut batch, plan, is_new_plan);
         }
         if plan.profile.voices > self.voice_room {
             self.voice_room = plan.profile.voices;

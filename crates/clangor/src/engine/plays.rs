@@ -48,7 +48,7 @@ impl Timed<'_> {
     fn refuse(&mut self, play: &Play, reason: Reason) -> InstanceId {
         let instance = self.engine.handles.void();
         let frame = self.engine.channel.shared.next_block.load(Relaxed);
-        self.engine.inbox.add_report(Report::of_play(
+        self.engine.take_report(Report::of_play(
             frame,
             instance,
             play.sound.key.hash,
@@ -93,11 +93,15 @@ impl Timed<'_> {
             None => Supplied::Checksum(play.sound.as_checksum()),
         };
         for &(name, value) in play.values.iter().flatten() {
+            engine.ledger.note_value(name);
             engine.push(Command::at_once(Order::Value(
                 Owner::NextPlay,
-                name,
+                name.key.hash,
                 Some(value.0),
             )));
+        }
+        if play.touch.is_given() {
+            engine.push(Command::at_once(Order::Touch(play.touch)));
         }
         let launch = Launch {
             id,
@@ -105,6 +109,7 @@ impl Timed<'_> {
             supplied,
             anchor,
             controls: [play.gain, play.pitch, play.pan],
+
             priority: play.priority,
             skip: play.skip,
             after: play.after,
@@ -137,5 +142,5 @@ fn is_valid(play: &Play) -> bool {
             .iter()
             .flatten()
             .all(|(_, value)| value.is_finite())
-        && !play.has_too_many_values
+        && !play.is_invalid
 }

@@ -4,7 +4,8 @@ use std::time::Duration;
 use clangor_dsp::Limiter;
 
 use super::Engine;
-use crate::{Diagnostic, Event, InstanceId, Name, Reason, Status};
+use crate::audit::survey;
+use crate::{Audit, Diagnostic, Event, InstanceId, Name, Reason, Status};
 
 /// Asking what happened.
 impl Engine {
@@ -23,6 +24,14 @@ impl Engine {
     /// How many plays have been refused, been stolen or ended for this reason, as of the last update.
     pub fn count(&self, reason: Reason) -> u64 {
         self.inbox.endings(reason)
+    }
+
+    /// What has gone unheard since the engine was made, and why: watchers whose values the game never set, sounds that
+    /// never played, values that nothing reads. It is for tests and tools, and takes too long to call on every frame.
+    pub fn audit(&self) -> Audit {
+        survey(&self.plan, &self.ledger, |name| {
+            self.inbox.spell(name).name().to_string()
+        })
     }
 
     /// What an instance is doing, as of the last block mixed.

@@ -1,18 +1,18 @@
 use std::ops::RangeInclusive;
 
-use clangor_script::{self as script, SoundKind};
+use clangor_script::{self as script, Control, SoundKind};
 
 use super::Engine;
-use crate::channel::{Act, Command, Control, Order};
+use crate::channel::{Act, Command, Order};
 use crate::name::Key;
 use crate::play::Aim;
 use crate::{Boundary, Name, Target};
 
 /// The greatest time or length that a call may give, in seconds: about 30 years.
 pub(super) const LATEST: f64 = 1e9;
-pub(super) const GAINS: RangeInclusive<f32> = 0.0..=1e4;
-pub(super) const PITCHES: RangeInclusive<f32> = 0.0..=1e4;
-pub(super) const PANS: RangeInclusive<f32> = -2.0..=2.0;
+pub(super) const GAINS: RangeInclusive<f32> = Control::Gain.range();
+pub(super) const PITCHES: RangeInclusive<f32> = Control::Pitch.range();
+pub(super) const PANS: RangeInclusive<f32> = Control::Pan.range();
 
 /// A call to the [`Engine`] that has a time or a length of its own.
 ///
@@ -131,33 +131,26 @@ impl<'e> Timed<'e> {
 
     /// See [`Engine::set_gain`].
     pub fn set_gain(self, target: impl Into<Target>, gain: f32) {
-        self.control("set_gain", target.into(), Control::Gain, gain, GAINS);
+        self.control("set_gain", target.into(), Control::Gain, gain);
     }
 
     /// See [`Engine::set_pitch`].
     pub fn set_pitch(self, target: impl Into<Target>, ratio: f32) {
-        self.control("set_pitch", target.into(), Control::Pitch, ratio, PITCHES);
+        self.control("set_pitch", target.into(), Control::Pitch, ratio);
     }
 
     /// See [`Engine::set_pan`].
     pub fn set_pan(self, target: impl Into<Target>, pan: f32) {
-        self.control("set_pan", target.into(), Control::Pan, pan, PANS);
+        self.control("set_pan", target.into(), Control::Pan, pan);
     }
 
-    fn control(
-        self,
-        call: &str,
-        target: Target,
-        control: Control,
-        value: f32,
-        range: RangeInclusive<f32>,
-    ) {
-        if let Some(value) = self.engine.checked(call, value, range) {
+    pub(crate) fn control(self, call: &str, target: Target, control: Control, value: f32) {
+        if let Some(value) = self.engine.checked(call, value, control.range()) {
             self.act(call, target, Act::Set(control, value));
         }
     }
 
-    fn act(self, call: &str, target: Target, act: Act) {
+    pub(super) fn act(self, call: &str, target: Target, act: Act) {
         // Commands that can reach nothing are not sent, which also bounds those for a stalled renderer.
         let may_reach = match target.aim {
             Aim::Instance(instance) => self.engine.handles.gauge(instance).is_some(),

@@ -5,7 +5,7 @@ use crate::{Name, Scope, Value};
 
 /// Telling sounds about the game's state.
 impl Engine {
-    /// Sets a named value, for parameter graphs and switches to read. It is kept until it is
+    /// Sets a named value, for parameter graphs, switches and watchers to read. It is kept until it is
     /// [unset](Self::unset), or its emitter or instance is gone.
     ///
     /// ```
@@ -59,6 +59,9 @@ impl Timed<'_> {
             Owner::Global | Owner::NextPlay => true,
         };
         if exists {
+            if value.is_some() {
+                self.engine.ledger.note_value(name);
+            }
             self.send(
                 call,
                 Order::Value(owner, name.key.hash, value.map(|value| value.0)),

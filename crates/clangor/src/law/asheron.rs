@@ -85,10 +85,10 @@ impl Law for Asheron {
         let speakers = listener.layout.by_side(sides);
         Some(Heard {
             speakers,
-            is_point: false,
-            pitch: 1.0,
+
             audibility: sides[0].max(sides[1]),
             send: capped(distance, volume) as f32,
+            ..Heard::SILENT
         })
     }
 

@@ -86,6 +86,7 @@ impl Law for Battlefront {
             pitch,
             audibility,
             send: modern::send(own_gain, level),
+            ..Heard::SILENT
         })
     }
 }

@@ -1,6 +1,6 @@
 //! The default law: SoundFL's distance curve, constant-power panning and physical doppler.
 
-use clangor_script::{Falloff, Profile, Sound};
+use clangor_script::{Falloff, Profile, Sound, Speaker};
 
 use super::{Emission, Heard, Law, Listener};
 use crate::geometry::Vec3;
@@ -66,14 +66,19 @@ pub(super) fn send(gain: f32, level: f32) -> f32 {
 /// How a 2D sound is heard, given its gain before the buses.
 pub(super) fn flat(own_gain: f32, emission: &Emission, listener: &Listener) -> Heard {
     let gain = own_gain * emission.bus_gain;
+    let place = emission.sound.speaker.map(Speaker::place);
+    let pan = emission.pan + place.map_or(0.0, |(side, _)| side);
+    let [left, right] = balance(pan).map(|side| side * gain);
     Heard {
-        speakers: listener
-            .layout
-            .by_side(balance(emission.pan).map(|side| side * gain)),
-        is_point: false,
-        pitch: 1.0,
+        speakers: match place {
+            None => listener.layout.by_side([left, right]),
+            Some((_, false)) => listener.layout.corners([left, right, 0.0, 0.0]),
+            Some((_, true)) => listener.layout.corners([0.0, 0.0, left, right]),
+        },
+        is_point: place.is_some(),
         audibility: gain,
         send: own_gain,
+        ..Heard::SILENT
     }
 }
 
@@ -207,6 +212,7 @@ impl Law for Modern {
             pitch,
             audibility,
             send: send(own_gain, level),
+            ..Heard::SILENT
         })
     }
 }

@@ -1,30 +1,85 @@
-//! What voices share while they render. A voice with a filter leaves each channel in a row of the filter bank,
+//! What voices share while they render. A voice with a filter leaves each line in a row of the filter bank,
 //! and the rows are filtered and mixed together when it is full.
 
-use clangor_dsp::{Block, FilterBank, FilterState, Kernels, Resampler, Tone};
+use clangor_dsp::{Block, FilterBank, FilterState, Kernels, Resampler, Resonance, Tone};
 
+use super::articulation::Contour;
+use super::racks::RackId;
 use super::steering::Spread;
-use super::{Strips, Voices};
+use super::{Racks, Steering, Strips, Voices};
+use crate::Layout;
+use crate::layout::Gains;
 
-/// Where one channel of one voice goes.
+/// Everywhere that a voice can go.
+pub(super) struct Outlets<'a> {
+    pub strips: &'a mut Strips,
+    pub racks: &'a mut Racks,
+}
+
+/// Where one reading of one voice goes: a channel, or one ear's hearing of it.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Line {
     pub voice: usize,
-    pub channel: usize,
+    /// Its place among the voice's lines.
+    pub number: usize,
     pub bus: usize,
     /// At the start of the block, and at its end.
     pub spreads: [Spread; 2],
+    pub finish: Option<Finish>,
+}
+
+/// What a note's line needs after its filters.
+#[derive(Clone, Copy)]
+pub(super) struct Finish {
+    /// Whether it has a level for each frame.
+    has_levels: bool,
+    rack: Option<RackId>,
+    /// What it sends there, at the start of the block and at its end.
+    effects: [[f32; 2]; 2],
+}
+
+impl Finish {
+    /// For one of a note's `lines`.
+    pub fn of(contour: &Contour, steerings: [&Steering; 2], lines: usize) -> Self {
+        let effects = |end: usize| {
+            let loudest = steerings[end]
+                .speakers
+                .iter()
+                .fold(0.0, |most, gain| gain.abs().max(most));
+            contour.placings[end]
+                .effects
+                .map(|send| send * loudest * contour.level(end) / lines as f32)
+        };
+        Self {
+            has_levels: contour.levels.is_none(),
+            rack: contour.placings[1].rack,
+            effects: [0, 1].map(effects),
+        }
+    }
 }
 
 impl Line {
     #[inline]
-    pub fn mix(&self, kernels: Kernels, direct: &Block, sent: &Block, strips: &mut Strips) {
+    pub fn has_levels(&self) -> bool {
+        self.finish.is_some_and(|finish| finish.has_levels)
+    }
+
+    #[inline(always)]
+    pub fn mix(&self, kernels: Kernels, direct: &Block, sent: &Block, outlets: &mut Outlets) {
         let [from, to] = &self.spreads;
-        let outlet = strips.outlet(self.bus);
+        let outlet = outlets.strips.outlet(self.bus);
         let (speakers, send) = outlet.split_at_mut(outlet.len() - 1);
         kernels.spread(direct, &from.speakers, &to.speakers, speakers);
         if from.send != 0.0 || to.send != 0.0 {
             kernels.spread(sent, &[from.send], &[to.send], send);
+        }
+        if let Some(Finish {
+            rack: Some(rack),
+            effects,
+            ..
+        }) = &self.finish
+        {
+            outlets.racks.feed(kernels, *rack, direct, effects);
         }
     }
 }
@@ -32,25 +87,33 @@ impl Line {
 pub(super) struct Desk {
     pub kernels: Kernels,
     pub resampler: Resampler,
-    /// One channel of one voice that has no filter, before its gains.
+    /// One line of one voice that has no filter, before its gains.
     pub dry: Block,
+    /// One note's level on each frame.
+    pub levels: Block,
+    /// Each speaker's share of the left ear, and of the right.
+    pub sides: [Gains; 2],
     pub rows: Rows,
 }
 
 pub(super) struct Rows {
     pub filters: FilterBank,
     lines: [Line; FilterBank::ROWS],
+    levels: [Block; FilterBank::ROWS],
 }
 
 impl Desk {
-    pub fn new(kernels: Kernels) -> Self {
+    pub fn new(kernels: Kernels, layout: Layout) -> Self {
         Self {
             kernels,
             resampler: Resampler::new(kernels),
             dry: Block::SILENT,
+            levels: Block::SILENT,
+            sides: [[1.0, 0.0], [0.0, 1.0]].map(|side| layout.by_side(side)),
             rows: Rows {
                 filters: FilterBank::new(kernels),
                 lines: Default::default(),
+                levels: [Block::SILENT; _],
             },
         }
     }
@@ -60,14 +123,24 @@ impl Desk {
     }
 
     /// Filters and mixes the rows that are taken, and gives each voice its new state.
-    pub fn flush(&mut self, voices: &mut Voices, strips: &mut Strips) {
-        let Rows { filters, lines } = &mut self.rows;
+    pub fn flush(&mut self, voices: &mut Voices, outlets: &mut Outlets) {
+        let Rows {
+            filters,
+            lines,
+            levels,
+        } = &mut self.rows;
         filters.run();
-        for (row, line) in lines[..filters.len()].iter().enumerate() {
-            let (direct, sent, state) = filters.output(row);
-            line.mix(self.kernels, direct, sent, strips);
+        for (row, (line, levels)) in lines[..filters.len()].iter().zip(levels).enumerate() {
+            let (mut direct, mut sent, state) = filters.output(row);
+            if line.has_levels() {
+                self.dry.clone_from(levels);
+                self.kernels.scale(&mut self.dry, direct);
+                self.kernels.scale(levels, sent);
+                (direct, sent) = (&self.dry, levels);
+            }
+            line.mix(self.kernels, direct, sent, outlets);
             if let Some(voice) = voices.at(line.voice) {
-                voice.filters[line.channel] = state;
+                voice.filters[line.number] = state;
             }
         }
         filters.clear();
@@ -76,9 +149,23 @@ impl Desk {
 
 impl Rows {
     /// Takes a row, and returns it to be filled.
-    #[inline]
-    pub fn add(&mut self, line: &Line, tones: [&Tone; 2], state: &FilterState) -> &mut Block {
-        self.lines[self.filters.len()] = *line;
-        self.filters.add(tones[0], tones[1], state)
+    #[inline(always)]
+    pub fn add(
+        &mut self,
+        line: &Line,
+        [from, to]: [&Tone; 2],
+        resonance: Option<&Resonance>,
+        levels: &Block,
+        state: &FilterState,
+    ) -> &mut Block {
+        let row = self.filters.len();
+        self.lines[row] = *line;
+        if line.has_levels() {
+            self.levels[row].clone_from(levels);
+        }
+        match resonance {
+            Some(resonance) => self.filters.add_resonant(from, to, resonance, state),
+            None => self.filters.add(from, to, state),
+        }
     }
 }

@@ -7,12 +7,19 @@
 //! | `tape` | Holds the frames of a source that is not in memory |
 //! | `steering` | What a voice is told |
 //! | `voice` | Resamples and fades one run |
+//! | `course` | The playhead's way through a block, for each ear |
+//! | `articulation`, `envelope` | What a voice that plays a note adds: envelopes, LFOs and a resonant filter |
 //! | `voices` | The pool |
 //! | `desk` | Filters voices in groups, and pans them |
 //! | `strips` | Buses: their buffers, filters, compressors and meters |
 //! | `reverbs` | The pool of reverbs, and the crossfade between rooms |
+//! | `racks` | The chorus and reverb of instruments |
 
+mod articulation;
+mod course;
 mod desk;
+mod envelope;
+mod racks;
 mod reverbs;
 mod run;
 mod source;
@@ -24,7 +31,10 @@ mod voices;
 
 use clangor_dsp::{Block, Interpolation, Kernels, Limiter};
 
-use self::desk::Desk;
+pub(crate) use self::articulation::{Articulation, Brightness, OPEN_CUTOFF, Placing, ZERO_CENTS};
+use self::desk::{Desk, Outlets};
+pub(crate) use self::envelope::{Envelope, Lfo};
+pub(crate) use self::racks::Racks;
 pub(crate) use self::reverbs::Ambience;
 use self::reverbs::Reverbs;
 pub(crate) use self::run::Run;
@@ -56,7 +66,7 @@ pub(crate) struct Mixer {
 impl Mixer {
     pub fn new(kernels: Kernels, rate: u32, layout: Layout) -> Self {
         Self {
-            desk: Box::new(Desk::new(kernels)),
+            desk: Box::new(Desk::new(kernels, layout)),
             reverbs: Box::new(Reverbs::new(kernels, rate, layout)),
             limiter: Limiter::new(rate, layout.channels()),
             output: vec![Block::SILENT; layout.channels()].into(),
@@ -83,27 +93,29 @@ impl Mixer {
         &mut self,
         voices: &mut Voices,
         strips: &mut Strips,
+        racks: &mut Racks,
         ambience: &Ambience,
         now: u64,
         style: Style,
     ) {
-        let desk = &mut *self.desk;
+        let (desk, outlets) = (&mut *self.desk, &mut Outlets { strips, racks });
         for slot in voices.slots() {
             if voices
                 .at(slot)
-                .is_some_and(|voice| voice.channels() > desk.free_rows())
+                .is_some_and(|voice| voice.lines() > desk.free_rows())
             {
-                desk.flush(voices, strips);
+                desk.flush(voices, outlets);
             }
             if voices
                 .at(slot)
-                .is_some_and(|voice| !voice.render(slot, desk, strips, now, style))
+                .is_some_and(|voice| !voice.render(slot, desk, outlets, now, style))
             {
                 voices.free(slot);
             }
         }
-        desk.flush(voices, strips);
+        desk.flush(voices, outlets);
 
+        racks.process(strips);
         strips.gather(&mut desk.rows.filters, self.rate);
         if let [speakers @ .., send] = strips.outlet(0) {
             self.reverbs.process(ambience, send, speakers);

@@ -3,7 +3,7 @@ use std::num::NonZeroU64;
 use std::ops::Range;
 use std::sync::Arc;
 
-use clangor_dsp::Kernels;
+use clangor_dsp::{Kernels, Position};
 
 use super::source::Audio;
 use super::{Source, Tape};
@@ -16,8 +16,8 @@ use crate::bank::{Clip, ClipData};
 #[derive(Clone)]
 pub(crate) struct Run {
     pub source: Arc<Source>,
-    /// The frames that repeat, if it loops.
-    pub lap: Option<Range<u64>>,
+    /// The frames that repeat, which are none unless it loops. An `Option` would make every instance larger.
+    lap: Range<u64>,
     /// The frame of the run on which a loop is left.
     pub cut: Option<NonZeroU64>,
     /// Where its frames arrive, unless they are resident. A stream has one only while it needs one.
@@ -32,10 +32,23 @@ impl Run {
         };
         Self {
             source,
-            lap,
+            lap: lap.unwrap_or_default(),
             cut: None,
             tape,
         }
+    }
+
+    /// The frames that repeat, if it loops.
+    #[inline]
+    pub fn lap(&self) -> Option<&Range<u64>> {
+        Some(&self.lap).filter(|lap| lap.end > 0)
+    }
+
+    /// Stops looping. Returns where a playhead now is, from which it goes on to the end of the source.
+    pub fn leave_loop(&mut self, position: Position) -> Position {
+        let frame = u64::try_from(position.frame()).map(|frame| self.fold(frame));
+        self.lap = 0..0;
+        frame.map_or(position, |frame| position.with_frame(frame))
     }
 
     /// Whether the two have the same frames.
@@ -49,7 +62,7 @@ impl Run {
 
     /// The frame after its last, if it has one.
     pub fn end(&self) -> Option<u64> {
-        if self.lap.is_some() {
+        if self.lap().is_some() {
             self.cut.map(u64::from)
         } else {
             self.source.frames()
@@ -58,7 +71,7 @@ impl Run {
 
     /// The frame of the source that is heard at `frame` of the run.
     pub fn fold(&self, frame: u64) -> u64 {
-        match &self.lap {
+        match self.lap() {
             Some(lap) if frame >= lap.end => {
                 lap.start + (frame - lap.start) % (lap.end - lap.start)
             }
@@ -69,7 +82,7 @@ impl Run {
     /// The frame of the run on which the lap that holds `frame` ends, or else the source does.
     pub fn end_of_lap(&self, frame: u64) -> Option<u64> {
         self.end()
-            .or_else(|| Some(frame + self.lap.as_ref()?.end - self.fold(frame)))
+            .or_else(|| Some(frame + self.lap()?.end - self.fold(frame)))
     }
 
     /// Fills `window` with one channel, from frame `first` on.
@@ -101,12 +114,12 @@ impl Run {
         first: u64,
         mut window: &mut [f32],
     ) {
-        let lap = self.lap.clone().unwrap_or(0..clip.frames);
+        let lap = self.lap().cloned().unwrap_or(0..clip.frames);
         let mut frame = self.fold(first);
         while !window.is_empty() {
             let len = (lap.end - frame).min(window.len() as u64) as usize;
             let (part, rest) = mem::take(&mut window).split_at_mut(len);
-            let start = channel * clip.frames as usize + frame as usize;
+            let start = self.source.first + channel * clip.frames as usize + frame as usize;
             match &clip.data {
                 ClipData::I16(samples) => {
                     kernels.widen(with_prefetch(kernels, samples, start, len), part)

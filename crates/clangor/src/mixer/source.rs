@@ -1,6 +1,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use clangor_formats::soundfont::Zone;
+
 use super::Tape;
 use crate::bank::{Clip, ClipData, StreamFile};
 use crate::layout::{Layout, Route};
@@ -17,6 +19,10 @@ pub(crate) struct Source {
     /// One for each channel.
     pub(super) routes: Box<[Route]>,
     rate: f64,
+    /// Where it begins in its clip's data, which the zones of an instrument share.
+    pub(super) first: usize,
+    /// How a note plays it, and the hash of its sample's name.
+    zone: Option<Box<(Zone, u32)>>,
 }
 
 impl Source {
@@ -26,6 +32,17 @@ impl Source {
             rate: clip.rate.into(),
             routes,
             audio: Audio::Clip(clip),
+            first: 0,
+            zone: None,
+        }
+    }
+
+    /// One zone of an instrument, as a mono clip that begins at `first` in its data.
+    pub fn of_zone(clip: Clip, first: usize, zone: Zone, sample: u32) -> Self {
+        Self {
+            first,
+            zone: Some(Box::new((zone, sample))),
+            ..Self::new(clip, Layout::Stereo)
         }
     }
 
@@ -34,6 +51,8 @@ impl Source {
             audio: Audio::Pushed(tape),
             routes: routes(layout, channels, 0),
             rate: rate.into(),
+            first: 0,
+            zone: None,
         }
     }
 
@@ -49,6 +68,15 @@ impl Source {
         };
         self.clip()
             .is_some_and(|own| shape(own) == shape(clip) && own.data == clip.data)
+    }
+
+    pub fn zone(&self) -> Option<&Zone> {
+        self.zone.as_ref().map(|zone| &zone.0)
+    }
+
+    /// The hash of the name of a zone's sample, or else 0.
+    pub fn sample(&self) -> u32 {
+        self.zone.as_ref().map_or(0, |zone| zone.1)
     }
 
     pub fn rate(&self) -> f64 {

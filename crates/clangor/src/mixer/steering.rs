@@ -30,6 +30,22 @@ pub(super) struct Spread {
 }
 
 impl Spread {
+    pub fn scaled(self, level: f32) -> Self {
+        Self {
+            speakers: self.speakers.map(|gain| gain * level),
+            send: self.send * level,
+        }
+    }
+
+    /// Keeps one ear's speakers, and its half of the send.
+    pub fn keep_half(&mut self, side: &Gains) {
+        self.speakers
+            .iter_mut()
+            .zip(side)
+            .for_each(|(gain, share)| *gain *= share);
+        self.send /= 2.0;
+    }
+
     #[inline]
     pub fn is_silent(&self) -> bool {
         self.speakers

@@ -55,7 +55,7 @@ impl Streamer {
         let warnings_told = decoder
             .as_ref()
             .map_or(0, |decoder| decoder.warnings().len());
-        let run = Run::new(run.source.clone(), run.lap.clone());
+        let run = Run::new(run.source.clone(), run.lap().cloned());
         self.reels.push(Reel {
             run,
             tape: tape.clone(),

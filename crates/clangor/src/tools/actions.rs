@@ -102,8 +102,12 @@ impl Performer {
                 ref sound,
                 emitter,
                 is_queued,
+                note,
             } => {
                 let play = Play::new(name(sound));
+                let play = note.map_or(play, |(key, velocity)| {
+                    play.note(key).note_velocity(velocity)
+                });
                 let play = if is_queued { play.queued() } else { play };
                 let play = emitter.map_or(play, |emitter| {
                     play.on(self.actors[emitter].emitter(engine))
@@ -176,6 +180,30 @@ impl Performer {
             } => {
                 let target = self.aim(engine, target);
                 when.call(engine, None).seek(target, position);
+            }
+            Action::Control {
+                ref target,
+                control,
+                value,
+            } => {
+                let target = self.aim(engine, target);
+                when.call(engine, None)
+                    .control("a scene's `Control`", target, control, value);
+            }
+            Action::Message {
+                ref target,
+                ref bytes,
+            } => {
+                let target = self.aim(engine, target);
+                when.call(engine, None).midi(target, bytes);
+            }
+            Action::SetVector {
+                emitter,
+                name: ref key,
+                vector,
+            } => {
+                let scope = self.scope(engine, Some(emitter));
+                when.call(engine, None).set(scope, name(key), vector);
             }
             Action::SwitchTrack {
                 ref playlist,

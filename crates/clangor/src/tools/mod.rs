@@ -19,13 +19,13 @@ use clangor_script::{Config, Definitions, Platform, Scene, Sound, resolve};
 
 pub use self::show::Show;
 pub use self::take::Take;
-use crate::plan::check_laws;
+
 use crate::{Bank, Diagnostic};
 
 /// A bank's definitions, and the problems that an engine would report in it.
 pub fn inspect(bank: &Bank) -> (Definitions, Vec<Diagnostic>) {
     let mut resolved = bank.resolve(bank.profile());
-    check_laws(&resolved.definitions.profiles, &mut resolved.diagnostics);
+    crate::law::check(&resolved.definitions.profiles, &mut resolved.diagnostics);
     (resolved.definitions, resolved.diagnostics)
 }
 

@@ -4,7 +4,8 @@ use clangor_dsp::{BLOCK, Limiter};
 use clangor_script::Scene;
 
 use super::performer::Performer;
-use crate::{Bank, Engine, Error, Event, Renderer, Settings};
+use crate::audit::Ledger;
+use crate::{Audit, Bank, Engine, Error, Event, Renderer, Settings};
 
 /// A scene rendered offline. Its time 0 is frame 0: the limiter's delay is taken out.
 pub struct Take {
@@ -24,7 +25,24 @@ impl Take {
     /// # Errors
     /// As for [`Engine::offline`].
     pub fn new(bank: Bank, settings: Settings, scene: Scene) -> Result<Self, Error> {
-        let (engine, renderer) = Engine::offline(bank, settings)?;
+        Self::with_ledger(bank, settings, scene, Ledger::default())
+    }
+
+    /// Another scene, from a fresh start but for the audit, which goes on.
+    ///
+    /// # Errors
+    /// As for [`Engine::offline`].
+    pub fn then(self, bank: Bank, settings: Settings, scene: Scene) -> Result<Self, Error> {
+        Self::with_ledger(bank, settings, scene, self.engine.ledger)
+    }
+
+    fn with_ledger(
+        bank: Bank,
+        settings: Settings,
+        scene: Scene,
+        ledger: Ledger,
+    ) -> Result<Self, Error> {
+        let (engine, renderer) = Engine::assemble(bank, settings, true, ledger)?;
         let (performer, audio, events) = (
             Performer::new(scene, &engine, 0),
             Vec::new(),
@@ -40,6 +58,11 @@ impl Take {
             last_event: 0,
             is_over: false,
         })
+    }
+
+    /// What has gone unheard so far.
+    pub fn audit(&self) -> Audit {
+        self.engine.audit()
     }
 
     /// Samples in each frame.

@@ -3,6 +3,7 @@
 //! offline and stream, and so decode in step.
 
 mod asheron;
+mod audit;
 mod battlefront;
 mod bus_controls;
 mod buses;
@@ -15,6 +16,7 @@ mod distance;
 mod doppler;
 mod ducking;
 mod filters;
+mod fonts;
 mod graphs;
 mod hostile;
 mod jukebox;
@@ -24,10 +26,12 @@ mod limiter;
 mod limits;
 mod listeners;
 mod live_streams;
+mod midi;
 mod movement;
 mod music;
 mod overload;
 mod panning;
+mod patches;
 mod plans;
 mod playlists;
 mod profiles;
@@ -38,11 +42,13 @@ mod resampling;
 mod reverb;
 mod rig;
 mod scenes;
+mod sequences;
 mod spaces;
 mod streams;
 mod switches;
 mod transport;
 mod voices;
+mod watchers;
 
 #[global_allocator]
 static ALLOCATOR: assert_no_alloc::AllocDisabler = assert_no_alloc::AllocDisabler;

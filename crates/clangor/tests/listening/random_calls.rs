@@ -1,7 +1,9 @@
 //! Any run of calls leaves the output finite, gives each play one last event, and leaks nothing.
 
 use clangor::{Boundary, Property, Scope};
+use clangor_testkit::midi::{Track, file};
 
+use crate::fonts::*;
 use crate::rig::*;
 
 const NAMES: [&str; 8] = [
@@ -94,7 +96,18 @@ fn play_at_random(banks: &[Bank; 4], seed: u64, decodes: bool) {
             call
         };
         let scope = [Scope::GLOBAL, emitter.into(), recent.into()][draw(3)];
-        match draw(38) {
+        match draw(42) {
+            38 => call.midi(
+                target,
+                &[
+                    [0x90, 0x90, 0x80, 0xB0][draw(4)],
+                    [60, 64, 120, 123][draw(4)],
+                    [0, 127][draw(2)],
+                ],
+            ),
+            39 => call.set_tempo(target, [0.0, 100.0, 10_000.0][draw(3)]),
+            40 => call.set_note(target, draw(128) as u8),
+            41 => call.set_brightness(target, draw(3) as f32 / 2.0),
             27 | 28 => call.set(scope, "v", draw(3) as f32),
             29 => call.unset(scope, "v"),
             30 => call.pause_bus(["b", "c", "root"][draw(3)]),
@@ -143,6 +156,7 @@ fn play_at_random(banks: &[Bank; 4], seed: u64, decodes: bool) {
         }
     }
     rig.run(0.05).audio.stop(Target::ALL);
+    NAMES.into_iter().for_each(|name| rig.audio.stop(name));
     let events = rig.run(0.4).events();
     let parts = events
         .iter()
@@ -193,4 +207,71 @@ fn on_streams_and_playlists() {
         let banks = banks(stream, &radio);
         seeds.for_each(|seed| play_at_random(&banks, seed, true));
     }
+}
+
+/// The same names, as patches, sequences, songs and watchers.
+const INSTRUMENTS: &str = r#"
+    Bus() { Name("b"); MaxInstances(3); Steal("oldest"); AttenuateBus("c"); Attenuation(0.5); } Bus() { Name("c"); }
+    Sound() { Name("shot"); Patch("font", 0, 0); Bus("b"); Group("g"); NoteLength(0.01); }
+    Sound() { Name("hum"); Patch("font", 0, 0); MaxInstances(2); Steal("quietest"); }
+    Sequence() { Name("radio"); Sound("hum"); Tempo(1000); Looping(1); FadeOutTime(0.01);
+        At(0) { Note(60, 0.1); Play("pair", 0.3); } At(0.2) { Set("Gain", 0.5); Play("song", 0.5); } }
+    SoundLayered() { Name("pair"); Layer("x", "shot", 0.004); Layer("y", "hum", 0, 0, 0.02); }
+    Midi() { Name("song"); SoundFont("font"); Song("song"); Looping(1); Bus("c"); ReverbGain(0); }
+    Midi() { Name("pick"); SoundFont("font"); ReverbGain(0); }
+    Music() { Name("piece"); Midi("song"); FadeOutTime(0.01); MaxPlaybackTime(0.05); }
+    Watchers() { Name("nest"); Match("v", 1) { Play("radio"); PlayAt("pair"); } Match("v", 0) { Stop("radio"); Stop("pair", 0.01); }
+        Scale("v", 0, 2) { Smoothing(0.01); Drive("radio", "Tempo", 100, 5000); Drive("pair", "Note", 50, 70); } }
+    Profile() { Name("hard"); Inherit("battletech"); Reverb(""); Smoothing(0); Voices(2); Instances(5); OneShots(2); }"#;
+
+#[test]
+fn on_patches_sequences_songs_and_watchers() {
+    let zones = vec![
+        looped(
+            TONE,
+            &[
+                (CLASS, 1),
+                (VIBRATO, 900),
+                (RESONANCE, 200),
+                (CUTOFF, 8000),
+                (CHORUS, 100),
+                (RELEASE, timecents(0.05)),
+            ],
+        ),
+        once(STEP, &[(MODE, 3), (KEYS, range(0, 62))]),
+    ];
+    let font = font(vec![(0, 0, zones)]).bytes();
+    let song = file(
+        0,
+        480,
+        &[Track::default()
+            .tempo(0, 3000.0)
+            .note(0..400, 0, 60, 99)
+            .marker(480, "m")
+            .note(480..960, 0, 64, 99)
+            .end(960)],
+    );
+    let bank = |text: &str| {
+        let text = profile("Voices(4); Instances(24);") + text;
+        loader(&text)
+            .file("font.sf2", font.clone())
+            .file("song.mid", song.clone())
+            .load()
+            .unwrap()
+    };
+    let banks = [
+        bank(INSTRUMENTS),
+        bank(&INSTRUMENTS.replace("Looping(1);", "").replace(
+            r#"Patch("font", 0, 0); Max"#,
+            r#"SampleList() { Sample("a"); } Max"#,
+        )),
+        bank(
+            &INSTRUMENTS
+                .replace(r#"Play("pair", 0.3);"#, "")
+                .replace(r#"Match("v", 1) { Play("radio"); PlayAt("pair"); }"#, "")
+                .replace(r#"Song("song");"#, ""),
+        ),
+        bank(&(sound("hum", "b", "") + &layered("nest", r#"Layer("x", "hum");"#))),
+    ];
+    (0..300).for_each(|seed| play_at_random(&banks, seed, false));
 }

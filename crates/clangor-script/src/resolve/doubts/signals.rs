@@ -161,8 +161,16 @@ fn values(built: &Built, doubts: &mut Doubts) {
 }
 
 fn boundaries(project: &Project, built: &Built, doubts: &mut Doubts) {
-    let has_tempo = built.sounds.iter().any(|sound| sound.tempo.is_some());
-    let has_marker = built.sounds.iter().any(|sound| !sound.markers.is_empty());
+    let has_song =
+        |sound: &crate::Sound| sound.midi.as_ref().is_some_and(|midi| midi.song.is_some());
+    let has_tempo = built
+        .sounds
+        .iter()
+        .any(|sound| sound.tempo.is_some() || has_song(sound));
+    let has_marker = built
+        .sounds
+        .iter()
+        .any(|sound| !sound.markers.is_empty() || has_song(sound));
     let mut waits: Tally<_, (_, &Setting, _)> = Tally::default();
     for object in project.objects.iter().filter(|object| !object.is_shadowed) {
         let starts = object.written("StartOn").map(|setting| (setting, 0));
