@@ -16,7 +16,7 @@ pub(crate) struct Key {
 /// The name of a sound, or of anything else in the language. Letter case never matters.
 ///
 /// Where kinds of sound share a name, it means the first of `switch`, `parameterized`, `layered`, `sound`,
-/// `stream` and `playlist`. A prefix chooses another, as in `stream:wind`.
+/// `stream`, `playlist`, `sequence`, `midi`, `watchers` and `music`. A prefix chooses another, as in `stream:wind`.
 ///
 /// Any `&str` converts into a name. A constant saves hashing the text on each call:
 ///

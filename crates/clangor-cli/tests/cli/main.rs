@@ -14,6 +14,8 @@
 //! | `convert`, `extract` | Those commands |
 //! | `munged` | Battlefront's munged files and `.req`s |
 //! | `soundfont` | `extract` on SoundFonts |
+//! | `midi` | That command, and patches and messages in scenes |
+//! | `audit` | That command |
 //! | `errors` | Which problems stop a render, and why a sound is silent |
 //! | `output` | Files that appear whole or not at all |
 //! | `demo` | `demo -o` and `init` |
@@ -21,6 +23,7 @@
 //! | `live` | `play` and `demo`, with and without a sound server |
 //! | `real_game` | A scene made of the sounds of Chromium B.S.U. |
 
+mod audit;
 mod bink;
 mod calls;
 mod convert;
@@ -33,6 +36,7 @@ mod languages;
 mod layouts;
 #[cfg(target_os = "linux")]
 mod live;
+mod midi;
 mod munged;
 #[cfg(unix)]
 mod output;

@@ -5,12 +5,14 @@ use clangor_script::{Platform, read_sample_list, reference_tables};
 use crate::{load, summaries};
 
 const DOCS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs");
-const PAGES: [&str; 5] = [
+const PAGES: [&str; 7] = [
     "language.md",
     "objects.md",
     "scenes.md",
     "dialogue.md",
     "music.md",
+    "instruments.md",
+    "watchers.md",
 ];
 const END_OF_TABLE: &str = "<!-- end of table -->";
 
