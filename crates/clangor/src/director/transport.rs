@@ -59,7 +59,7 @@ impl Director {
                 self.seek_parts(index, seconds, frame)
             }
             Act::Seek(seconds) => self.seek(index, seconds, frame),
-            Act::Skip if instance.handed_over.is_some() => {}
+            Act::Skip if instance.handed_over.is_some() || instance.is_stopping() => {}
             Act::Skip => self.skip(index, frame, over),
             Act::Set(control, value) => self.set_control(index, control, value, frame, over),
             Act::Midi(message) => self.send_midi(index, message, frame),
@@ -151,7 +151,10 @@ impl Director {
     /// Frees an instance's places in its limits, and cancels its layers to come, at every depth.
     fn wind_down(&mut self, index: u32, frame: u64, outcome: Outcome, rival: u32) {
         self.unenrol(index);
-        if let Some(container) = self.instances[index].container_mut() {
+let instance = &mut self.instances[index];
+// A fade to a pause would leave its release held for ever.
+if instance.after_fade == Some(Halt::Pause) { instance.after_fade = Some(Halt::End(outcome, rival)); }
+if let Some(container) = instance.container_mut() {
             container.ending = Some((outcome, rival));
             container.last_end = container.last_end.max(frame);
             // One that is open may yet be told to fade, and play on through that.
