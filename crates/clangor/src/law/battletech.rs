@@ -6,6 +6,7 @@
 use clangor_script::{Profile, Speaker};
 
 use super::{Constant, Emission, Heard, Law, Listener, modern};
+use crate::layout::{Gains, Layout};
 
 const KNEE: Constant = Constant::length("Knee", 60.0);
 const SCALE: Constant = Constant::length("DistanceScale", 0.003);
@@ -74,14 +75,16 @@ pub fn quadrants(side: f32, ahead: f32) -> [f32; 4] {
     [front * left, front * right, rear * left, rear * right]
 }
 
-/// The same for a sound in the cockpit. The card's pan is a straight line, and its centre is 63.
-fn cockpit(speaker: Speaker, pan: f32) -> [f32; 4] {
+/// Gains for a sound in the cockpit. The card's pan is a straight line, and its centre is 63.
+fn cockpit(speaker: Speaker, pan: f32, layout: Layout) -> Gains {
     let (side, is_rear) = speaker.place();
     let right = (127.0 * ((side + pan).clamp(-1.0, 1.0) + 1.0) / 2.0).floor() / 127.0;
     if is_rear {
-        [0.0, 0.0, 1.0 - right, right]
+        layout.corners([0.0, 0.0, 1.0 - right, right])
+    } else if speaker == Speaker::Front {
+        layout.by_side([1.0 - right, right])
     } else {
-        [1.0 - right, right, 0.0, 0.0]
+        layout.corners([1.0 - right, right, 0.0, 0.0])
     }
 }
 
@@ -126,12 +129,10 @@ impl Battletech {
 impl Law for Battletech {
     fn hear(&self, emission: &Emission, listener: &Listener) -> Option<Heard> {
         // The buses come after the card, so the player's volume is not squared and culls nothing.
-        let heard = |volume: f32, corners: [f32; 4]| {
+        let heard = |volume: f32, speakers: Gains| {
             let level = amplitude(controller(volume));
             Heard {
-                speakers: listener
-                    .layout
-                    .corners(corners.map(|gain| gain * level * emission.bus_gain)),
+                speakers: speakers.map(|gain| gain * level * emission.bus_gain),
                 pitch: self.bent(emission.pitch, 0.0),
                 audibility: volume.min(1.0) * emission.bus_gain,
                 is_faint: volume < self.cull,
@@ -140,11 +141,11 @@ impl Law for Battletech {
         };
         let own_volume = emission.authored_gain * emission.play_gain;
         let Some(source) = emission.motion else {
-            let speaker = emission.sound.speaker;
-            let corners = cockpit(speaker.unwrap_or(Speaker::Front), emission.pan);
+            let speaker = emission.sound.speaker.unwrap_or(Speaker::Front);
             return Some(Heard {
-                is_point: speaker.is_some(),
-                ..heard(own_volume, corners)
+                // In front, a stereo pair keeps its sides and any further channels their speakers.
+                is_point: speaker != Speaker::Front,
+                ..heard(own_volume, cockpit(speaker, emission.pan, listener.layout))
             });
         };
 
@@ -160,21 +161,21 @@ impl Law for Battletech {
             direction.dot(listener.facing.right),
             own_volume * curve(self.volume),
         );
+        let corners = quadrants(side, direction.dot(listener.facing.forward));
         let outside = Heard {
             is_point: true,
             send: amplitude(controller(volume)),
             least_reverb_gain: self.wet,
             brightness: Some(1.0),
-            ..heard(
-                volume,
-                quadrants(side, direction.dot(listener.facing.forward)),
-            )
+            ..heard(volume, listener.layout.corners(corners))
         };
         if !emission.is_on_emitter {
             return Some(outside);
         }
         let receding = (source.velocity - listener.motion.velocity).dot(direction);
         let shift = doppler(receding, self.doppler_range, self.speed_of_sound);
+        // In one speaker, the two ears would make a comb filter.
+        let has_ears = self.ear_delay > 0.0 && listener.layout != Layout::Mono;
         Some(Heard {
             pitch: self.bent(
                 emission.pitch,
@@ -185,7 +186,7 @@ impl Law for Battletech {
                 },
             ),
             brightness: Some(curve(self.cutoff)),
-            lag: (self.ear_delay > 0.0).then_some(side * self.ear_delay),
+            lag: has_ears.then_some(side * self.ear_delay),
             ..outside
         })
     }

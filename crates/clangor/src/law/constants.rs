@@ -4,6 +4,9 @@ use std::ops::RangeInclusive;
 
 use clangor_script::{Diagnostic, Profile, hash, nearest};
 
+/// Stands for no upper limit.
+const BOUNDLESS: f32 = 1e9;
+
 pub(crate) struct Constant {
     name: &'static str,
     default: f32,
@@ -21,7 +24,7 @@ impl Constant {
 
     /// A distance, or anything else that is only not negative.
     pub const fn length(name: &'static str, default: f32) -> Self {
-        Self::new(name, default, 0.0..=1e9)
+        Self::new(name, default, 0.0..=BOUNDLESS)
     }
 
     /// Its value under a profile.
@@ -43,7 +46,12 @@ pub(super) fn check(profile: &Profile, known: &[Constant], diagnostics: &mut Vec
         match known.iter().find(|it| hash(it.name) == name.hash()) {
             Some(Constant { range, .. }) if range.contains(&written.value) => {}
             Some(constant @ Constant { range, .. }) => {
-                let message = format!("`{name}` must be from {} to {}", range.start(), range.end());
+                let (least, most) = (range.start(), range.end());
+                let message = if *most == BOUNDLESS && written.value < *least {
+                    format!("`{name}` must be {least} or more")
+                } else {
+                    format!("`{name}` must be from {least} to {most}")
+                };
                 diagnostics.push(
                     Diagnostic::warning(name.span(), message)
                         .with_label(format!("{} is used", constant.of(profile))),
