@@ -56,7 +56,9 @@ impl Director {
             let frames = match rule {
                 // A goal that moves in every block is followed at the slope of a whole duck.
                 DuckingRule::Loudness => {
-                    (frames * f64::from(change.abs() / ducking.attenuation)).max(BLOCK as f64)
+                    // A new plan's attenuation may be less than the duck in force, or 0.
+                    let part = (change.abs() / ducking.attenuation).min(1.0);
+                    (frames * f64::from(part)).max(BLOCK as f64)
                 }
                 DuckingRule::Heard | DuckingRule::Playing => frames,
             };
