@@ -34,6 +34,7 @@ mod panning;
 mod patches;
 mod plans;
 mod playlists;
+mod pod;
 mod profiles;
 mod pushed;
 mod queues;
