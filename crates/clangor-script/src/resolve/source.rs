@@ -89,7 +89,10 @@ impl Builder<'_> {
             loop_end: frame("LoopEnd"),
             mode_doppler: flag("ModeDoppler"),
             random_play_pos: flag("RandomPlayPos"),
-            mode_3d: object.optional("Mode3D").map(|flag| flag > 0.0),
+            mode_3d: object
+                .optional("Mode3D")
+                .map(|flag| flag > 0.0)
+                .or(object.get("Speaker").map(|_| false)),
             cycle: match number("CyclePlayback") as u8 {
                 0 => Cycle::Random,
                 1 => Cycle::InOrderFromRandom,

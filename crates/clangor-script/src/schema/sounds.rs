@@ -111,7 +111,7 @@ pub(super) const SHAPING: &[P] = &[
     LOW_PASS,
     HIGH_PASS,
     P::of("Brightness", Type::FRACTION, "From dull at 0 to open at 1, along the profile's `CutoffCurve`").added(),
-    P::of("Speaker", Choice(SPEAKERS), "Where a 2D sound is among four speakers").added(),
+    P::of("Speaker", Choice(SPEAKERS), "Makes it 2D, and places it among four speakers").added(),
     P::number("ClipScale", Number(0.001, 1000.0), 1.0, "Multiplies the distance at which it is cut off, and so `MuteDistance` and `MaxDistance`").added(),
     P::number("ConeInnerAngle", ANGLE, 360.0, "Full level within a cone of this whole angle, in degrees, round the way its emitter points").added(),
     P::number("ConeOuterAngle", ANGLE, 360.0, "The whole angle at which the outer gains are reached").added(),

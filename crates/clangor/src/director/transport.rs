@@ -151,10 +151,12 @@ impl Director {
     /// Frees an instance's places in its limits, and cancels its layers to come, at every depth.
     fn wind_down(&mut self, index: u32, frame: u64, outcome: Outcome, rival: u32) {
         self.unenrol(index);
-let instance = &mut self.instances[index];
-// A fade to a pause would leave its release held for ever.
-if instance.after_fade == Some(Halt::Pause) { instance.after_fade = Some(Halt::End(outcome, rival)); }
-if let Some(container) = instance.container_mut() {
+        let instance = &mut self.instances[index];
+        // A fade to a pause would leave its release held for ever.
+        if instance.after_fade == Some(Halt::Pause) {
+            instance.after_fade = Some(Halt::End(outcome, rival));
+        }
+        if let Some(container) = instance.container_mut() {
             container.ending = Some((outcome, rival));
             container.last_end = container.last_end.max(frame);
             // One that is open may yet be told to fade, and play on through that.

@@ -158,9 +158,11 @@ fn play_at_random(banks: &[Bank; 4], seed: u64, decodes: bool) {
     rig.run(0.05).audio.stop(Target::ALL);
     NAMES.into_iter().for_each(|name| rig.audio.stop(name));
     // A pause that was waiting for the music comes now, and would hold the releases of notes.
-rig.run(0.02);
-["b", "c", "root"].into_iter().for_each(|bus| rig.audio.resume_bus(bus));
-let events = rig.run(0.4).events();
+    rig.run(0.02);
+    ["b", "c", "root"]
+        .into_iter()
+        .for_each(|bus| rig.audio.resume_bus(bus));
+    let events = rig.run(0.4).events();
     let parts = events
         .iter()
         .filter(|event| event.parent().is_some())

@@ -287,3 +287,13 @@ fn a_cycle_of_controls_is_an_error_and_the_rest_plays() {
     rig.audio.play(Play::new("set").with("v", 1));
     assert_gains(rig.run(0.1).mix().gains_at(0.08), [0.5; 2]);
 }
+
+#[test]
+fn a_sound_with_a_speaker_is_2d_and_a_mixers_input_can_be_a_constant() {
+    let text = r#"Watchers() { Name("set"); Match("v", 1) { Play("it"); } Mixer("m") { Input("floor", 0.5); To("it", "Gain"); } }"#;
+    let mut rig = Rig::new(&(sound("it", "flat", r#"Speaker("front_right");"#) + text));
+    assert!(rig.audio.diagnostics().is_empty());
+    rig.audio
+        .play_at([-50.0, 0.0, 0.0], Play::new("set").with("v", 1));
+    assert_gains(rig.run(0.1).mix().gains_at(0.05), [0.0, 0.5]);
+}

@@ -32,7 +32,8 @@ pub(super) fn check(built: &Watchers, router: &mut Router) -> Vec<Rivalry> {
     }
     for (index, mixer) in built.mixers.iter().enumerate() {
         for (input, (name, value)) in mixer.inputs.iter().enumerate() {
-            if by_sink.get(&Sink::Input(index, input)).is_empty() {
+            // One that is given a value is a constant.
+            if *value == 0.0 && by_sink.get(&Sink::Input(index, input)).is_empty() {
                 let message = format!("nothing writes the input `{name}` of `{}`", mixer.name);
                 let warning = Diagnostic::warning(name.span(), message);
                 router.report(warning.with_label(format!("it stays at {value}")));
