@@ -32,6 +32,7 @@ const INTERPOLATIONS: &[(&str, Interpolation)] = &[
     ("sinc", Interpolation::Sinc),
     ("cubic", Interpolation::Cubic),
     ("linear", Interpolation::Linear),
+    ("gaussian", Interpolation::Gaussian),
 ];
 const INSTRUCTION_SETS: &[(&str, Simd)] = &[
     ("auto", Simd::Auto),

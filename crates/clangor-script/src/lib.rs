@@ -55,7 +55,8 @@ pub use resolve::{
     DuckingRule, Falloff, Foley, Graph, Group, Interpolation, Language, Limit, Mapping, Marker,
     Midi, Mixer, Object, Output, Part, Patch, Piece, Profile, Region, ReverbPreset, Rivalry, Rule,
     SampleChoice, SampleKey, Scene, Sequence, Shape, Sink, Snapshot, Sound, Space, Speaker, Stage,
-    Steal, Step, Surface, Target, Tempo, Value, Watcher, Watchers, Writer, resolve, rules_of,
+    Steal, Step, Surface, Target, Tempo, Value, VoicePolicy, Watcher, Watchers, Writer, resolve,
+    rules_of,
 };
 pub use rules::Rules;
 pub use sample_list::{

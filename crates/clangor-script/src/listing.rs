@@ -65,9 +65,17 @@ fn block(setting: &Setting) -> Data {
     if !allowed.iter().all(|property| property.repeats) {
         return Data::Map(properties(&setting.block));
     }
-    let entry = |entry: &Arc<Setting>| match allowed {
-        [_] => data(entry),
-        _ => Data::Map(vec![(entry.property.name, data(entry))]),
+    // Entries that each begin with a name are of one kind, and differ only in their other keys.
+    let is_list = allowed.len() == 1
+        || allowed.iter().all(|property| {
+            property
+                .parameters()
+                .first()
+                .is_some_and(|first| first.name == "name")
+        });
+    let entry = |entry: &Arc<Setting>| match is_list {
+        true => data(entry),
+        false => Data::Map(vec![(entry.property.name, data(entry))]),
     };
     Data::List(setting.block.iter().map(entry).collect())
 }

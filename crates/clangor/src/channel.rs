@@ -91,6 +91,7 @@ pub(crate) enum Order {
     Value(Owner, u32, Option<Datum>),
     Bus(u32, BusControl, f32),
     Meter(u32),
+    Focus(bool),
     Snapshot(u32, f32),
     Group(u32, Output, f32),
     SwitchTrack(Key, u32, bool),

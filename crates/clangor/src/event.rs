@@ -80,7 +80,7 @@ pub enum Reason {
     UnknownSound,
     /// Its `PlayInterval` had not passed.
     Interval,
-    /// It failed the roll for its `PlayProbability`.
+    /// It failed the roll for its `PlayProbability`, or for that of the `Variant` that it picked.
     Probability,
     /// Every sample in its list was waiting out an interval of its own.
     SampleInterval,
@@ -100,13 +100,17 @@ pub enum Reason {
     VoiceLimit,
     /// All the profile's `Instances`, or its `OneShots`, were in use.
     InstanceLimit,
+    /// All the profile's `Loops` were in use.
+    LoopLimit,
+    /// The game's window had lost the focus, and the profile does not play in the background.
+    Unfocused,
     /// The sound had its `MaxInstances`.
     SoundLimit,
     /// Its group had its `MaxInstances`.
     GroupLimit,
     /// Its bus, or one above that, had its `MaxInstances`.
     BusLimit,
-    /// All the profile's `Streams`, or its `SegmentsAtOnce`, were in use by sounds at least as important.
+    /// All the profile's `Streams`, `StreamSlots` or `SegmentsAtOnce` were in use by sounds at least as important.
     StreamLimit,
     /// Another `Music` is playing.
     OtherMusic,
@@ -149,6 +153,8 @@ impl fmt::Display for Reason {
             Self::OutOfRange => "out of range",
             Self::VoiceLimit => "voice limit",
             Self::InstanceLimit => "instance limit",
+            Self::LoopLimit => "loop limit",
+            Self::Unfocused => "unfocused",
             Self::SoundLimit => "sound limit",
             Self::GroupLimit => "group limit",
             Self::BusLimit => "bus limit",

@@ -108,6 +108,22 @@ impl Layout {
         gains
     }
 
+    /// Gives the front pair their sides, the centre their mean, and the rears half of each.
+    pub(crate) fn upmix(self, [left, right]: [f32; 2]) -> Gains {
+        let mut gains = Gains::default();
+        for (gain, speaker) in gains.iter_mut().zip(bits(self.mixed_mask())) {
+            *gain = match speaker {
+                LEFT => left,
+                RIGHT => right,
+                CENTRE => (left + right) / 2.0,
+                REAR_LEFT => left / 2.0,
+                REAR_RIGHT => right / 2.0,
+                _ => 0.0,
+            };
+        }
+        gains
+    }
+
     /// Gains for the front left, front right, rear left and rear right. With two speakers, the powers of each side add.
     pub(crate) fn corners(
         self,
@@ -129,7 +145,7 @@ impl Layout {
     }
 
     /// How one channel of a source is mixed.
-    pub(crate) fn route(self, channel: usize, channels: usize, channel_mask: u32) -> Route {
+    fn route(self, channel: usize, channels: usize, channel_mask: u32) -> Route {
         let mask = if channel_mask.count_ones() as usize == channels {
             channel_mask
         } else {
@@ -171,6 +187,23 @@ impl Layout {
             _ => (CENTRE, 1.0),
         };
         bits(stand_ins).for_each(|stand_in| self.place(stand_in, gain * share, gains));
+    }
+}
+
+/// The speakers, and whether mono and stereo are spread over more of them than the front pair.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct Outlay {
+    pub layout: Layout,
+    pub upmixes: bool,
+}
+
+impl Outlay {
+    pub fn route(self, channel: usize, channels: usize, channel_mask: u32) -> Route {
+        let mut route = self.layout.route(channel, channels, channel_mask);
+        if self.upmixes && channels <= 2 && !self.layout.ring().is_empty() {
+            route.direct = self.layout.upmix([route.direct[0], route.direct[1]]);
+        }
+        route
     }
 }
 

@@ -31,12 +31,12 @@
 //! | Module | Thread | Job |
 //! |---|---|---|
 //! | `bank` | game | Files to definitions and samples |
-//! | `plan`, `atlas` | game | A bank and a profile, linked into flat tables, and the shapes of its spaces |
+//! | `plan`, `atlas`, `rooms` | game | A bank and a profile, linked into flat tables, and the shapes and reverbs of its spaces |
 //! | `instrument` | both | SoundFonts, songs and sequences, in the form that is played |
 //! | `engine` | game | Checks calls, hands out ids, sends batches |
 //! | `channel`, `pool` | both | The queues between the two sides, and how pools grow |
 //! | `renderer` | audio | Cuts fixed blocks to the caller's length |
-//! | `director` | audio | Triggers, instances, ranking |
+//! | `director`, `shuffle` | audio | Triggers, instances, ranking, and the order of playlists |
 //! | [`law`] | audio | Where a sound is, to how each speaker plays it |
 //! | `mixer` | audio | Voices to speakers |
 //! | `streaming` | worker | Files, and audio that the game pushes, to voices |
@@ -70,8 +70,10 @@ mod play;
 mod pool;
 mod property;
 mod renderer;
+mod rooms;
 mod settings;
 mod shape;
+mod shuffle;
 mod streaming;
 #[doc(hidden)]
 pub mod tools;

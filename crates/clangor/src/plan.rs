@@ -10,7 +10,8 @@ use crate::audit::{Ledger, Tallies};
 use crate::bank::{Clip, Resolved, SampleKey};
 use crate::director::Material;
 use crate::instrument::Instruments;
-use crate::law::{self, Law};
+use crate::law::Laws;
+use crate::layout::Outlay;
 use crate::meter::SharedMeter;
 use crate::mixer::{Source, Style};
 use crate::name::Key;
@@ -35,8 +36,7 @@ pub(crate) struct Plan {
     /// Whether any space changes the way from a sound to a listener.
     pub has_acoustics: bool,
     pub profile: Profile,
-    pub law: Box<dyn Law>,
-    pub is_fixed_at_start: bool,
+    pub laws: Laws,
     pub style: Style,
     pub layout: Layout,
     /// The game's axes and unit, for the places that it gives as values.
@@ -109,11 +109,18 @@ impl Plan {
             regions,
             ..
         } = definitions;
-        law::check(&profiles, &mut diagnostics);
+
         let profile =
             find_profile(&profiles, settings.profile.as_deref().unwrap_or(linked_as))?.clone();
         let rules = find_profile(&profiles, linked_as)?.rules;
-        let law = law::of(&profile);
+        let laws = settings
+            .laws
+            .link(&profile, &profiles, &sounds, &mut diagnostics);
+        let outlay = Outlay {
+            layout: settings.layout,
+            upmixes: profile.upmixes,
+        };
+        let same_outlay = previous.filter(|plan| plan.outlay() == outlay);
         let instruments = Instruments::link(
             &mut sounds,
             fonts,
@@ -142,7 +149,10 @@ impl Plan {
             snapshot_indices: Indices::of(&snapshots, |snapshot| &snapshot.name),
             space_indices: Indices::of(&spaces, |space| &space.name),
             meters: buses.iter().map(|_| SharedMeter::default()).collect(),
-            rooms: spaces.iter().map(|space| room(space, &profile)).collect(),
+            rooms: spaces
+                .iter()
+                .map(|space| crate::rooms::of_space(space, &profile))
+                .collect(),
             has_ducking: buses.iter().any(|bus| bus.ducking.is_some()),
             has_acoustics: spaces.iter().any(|space| {
                 [
@@ -152,14 +162,14 @@ impl Plan {
                     space.occlusion_hf_gain,
                 ] != [1.0; 4]
             }),
-            sources: link_sources(clips, previous.map(|plan| &plan.sources), settings.layout),
-            files: link_sources(files, previous.map(|plan| &plan.files), settings.layout),
+            sources: link_sources(clips, same_outlay.map(|plan| &plan.sources), outlay),
+            files: link_sources(files, same_outlay.map(|plan| &plan.files), outlay),
             style: Style {
                 interpolation: interpolation(settings, &profile),
                 ramps: profile.smoothing,
                 limiter: profile.limiter,
             },
-            is_fixed_at_start: law.is_fixed_at_start(),
+
             layout: settings.layout,
             file_template,
             sounds,
@@ -167,10 +177,17 @@ impl Plan {
             groups,
             snapshots,
             spaces,
-            law,
+            laws,
             profile,
         };
         Ok((plan, diagnostics))
+    }
+
+    pub fn outlay(&self) -> Outlay {
+        Outlay {
+            layout: self.layout,
+            upmixes: self.profile.upmixes,
+        }
     }
 
     pub fn sound_index(&self, name: Key) -> Option<usize> {
@@ -262,7 +279,7 @@ fn list_keepers(sounds: &[Sound], rules: script::Rules) -> Vec<usize> {
 fn link_sources<K: Ord>(
     clips: BTreeMap<K, Clip>,
     previous: Option<&BTreeMap<K, Arc<Source>>>,
-    layout: Layout,
+    outlay: Outlay,
 ) -> BTreeMap<K, Arc<Source>> {
     let link = |(key, clip): (K, Clip)| {
         let unchanged = previous
@@ -272,38 +289,10 @@ fn link_sources<K: Ord>(
             key,
             unchanged
                 .cloned()
-                .unwrap_or_else(|| Arc::new(Source::new(clip, layout))),
+                .unwrap_or_else(|| Arc::new(Source::new(clip, outlay))),
         )
     };
     clips.into_iter().map(link).collect()
-}
-
-fn room(space: &script::Space, profile: &Profile) -> Option<dsp::Room> {
-    let Some(preset) = &space.preset else {
-        return profile.reverb.as_ref().map(room_of);
-    };
-    let mut room = room_of(preset);
-    room.gain *= space.room_gain;
-    room.hf_gain *= space.room_hf_gain;
-    room.roll_off += space.room_roll_off;
-    (room.gain * (room.early_gain + room.late_gain) > 0.0).then_some(room)
-}
-
-pub(crate) fn room_of(preset: &script::ReverbPreset) -> dsp::Room {
-    dsp::Room {
-        gain: preset.room_gain,
-        hf_gain: preset.room_hf_gain,
-        roll_off: preset.room_roll_off,
-        decay_time: preset.decay_time,
-        decay_hf_ratio: preset.decay_hf_ratio,
-        early_gain: preset.er_gain,
-        early_delay: preset.er_delay,
-        late_gain: preset.reverb_gain,
-        late_delay: preset.reverb_delay,
-        diffusion: preset.diffusion,
-        density: preset.density,
-        hf_reference: preset.hf_reference,
-    }
 }
 
 fn interpolation(settings: &Settings, profile: &Profile) -> dsp::Interpolation {
@@ -312,6 +301,7 @@ fn interpolation(settings: &Settings, profile: &Profile) -> dsp::Interpolation {
         (Some(Interpolation::Sinc), _) | (None, Written::Sinc) => dsp::Interpolation::Sinc,
         (Some(Interpolation::Cubic), _) | (None, Written::Cubic) => dsp::Interpolation::Cubic,
         (Some(Interpolation::Linear), _) | (None, Written::Linear) => dsp::Interpolation::Linear,
+        (Some(Interpolation::Gaussian), _) | (None, Written::Gaussian) => dsp::Interpolation::Cubic,
     }
 }
 

@@ -3,6 +3,7 @@ use std::time::Duration;
 
 use clangor_dsp::{Kernels, Path};
 
+use crate::law::{Constants, Law, Registry};
 use crate::{Axes, Error, Layout};
 
 const RATES: RangeInclusive<u32> = 8_000..=384_000;
@@ -17,6 +18,8 @@ pub enum Interpolation {
     Cubic,
     /// A line between two frames, as in most old games.
     Linear,
+    /// The PS2's four taps, which dull the top octave.
+    Gaussian,
 }
 
 /// The instruction set that mixes. Every choice gives the same bytes.
@@ -72,6 +75,7 @@ pub struct Settings {
     pub(crate) device: Option<String>,
     pub(crate) server: Option<String>,
     pub(crate) buffer: Duration,
+    pub(crate) laws: Registry,
 }
 
 impl Default for Settings {
@@ -88,18 +92,30 @@ impl Default for Settings {
             device: None,
             server: None,
             buffer: Duration::from_millis(20),
+            laws: Registry::default(),
         }
     }
 }
 
 impl Settings {
-    /// The profile to mix by: `modern`, `battlefront`, or one that the bank defines. The default is
+    /// The profile to mix by: a built-in one, or one that the bank defines. The default is
     /// [the bank's own](crate::Bank::profile).
     pub fn profile(self, name: impl Into<String>) -> Self {
         Self {
             profile: Some(name.into()),
             ..self
         }
+    }
+
+    /// Adds a [`Law`] that profiles can name, in place of any that has the name. `make` is called off the audio thread,
+    /// for each profile that names it and each sound that has constants of its own.
+    pub fn law<L: Law + 'static>(
+        mut self,
+        name: &str,
+        make: impl Fn(&mut Constants) -> L + Send + Sync + 'static,
+    ) -> Self {
+        self.laws.add(name, make);
+        self
     }
 
     /// The mix rate, from 8,000 to 384,000 hertz. The default is 48,000.

@@ -135,6 +135,9 @@ impl Timeline<'_, '_> {
                 let emitter = self.standing(name?);
                 self.set(Some(emitter), step, 1)?
             }
+            "Focus" => Action::Focus {
+                is_on: number(0)? > 0.0,
+            },
             "SetGlobal" => self.set(None, step, 0)?,
             "Unset" => Action::Unset {
                 emitter: Some(self.standing(name?)),

@@ -1,20 +1,19 @@
-//! A profile's constants, which are inherited one by one and not all together.
+//! The constants of profiles and sounds, which are inherited one by one and not all together.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::object::Uses;
 use super::project::Project;
-use super::{Constant, Object};
+use super::{Constant, Object, Value};
 use crate::Diagnostic;
 use crate::check::Setting;
-use crate::schema::PROFILE;
 
 pub(super) const CONSTANT: &str = "Constant";
 
-/// Leaves each profile with the last value that it writes for each name.
+/// Leaves each object with the last value that it writes for each name.
 pub(super) fn drop_overridden(project: &mut Project) {
-    for index in project.all(&PROFILE) {
+    for index in 0..project.objects.len() {
         let mut own = project.objects[index].own.iter_mut();
         let Some(uses) = own.find(|uses| uses[0].is(CONSTANT)) else {
             continue;
@@ -46,14 +45,14 @@ pub(super) fn handed_down(child: &Object, parent: &Object) -> Option<Uses> {
     Some(unsaid.cloned().collect::<Uses>()).filter(|uses| !uses.is_empty())
 }
 
-/// A profile's own constants, and then those of each ancestor in turn.
-pub(super) fn of(profile: &Object) -> Vec<Constant> {
-    let own = among(&profile.own).map(|setting| (setting, false));
-    let inherited = among(&profile.inherited).map(|setting| (setting, true));
+/// An object's own constants, and then those of each ancestor in turn.
+pub(super) fn of(object: &Object) -> Vec<Constant> {
+    let own = among(&object.own).map(|setting| (setting, false));
+    let inherited = among(&object.inherited).map(|setting| (setting, true));
     let constant = |(setting, is_inherited): (&Arc<Setting>, bool)| {
         Some(Constant {
             name: setting.name(0)?.clone(),
-            value: setting.float(1)?,
+            value: Value::of(setting, 1)?,
             is_inherited,
         })
     };

@@ -38,6 +38,10 @@ pub struct Midi {
     pub reverb_gain: f32,
     /// Scales what they send to the chorus.
     pub chorus_gain: f32,
+    /// Whether its `Synthesizer` is `"ps2"`.
+    pub is_console: bool,
+    /// In place of the profile's.
+    pub port_voices: Option<u32>,
 }
 
 /// Where a 2D sound is among four speakers.

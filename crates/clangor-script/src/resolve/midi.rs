@@ -35,6 +35,8 @@ pub(super) fn attach(project: &mut Project, sounds: &mut [Sound], objects: &[usi
             reverb: reverb.map(|preset| space::reverb(&project.objects[preset])),
             reverb_gain: object.number("ReverbGain"),
             chorus_gain: object.number("ChorusGain"),
+            is_console: object.choice("Synthesizer") == Some("ps2"),
+            port_voices: object.optional("PortVoices").map(|most| most as u32),
         };
         let is_template = midi.song.is_none() && parents.contains(&index);
         if midi.fonts.is_empty() && !is_template && !object.is_orphan {

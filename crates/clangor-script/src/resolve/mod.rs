@@ -15,7 +15,7 @@
 //! | `control`, `controlling` | What can be set on one play, and checking the text that sets it |
 //! | `sequence`, `score` | What a sequence holds, and building it |
 //! | `watchers`, `watching` | What a `Watchers` holds, and building it |
-//! | `constants` | A profile's constants, merged by name |
+//! | `constants` | The constants of profiles and sounds, merged by name |
 //! | `sound_names` | From a name, with or without a prefix, to a sound |
 //! | `graph`, `bus`, `group`, `snapshot`, `space`, `language`, `profile` | Those kinds, typed |
 //! | `music`, `foley`, `region` | The game-level kinds, typed |
@@ -74,7 +74,7 @@ pub use instrument::{CutoffCurve, Midi, Patch, Speaker};
 pub use language::Language;
 pub use music::Piece;
 pub use object::Object;
-pub use profile::{Constant, DuckingRule, Interpolation, Profile, rules_of};
+pub use profile::{Constant, DuckingRule, Interpolation, Profile, VoicePolicy, rules_of};
 pub use region::{Region, Stage};
 pub use scene::{Action, BusControl, Cue, Scene, Target};
 pub use sequence::{Sequence, Step};

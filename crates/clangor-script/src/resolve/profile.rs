@@ -1,7 +1,7 @@
 //! Profiles: the choices by which a project is loaded and mixed.
 
 use super::project::Project;
-use super::{CutoffCurve, Object, ReverbPreset, constants, inherit, space};
+use super::{CutoffCurve, Object, ReverbPreset, Value, constants, inherit, space};
 use crate::schema::{PROFILE, REVERB};
 use crate::{Config, Diagnostic, Rules, Symbol, hash};
 
@@ -58,6 +58,28 @@ pub struct Profile {
     pub reverb: Option<ReverbPreset>,
     /// The constants that it and its ancestors give the law, each name once. Only the engine can check them.
     pub constants: Vec<Constant>,
+    /// Who plays when there are too many.
+    pub voice_policy: VoicePolicy,
+    /// How many voices one port can have, under [`VoicePolicy::ReleasedFirst`]. At least 1.
+    pub port_voices: u32,
+    /// Whether a policy with slots sees priorities.
+    pub has_priorities: bool,
+    /// How many plain sounds that loop can be playing. At least 1.
+    pub loops: Option<u32>,
+    /// How many streams other than music can be playing, apart from `voices`. At least 1.
+    pub stream_slots: Option<u32>,
+    /// The steps in a rate of 1, if rates are rounded down.
+    pub rate_steps: Option<u32>,
+    /// Whether every preset is played by the PS2's reverb.
+    pub has_spu_reverb: bool,
+    /// Whether mono and stereo are spread over the centre and the rears.
+    pub upmixes: bool,
+    /// Whether playlists are shuffled by swaps.
+    pub shuffles_by_swaps: bool,
+    /// Whether the last of several entries can be picked.
+    pub picks_last_sample: bool,
+    /// Whether sounds can start while the game has lost the focus.
+    pub plays_in_background: bool,
 }
 
 /// One `Constant`.
@@ -65,10 +87,23 @@ pub struct Profile {
 pub struct Constant {
     /// Its name.
     pub name: Symbol,
-    /// A finite number.
-    pub value: f32,
+    /// A finite number, or a word.
+    pub value: Value,
     /// Whether it comes from an ancestor, which may have had another law.
     pub is_inherited: bool,
+}
+
+/// The values of `VoicePolicy`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum VoicePolicy {
+    /// `"importance"`: the most important have the voices, and the others are virtual.
+    Importance,
+    /// `"ring"`: the next free slot after a cursor, or else the next whose priority is strictly lower.
+    Ring,
+    /// `"first_free"`: a free slot, or none.
+    FirstFree,
+    /// `"released_first"`: a free slot, or else that of a sound whose priority is not higher, released ones first.
+    ReleasedFirst,
 }
 
 /// The values of `Ducking`.
@@ -91,6 +126,8 @@ pub enum Interpolation {
     Cubic,
     /// `"linear"`
     Linear,
+    /// `"gaussian"`
+    Gaussian,
 }
 
 /// The loader rules of the profile with this name, or `modern`'s if there is none.
@@ -159,6 +196,7 @@ fn profile(
         interpolation: match name_of("Interpolation").hash() {
             word if word == hash("cubic") => Interpolation::Cubic,
             word if word == hash("linear") => Interpolation::Linear,
+            word if word == hash("gaussian") => Interpolation::Gaussian,
             _ => Interpolation::Sinc,
         },
         limiter: object.flag("Limiter"),
@@ -180,6 +218,22 @@ fn profile(
         },
         reverb,
         constants: constants::of(object),
+        voice_policy: match object.choice("VoicePolicy") {
+            Some("ring") => VoicePolicy::Ring,
+            Some("first_free") => VoicePolicy::FirstFree,
+            Some("released_first") => VoicePolicy::ReleasedFirst,
+            _ => VoicePolicy::Importance,
+        },
+        port_voices: object.number("PortVoices") as u32,
+        has_priorities: object.flag("Priorities"),
+        loops: limit("Loops"),
+        stream_slots: limit("StreamSlots"),
+        rate_steps: limit("RateSteps"),
+        has_spu_reverb: object.choice("ReverbKind") == Some("spu"),
+        upmixes: object.flag("Upmix"),
+        shuffles_by_swaps: object.choice("Shuffle") == Some("swaps"),
+        picks_last_sample: object.flag("LastSample"),
+        plays_in_background: object.flag("Background"),
         min_rate: min_rate.min(max_rate),
         max_rate,
         smooths_graphs: object.flag("GraphSmoothing"),

@@ -11,15 +11,27 @@ use crate::{
     Config, Diagnostic, Platform, Rules, Severity, Span, Suggester, Symbol, Tally, repeats,
 };
 
+/// The built-in profiles that have a remastered form, and what that changes.
+const CLASSICS: [&str; 7] = [
+    "battlefront",
+    "battlefront-ps2",
+    "battletech",
+    "asheron",
+    "dothack",
+    "thug",
+    "thug-xbox",
+];
+const REMASTERED: &str = r#"Voices(256); VoicePolicy("importance"); OneShots(0); Loops(0); Streams(128); StreamSlots(0);
+    Interpolation("sinc"); RateSteps(0); Limiter(1); Smoothing(1); GraphSmoothing(1);"#;
+
 /// The objects that every project has.
 static BUILT_IN: LazyLock<Config> = LazyLock::new(|| {
     let mut problems = Vec::new();
-    let config = Config::read(
-        "<built in>",
-        include_bytes!("built_in.snd"),
-        Platform::Pc,
-        &mut problems,
-    );
+    let remaster = |name| {
+        format!("Profile() {{ Name(\"{name}-remastered\"); Inherit(\"{name}\"); {REMASTERED} }}\n")
+    };
+    let text = include_str!("built_in.snd").to_owned() + &CLASSICS.map(remaster).concat();
+    let config = Config::read("<built in>", text.as_bytes(), Platform::Pc, &mut problems);
     debug_assert!(problems.is_empty(), "{problems:?}");
     config
 });

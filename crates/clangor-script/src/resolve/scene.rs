@@ -117,6 +117,11 @@ pub enum Action {
         /// The key and the velocity that `PlayNote` gives.
         note: Option<(u8, f32)>,
     },
+    /// Says whether the game's window has the focus.
+    Focus {
+        /// Whether it has.
+        is_on: bool,
+    },
     /// Sets a control of sounds.
     Control {
         /// What it acts on.

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Graph, Limit, Mapping, Midi, Patch, Piece, Sequence, Speaker, Value, Watchers};
+use super::{
+    Constant, Graph, Limit, Mapping, Midi, Patch, Piece, Sequence, Speaker, Value, Watchers,
+};
 use crate::{SoundKind, Symbol};
 
 /// Something that can be played. Its numbers are finite and within the ranges of the language's
@@ -110,6 +112,10 @@ pub struct Sound {
     pub speaker: Option<Speaker>,
     /// Scales the distance at which it is cut off. `falloff` already has it.
     pub clip_scale: f32,
+    /// Whether it writes or inherits a `MaxDistance`, for a law that has a default of its own.
+    pub has_max_distance: bool,
+    /// What it gives the law in place of its profile's, each name once. Only the engine can check them.
+    pub constants: Vec<Constant>,
     /// What a `Sequence` plays. Its `parts` are the sounds that it names, each once.
     pub sequence: Option<Sequence>,
     /// What a `Midi` plays.
@@ -284,8 +290,12 @@ pub struct SampleChoice {
     pub interval: f32,
     /// The most that one rest is above or below `interval`.
     pub interval_dev: f32,
-    /// A factor of amplitude. Only a track's can be other than 1.
+    /// A factor of amplitude.
     pub gain: f32,
+    /// The chance that it plays, once it is picked.
+    pub probability: f32,
+    /// In place of its sound's.
+    pub priority: Option<f32>,
     /// Whether it starts switched on. Only a track can be off.
     pub is_on: bool,
 }

@@ -126,6 +126,8 @@ impl Builder<'_> {
             patch: None,
             brightness: object.optional("Brightness").map(|value| value as f32),
             max_cutoff: object.optional("MaxCutoff").map(|step| step as u8),
+            has_max_distance: object.get("MaxDistance").is_some(),
+            constants: super::constants::of(object),
             speaker: object.choice("Speaker").and_then(speaker),
             clip_scale: number("ClipScale"),
             sequence: None,
@@ -223,19 +225,20 @@ fn tempo(object: &Object) -> Option<Tempo> {
 }
 
 fn choice(entry: &Setting) -> Option<SampleChoice> {
-    let argument = |name, otherwise| {
+    let given = |name| {
         let mut parameters = entry.property.parameters().iter();
         let index = parameters.position(|parameter| parameter.name == name);
-        index
-            .and_then(|index| entry.number(index))
-            .unwrap_or(otherwise) as f32
+        entry.float(index?)
     };
+    let argument = |name, otherwise| given(name).unwrap_or(otherwise);
     Some(SampleChoice {
         name: entry.name(0)?.clone(),
         weight: argument("weight", 1.0),
         interval: argument("interval", 0.0),
         interval_dev: argument("intervalDev", 0.0),
         gain: argument("gain", 1.0),
+        probability: argument("probability", 1.0),
+        priority: given("priority"),
         is_on: argument("on", 1.0) > 0.0,
     })
 }

@@ -69,6 +69,8 @@ pub struct ReverbPreset {
     pub density: f32,
     /// Where high frequencies begin, in hertz.
     pub hf_reference: f32,
+    /// The mode number, from 1 to 9, of its `SpuPreset`.
+    pub spu_mode: Option<u8>,
 }
 
 /// A part of a space's extent.
@@ -141,6 +143,14 @@ pub(super) fn reverb(object: &Object) -> ReverbPreset {
         diffusion: object.number("Diffusion"),
         density: object.number("Density"),
         hf_reference: object.number("HFReference"),
+        spu_mode: object
+            .choice("SpuPreset")
+            .and_then(|word| {
+                (1..)
+                    .zip(crate::schema::SPU_PRESETS)
+                    .find(|(_, its)| **its == word)
+            })
+            .map(|(mode, _)| mode),
     }
 }
 

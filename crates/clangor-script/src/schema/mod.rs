@@ -35,7 +35,7 @@ pub use reference::reference_tables;
 pub(crate) use scenes::{LANGUAGE, PROFILE, SCENE};
 pub(crate) use sequences::{MIDI, SEQUENCE, SLOWEST_TEMPO};
 pub(crate) use sounds::{OUTPUTS, PLAYLIST, SOUND, STREAM};
-pub(crate) use spaces::{REVERB, SPACE};
+pub(crate) use spaces::{REVERB, SPACE, SPU_PRESETS};
 pub(crate) use watchers::{TARGET, WATCHERS};
 
 use crate::hash;

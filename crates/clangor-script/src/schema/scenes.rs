@@ -3,7 +3,7 @@
 use super::Fallback::Described;
 use super::Type::{Choice, Flag, Number, Reference, Whole};
 use super::game::{EVENT_NAMES, SIDE_NAMES};
-use super::sounds::{GAIN, HIGH_CUTOFF, LOW_CUTOFF, OUTPUTS, PAN, PITCH};
+use super::sounds::{CONSTANT, GAIN, HIGH_CUTOFF, LOW_CUTOFF, OUTPUTS, PAN, PITCH};
 use super::{HUGE, Kind, NAME, Origin, Parameter, Property as P, Type};
 use crate::{Control, Output, Rules};
 
@@ -69,6 +69,7 @@ const ACTIONS: &[P] = &[
     action("Snapshot", &[Parameter::new("snapshot", Reference("snapshot")), Parameter::new("weight", Type::FRACTION).or(1.0), FADE], "Blends a snapshot to a weight; 0 ends it"),
     action("Set", &[EMITTER, VALUE_NAME, VALUE, FADE], "Sets a named value on an emitter; a number can glide there"),
     action("SetVector", &[EMITTER, VALUE_NAME, X, Y, Z], "Sets a named vector on an emitter"),
+    action("Focus", &[Parameter::new("on", Flag)], "Says whether the game's window has the focus"),
     action("SetGlobal", &[VALUE_NAME, VALUE, FADE], "Sets a global value"),
     action("Unset", &[EMITTER, VALUE_NAME], "Takes a value off an emitter"),
     action("UnsetGlobal", &[VALUE_NAME], "Takes a global value away"),
@@ -119,14 +120,20 @@ pub(crate) static PROFILE: Kind = Kind {
         P::of("Loader", Choice(Rules::WORDS), "The rules by which the project's objects are loaded"),
         P::name("Law", "The rules that turn a sound's place into level, pan and pitch"),
         P::of("Voices", Whole(1.0, 16_384.0), "How many sounds can be heard at once; no more than `Instances`"),
+        P::of("VoicePolicy", Choice(&["importance", "ring", "first_free", "released_first"]), "Who plays when there are more sounds than `Voices`"),
+        P::of("PortVoices", Whole(1.0, 16_384.0), "Under `\"released_first\"`, how many of them the plain sounds can have between them, and each `Midi`"),
+        P::of("Priorities", Flag, "A voice policy other than `\"importance\"` sees each sound's `Priority`; otherwise all are equal"),
         P::of("Instances", Whole(1.0, 1_048_576.0), "How many can be playing, heard or not"),
         P::of("OneShots", Whole(0.0, 1_048_576.0), "How many `Sound`s that do not loop can be playing; 0 is no limit of their own"),
         P::of("OneShotClaim", Choice(&["heard", "bus"]), "What a new one-shot's audibility is taken to be at that limit: its level as heard, or its bus's gain alone"),
+        P::of("Loops", Whole(0.0, 1_048_576.0), "How many `Sound`s that loop can be playing; 0 is no limit of their own"),
         P::of("Streams", Whole(1.0, 1024.0), "How many files can be open for streaming at once"),
+        P::of("StreamSlots", Whole(0.0, 1024.0), "How many streams other than music can be playing, apart from `Voices`; one more replaces the lowest `Priority` that is not above its own; 0 is no limit"),
         P::of("SegmentsAtOnce", Whole(0.0, 1024.0), "How many segments of each `Stream` can be playing; 0 is no limit"),
-        P::of("Interpolation", Choice(&["sinc", "cubic", "linear"]), "How samples are resampled"),
+        P::of("Interpolation", Choice(&["sinc", "cubic", "linear", "gaussian"]), "How samples are resampled"),
         P::of("MinRate", RATE, "The fewest frames of a sample in memory for each frame of output"),
         P::of("MaxRate", RATE, "The most such frames; no less than `MinRate`"),
+        P::of("RateSteps", Whole(0.0, 16_777_216.0), "Rounds that number of frames down to a multiple of one over this; 0 does not round"),
         P::of("Limiter", Flag, "Keeps the output under full scale"),
         P::of("Smoothing", Flag, "Ramps changes, so that they do not click"),
         P::of("SpeedOfSound", Number(0.001, HUGE), "For doppler, in units of distance a second"),
@@ -139,6 +146,11 @@ pub(crate) static PROFILE: Kind = Kind {
         P::of("OneShotLayerTimes", Flag, "A layered sound that is not on an emitter obeys its layers' play times"),
         P::of("CutoffCurve", Choice(&["exponential", "linear"]), "From a `Brightness` to a cutoff, in 128 steps: of 59 cents from 102 Hz and open at the top, or equal from 100 to 8,000 Hz"),
         P::of("Reverb", Reference("reverb"), "The reverb of any space that has no preset of its own; the empty name is none"),
-        P::call("Constant", &[Parameter::name("name"), Parameter::new("value", Type::SIGNED)], "One of the law's constants; each is inherited by itself").repeated(),
+        P::of("ReverbKind", Choice(&["i3dl2", "spu"]), "Whether presets are played as they are written, or by the nearest of the PS2's own"),
+        P::of("Upmix", Flag, "Spreads mono and stereo 2D sounds over the centre and the rears too"),
+        P::of("Shuffle", Choice(&["even", "swaps"]), "How playlists are shuffled: evenly by the seed, or by 2,000 swaps from a generator of their own"),
+        P::of("LastSample", Flag, "The last entry of a list of several can be picked"),
+        P::of("Background", Flag, "Sounds can start while the game's window has lost the focus"),
+        CONSTANT,
     ]],
 };

@@ -60,6 +60,8 @@ pub(crate) static MIDI: Kind = Kind {
             P::of("Reverb", Reference("reverb"), "Its own reverb; the empty name is none").otherwise(Described("`BuiltInHall`")),
             P::number("ReverbGain", SEND, 1.0, "Scales what its notes send to that reverb; it sends nothing to a space's"),
             P::number("ChorusGain", SEND, 1.0, "Scales what its notes send to the chorus"),
+            P::of("Synthesizer", Type::Choice(&["general_midi", "ps2"]), "Whose messages it understands, and whose volume, pan and pitch it has").otherwise(Described("`\"general_midi\"`")),
+            P::of("PortVoices", Type::Whole(1.0, 16_384.0), "In place of the profile's").otherwise(Described("the profile's")),
         ],
     ],
 };

@@ -118,6 +118,7 @@ pub(super) const SHAPING: &[P] = &[
     P::number("ConeOuterGain", Type::FRACTION, 0.0, "Level outside the outer cone").added(),
     P::number("ConeOuterHFGain", Type::FRACTION, 1.0, "Level of high frequencies outside the outer cone").added(),
     P::of("DistanceCurve", Reference("graph"), "A graph from distance to level, in place of the properties from `MinDistance` to `RollIn`").added(),
+    CONSTANT,
     PARAMETER_GRAPH.added(),
 ];
 
@@ -132,6 +133,16 @@ const ONE_FILE: &[P] = &[
     P::number("BeatsPerBar", Whole(1.0, 64.0), 4.0, "Beats in a bar").added(),
     P::number("FirstBeat", Type::SECONDS, 0.0, "Seconds into the audio at which the first bar begins").added(),
     P::call("Marker", &[Parameter::name("name"), Parameter::new("seconds", Type::SECONDS)], "A named point this many seconds into the audio").repeated().added(),
+];
+
+#[rustfmt::skip]
+pub(super) const CONSTANT: P = P::call("Constant", &[Parameter::name("name"), Parameter::new("value", Type::NumberOrWord)], "One of the law's constants; each is inherited by itself, and a sound's replaces its profile's").repeated().added();
+
+const VARIANT: &[Parameter] = &[
+    Parameter::name("name"),
+    Parameter::new("gain", GAIN).or(1.0),
+    Parameter::new("probability", Type::FRACTION).or(1.0),
+    Parameter::new("priority", Type::FRACTION).optional(),
 ];
 
 const CHOICE: &[Parameter] = &[
@@ -163,6 +174,7 @@ pub(crate) static SOUND: Kind = Kind {
         &[
             P::call("SampleList", &[], "The samples, of which each play picks one").not_copied().holding(&[
                 P::call("Sample", CHOICE, "A sample, its share of the picks, and the seconds for which it then rests").repeated().game_limit(AllOrFirst(2)),
+                P::call("Variant", VARIANT, "A sample with a weight of 1, its own level, the chance that it plays once it is picked, and its own `Priority`").repeated().added(),
             ]),
             P::call("Patch", PRESET, "A preset of a SoundFont, to play in place of samples; bank 128 holds the drums").added(),
             P::number("Note", KEY, 60.0, "The key that the patch plays; 60 is middle C").added(),

@@ -1,10 +1,14 @@
 //! The tables for reverb presets and spaces.
 
 use super::Fallback::Described;
-use super::Type::{Number, Reference};
+use super::Type::{Choice, Number, Reference};
 use super::{Kind, NAME, Origin, Parameter, Property as P, Type};
 
 const PERCENT: Type = Number(0.0, 100.0);
+/// In the order of their mode numbers, from 1.
+pub(crate) const SPU_PRESETS: &[&str] = &[
+    "room", "studio_a", "studio_b", "studio_c", "hall", "space", "echo", "delay", "pipe",
+];
 const UP_TO_TEN: Type = Number(0.0, 10.0);
 const UP_TO_TEN_DECIBELS: Type = Number(0.0, 3.16);
 
@@ -28,6 +32,7 @@ pub(crate) static REVERB: Kind = Kind {
         P::number("Diffusion", PERCENT, 100.0, "How widely the echoes spread"),
         P::number("Density", PERCENT, 100.0, "How closely they are packed"),
         P::number("HFReference", Number(20.0, 20_000.0), 5000.0, "Where high frequencies begin, in hertz"),
+        P::of("SpuPreset", Choice(SPU_PRESETS), "Plays this preset of the PS2's reverb at `RoomGain`, under any profile").added(),
     ]],
 };
 

@@ -184,7 +184,7 @@ fn profiles_start_from_modern() {
     )
     .clean();
     let profiles: Vec<_> = (loaded.definitions.profiles.iter())
-        .filter(|one| !matches!(one.name.text(), "battlefront" | "battletech"))
+        .filter(|one| matches!(one.name.text(), "modern" | "small" | "plain"))
         .map(|one| {
             (
                 one.name.text(),

@@ -155,8 +155,8 @@ fn the_built_in_profiles_differ_in_how_they_mix() {
     let loaded =
         load(r#"Profile() { Name("p"); Inherit("battlefront"); OneShots(0); MinRate(8); }"#)
             .reports(&["warning: `MinRate` (8) is more than `MaxRate` (4)"]);
-    let [modern, game, _, own] = &loaded.definitions.profiles[..] else {
-        panic!("three profiles are built in");
+    let [modern, game, .., own] = &loaded.definitions.profiles[..] else {
+        panic!("profiles are built in");
     };
     let flags = |one: &Profile| {
         let as_modern = [

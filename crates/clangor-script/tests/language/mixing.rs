@@ -239,6 +239,7 @@ fn a_space_has_its_preset_its_gains_and_its_shapes() {
         [2., 0.1, 3., 0.2, 4., 0.3, 0.4, 0.5, 0.6, 5.]
     );
     let preset = ReverbPreset {
+        spu_mode: None,
         room_gain: 0.1,
         room_hf_gain: 0.2,
         room_roll_off: 3.,

@@ -57,8 +57,10 @@ fn constants_are_merged_by_name_down_the_whole_chain() {
     )
     .reports(&["warning: the constant `Y` is set twice"]);
     let constants = profile(&loaded, "c").constants.iter();
-    let merged =
-        Vec::from_iter(constants.map(|one| (one.name.text(), one.value, one.is_inherited)));
+    let merged = Vec::from_iter(constants.map(|one| match one.value {
+        clangor_script::Value::Number(value) => (one.name.text(), value, one.is_inherited),
+        clangor_script::Value::Word(_) => panic!("`{}` is a word", one.name),
+    }));
     assert_eq!(
         merged,
         [("Y", 6.0, false), ("z", 3.0, true), ("x", 1.0, true)]

@@ -182,10 +182,14 @@ fn wrong_kinds_and_tracks_are_errors() {
 fn a_profile_limits_the_open_streams() {
     let loaded = load(r#"Profile() { Name("a"); Streams(2000); }"#)
         .reports(&["warning: `Streams` must be a whole number from 1 to 1024"]);
-    let profiles = loaded.definitions.profiles.iter();
+    let profiles = loaded
+        .definitions
+        .profiles
+        .iter()
+        .filter(|it| matches!(it.name.text(), "modern" | "battlefront" | "a"));
     assert_eq!(
         Vec::from_iter(profiles.map(|it| it.streams)),
-        [128, 6, 128, 1024]
+        [128, 6, 1024]
     );
 }
 

@@ -12,6 +12,7 @@ use super::instance::{Material, Playhead};
 use super::random::Draw;
 use crate::Reason;
 use crate::channel::Anchor;
+use crate::law::Fixing;
 use crate::mixer::{Run, Source};
 
 /// What a play would come to.
@@ -91,6 +92,9 @@ impl Director {
         if sound.plays_on() && is_orphan {
             return Err(Reason::EmitterRemoved);
         }
+        if !(self.has_focus || self.plan.profile.plays_in_background || instance.is_track()) {
+            return Err(Reason::Unfocused);
+        }
         casting.is_known = true;
         let roll = Roll {
             frame: instance.onset.frame,
@@ -139,7 +143,14 @@ impl Director {
                     Err(Reason::MissingSample)
                 };
             }
-            _ => entry(*casting.picked.insert(list.picks(sound, roll)?))?.clone(),
+            _ => {
+                let picked = *casting
+                    .picked
+                    .insert(list.picks(sound, roll, &self.plan.profile)?);
+                let source = entry(picked)?.clone();
+                roll.lets_through(&sound.samples[picked])?;
+                source
+            }
         };
         if instance.sample == 0 {
             instance.entry_gain = 1.0;
@@ -187,17 +198,20 @@ impl Director {
             || instance.is_track()
             || has_tempo
             || instance.onset.follows;
-        self.let_start(heard, is_lasting)
+        self.let_start(index, heard, is_lasting)
     }
 
     /// Refuses what the law has no use for, unless it lasts and so may be heard later.
     pub(super) fn let_start(
         &self,
+        index: u32,
         heard: Option<Hearing>,
         is_lasting: bool,
     ) -> Result<Option<Hearing>, Reason> {
         match heard {
-            None if !is_lasting || self.plan.is_fixed_at_start => Err(Reason::OutOfRange),
+            None if !is_lasting || self.fixing(&self.instances[index]) != Fixing::Nothing => {
+                Err(Reason::OutOfRange)
+            }
             Some(hearing) if hearing.is_faint && !is_lasting => Err(Reason::TooFaint),
             _ => Ok(heard),
         }

@@ -1,5 +1,6 @@
-use clangor_script::{Cycle, SampleChoice, Sound};
+use clangor_script::{Cycle, Profile, SampleChoice, Sound};
 
+use super::playlists::Deck;
 use super::random::{Dice, Draw};
 use crate::Reason;
 use crate::plan::Plan;
@@ -13,6 +14,7 @@ pub(super) struct Memory {
     pub entries: Box<[Entry]>,
     /// The entry that was played last.
     pub last: Option<usize>,
+    pub deck: Deck,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -32,6 +34,11 @@ impl Choices {
             rested: 0,
             entries: vec![Entry::default(); sound.samples.len()].into(),
             last: None,
+            deck: Deck::for_tracks(if sound.shuffle {
+                sound.samples.len()
+            } else {
+                0
+            }),
         };
         Self(plan.sounds.iter().map(memory).collect())
     }
@@ -50,6 +57,13 @@ impl Roll {
         let seconds = interval + deviation * self.dice.deviation(draw);
         self.frame
             .saturating_add((f64::from(seconds) * self.rate).round() as u64)
+    }
+
+    /// Applies the probability of an entry that has been picked.
+    pub fn lets_through(self, entry: &SampleChoice) -> Result<(), Reason> {
+        (self.dice.unit(Draw::Gate) < entry.probability.into())
+            .then_some(())
+            .ok_or(Reason::Probability)
     }
 
     fn weighted(self, entries: &[SampleChoice]) -> usize {
@@ -78,8 +92,9 @@ impl Memory {
     }
 
     /// Picks an entry of the sample list.
-    pub fn picks(&self, sound: &Sound, roll: Roll) -> Result<usize, Reason> {
-        let count = self.entries.len();
+    pub fn picks(&self, sound: &Sound, roll: Roll, profile: &Profile) -> Result<usize, Reason> {
+        let count =
+            self.entries.len() - usize::from(self.entries.len() > 1 && !profile.picks_last_sample);
         if count == 0 {
             return Err(Reason::MissingSample);
         }
@@ -87,7 +102,7 @@ impl Memory {
             (Cycle::InOrder | Cycle::InOrderFromRandom, Some(last)) => last + 1,
             (Cycle::InOrder, None) => 0,
             (cycle, last) => {
-                let drawn = roll.weighted(&sound.samples);
+                let drawn = roll.weighted(&sound.samples[..count]);
                 drawn + usize::from(cycle == Cycle::NoRepeat && last == Some(drawn))
             }
         };

@@ -8,9 +8,10 @@ use super::buses::band;
 use super::instance::Instance;
 use super::shaping::Shaping;
 use crate::channel::Anchor;
-use crate::geometry::Motion;
+use crate::geometry::{Facing, Motion, Vec3};
 use crate::instrument::cutoff_at;
-use crate::law::{Emission, Fixed, Heard};
+use crate::law::{Emission, Fixing, Heard, Listener, Placement, Reach};
+use crate::layout::Gains;
 use crate::mixer::{Brightness, OPEN_CUTOFF, Steering, ZERO_CENTS};
 use crate::streaming::Supply;
 
@@ -32,13 +33,28 @@ pub(super) struct Hearing {
     /// The frames by which the left ear is later than the right, if the law delays them at all.
     pub lag: Option<f32>,
     pub is_faint: bool,
+    pub reach: Reach,
+}
+
+/// What an instance keeps for a law that fixes something at the start. There may be 100,000 of these.
+#[derive(Clone, Copy)]
+pub(crate) enum Fixed {
+    /// Where it was from the listener, and how that faced.
+    Place(Vec3, Facing),
+    Answer {
+        speakers: Gains,
+        is_point: bool,
+        pitch: f32,
+        audibility: f32,
+        send: f32,
+    },
 }
 
 /// An instance as it is put to the law.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Question {
     pub index: u32,
-    is_3d: bool,
+    placement: Placement,
     motion: Motion,
     listener: usize,
     shaping: Shaping,
@@ -61,9 +77,8 @@ impl Director {
     pub(super) fn pose(&self, index: u32, question: &mut Question) {
         let instance = &self.instances[index];
         let sound = &self.plan.sounds[instance.sound];
-        let is_3d = sound
-            .mode_3d
-            .unwrap_or(!matches!(instance.anchor, Anchor::Nowhere));
+        let placement = placement(instance, sound);
+        let is_3d = placement != Placement::Flat;
         let motion = self.motion(instance.anchor);
         let listener = if is_3d {
             self.listeners.nearest(motion.position)
@@ -71,7 +86,7 @@ impl Director {
             0
         };
         let distance = || is_3d.then(|| self.listeners[listener].distance_to(motion.position));
-        (question.index, question.is_3d) = (index, is_3d);
+        (question.index, question.placement) = (index, placement);
         (question.motion, question.listener) = (motion, listener);
         self.shape(index, sound, distance, &mut question.shaping);
     }
@@ -80,20 +95,105 @@ impl Director {
     pub(super) fn ask(&self, question: &Question) -> Option<Heard> {
         let (instance, shaping) = (&self.instances[question.index], &question.shaping);
         let sound = &self.plan.sounds[instance.sound];
+        let (bus, is_3d) = (
+            &self.buses.states[sound.bus].mix,
+            question.placement != Placement::Flat,
+        );
         let emission = Emission {
             sound,
             falloff: &shaping.falloff,
-            motion: question.is_3d.then_some(&question.motion),
+            placement: question.placement,
+            motion: is_3d.then_some(&question.motion),
             authored_gain: shaping.gain * instance.entry_gain,
             play_gain: shaping.controls.gain,
-            bus_gain: self.buses.states[sound.bus].mix.gain,
+            bus_gain: bus.gain,
+            slider: bus.send_gain,
             pan: (shaping.pan + shaping.controls.pan).clamp(-1.0, 1.0),
             pitch: shaping.pitch * shaping.controls.pitch,
-            is_on_emitter: matches!(instance.anchor, Anchor::Emitter(_)),
         };
-        self.plan
-            .law
-            .hear(&emission, &self.listeners[question.listener].listener)
+        let (law, listener) = (
+            self.plan.laws.of(instance.sound),
+            &self.listeners[question.listener].listener,
+        );
+        // Commands that follow a play in the same block still count as its start.
+        let is_under_way = || instance.has_started() && instance.onset.frame < self.now;
+        match instance
+            .fixed
+            .filter(|_| self.plan.laws.fix_anything && is_under_way())
+        {
+            None => law.hear(&emission, listener),
+            Some(Fixed::Answer {
+                speakers,
+                is_point,
+                pitch,
+                audibility,
+                send,
+            }) => Some(Heard {
+                speakers,
+                is_point,
+                pitch,
+                audibility,
+                send,
+                ..Heard::SILENT
+            }),
+            Some(Fixed::Place(offset, facing)) => {
+                let (source, listener) = (
+                    Motion::still(offset),
+                    Listener {
+                        motion: Motion::default(),
+                        facing,
+                        ..*listener
+                    },
+                );
+                law.hear(
+                    &Emission {
+                        motion: is_3d.then_some(&source),
+                        ..emission
+                    },
+                    &listener,
+                )
+            }
+        }
+    }
+
+    pub(super) fn fixing(&self, instance: &Instance) -> Fixing {
+        self.plan.laws.fixing(
+            instance.sound,
+            placement(instance, &self.plan.sounds[instance.sound]),
+        )
+    }
+
+    /// Keeps what an instance's law fixes, until it is under way.
+    #[inline(never)]
+    fn fix(&mut self, question: &Question, heard: &Heard) {
+        let (instance, listener) = (
+            &self.instances[question.index],
+            &self.listeners[question.listener].listener,
+        );
+        let &Heard {
+            speakers,
+            is_point,
+            pitch,
+            audibility,
+            send,
+            ..
+        } = heard;
+        let is_kept = instance.has_started() && instance.onset.frame < self.now;
+        self.instances[question.index].fixed = match (self.fixing(instance), instance.fixed) {
+            (Fixing::Nothing, _) => None,
+            (_, Some(kept)) if is_kept => Some(kept),
+            (Fixing::Place, _) => Some(Fixed::Place(
+                question.motion.position - listener.motion.position,
+                listener.facing,
+            )),
+            (Fixing::Answer, _) => Some(Fixed::Answer {
+                speakers,
+                is_point,
+                pitch,
+                audibility,
+                send,
+            }),
+        };
     }
 
     #[inline(always)]
@@ -104,12 +204,7 @@ impl Director {
     ) -> Option<Hearing> {
         let (instance, shaping) = (&self.instances[question.index], &question.shaping);
         let (sound, run) = (&self.plan.sounds[instance.sound], instance.run.as_ref()?);
-        // Commands that follow a play in the same block still count as its start.
-        let is_fixed = self.plan.is_fixed_at_start
-            && instance.has_started()
-            && instance.onset.frame < self.now;
-        let kept = instance.fixed.filter(|_| is_fixed).map(Heard::from);
-        let (heard, note) = (kept.as_ref().or(heard), instance.note());
+        let note = instance.note();
         let bus = &self.buses.states[sound.bus].mix;
 
         // The authored, the game's, the bus's, the note's and the law's pitch multiply.
@@ -119,6 +214,9 @@ impl Director {
             * note.map_or(1.0, |note| note.pitch)
             * heard.map_or(1.0, |heard| heard.pitch);
         let mut ratio = f64::from(pitch) * (run.source.rate() / self.rate);
+        if let Some(steps) = self.plan.profile.rate_steps {
+            ratio = (ratio * f64::from(steps)) as i64 as f64 / f64::from(steps);
+        }
         ratio = if run.is_resident() {
             ratio
                 .max(self.plan.profile.min_rate.into())
@@ -159,7 +257,7 @@ impl Director {
         if bus.is_silenced {
             steering.speakers = Default::default();
         }
-        let fixed = self.plan.is_fixed_at_start.then(|| Fixed::from(heard));
+
         let (lag, is_faint) = (
             heard.lag.map(|seconds| seconds * self.rate as f32),
             heard.is_faint,
@@ -170,7 +268,7 @@ impl Director {
             audibility *= note.loudness(instance.age(self.now));
         }
         let ears = &self.listeners[question.listener];
-        if question.is_3d
+        if question.placement != Placement::Flat
             && let Some(path) = self.path(question.index, sound, question.motion.position, ears)
         {
             // What is lost at all frequencies is a gain, so only what is left needs a filter.
@@ -193,8 +291,8 @@ impl Director {
             self.instances[question.index].separation = path.separation;
         }
         self.note_hearing(question.index, audibility, step);
-        if fixed.is_some() {
-            self.instances[question.index].fixed = fixed;
+        if self.plan.laws.fix_anything {
+            self.fix(question, heard);
         }
         Some(Hearing {
             steering,
@@ -202,6 +300,7 @@ impl Director {
             brightness,
             lag,
             is_faint,
+            reach: heard.reach,
         })
     }
 
@@ -276,5 +375,14 @@ impl Director {
         steering.speakers.iter_mut().for_each(tame);
         tame(&mut steering.send);
         steering
+    }
+}
+
+#[inline]
+fn placement(instance: &Instance, sound: &Sound) -> Placement {
+    match (sound.mode_3d, instance.anchor) {
+        (Some(false), _) | (None, Anchor::Nowhere) => Placement::Flat,
+        (_, Anchor::Emitter(_)) => Placement::Emitter,
+        (_, Anchor::Point(_) | Anchor::Nowhere) => Placement::Point,
     }
 }

@@ -4,6 +4,7 @@ use clangor_dsp::{Position, Step};
 use clangor_script::Control;
 
 use super::glide::Glide;
+use super::hearing::Fixed;
 use super::jukebox::Request;
 use super::notes::Note;
 use super::parts::Container;
@@ -13,7 +14,7 @@ use super::random::Dice;
 use super::touch::Touch;
 use super::values::List;
 use crate::channel::Anchor;
-use crate::law::Fixed;
+
 use crate::mixer::{Run, Source, VoiceId};
 use crate::name::Key;
 use crate::play::WhenFull;
@@ -74,7 +75,9 @@ pub(crate) struct Instance {
     pub is_starved: bool,
     /// Whether it has had a voice that was heard and given up.
     pub has_sounded: bool,
-    /// The answer of a law that is fixed at the start.
+    /// Whether it is a loop that has been stopped for being far away, and will start again.
+    pub is_asleep: bool,
+    /// What its law fixed at the start.
     pub fixed: Option<Fixed>,
     pub separation: Separation,
     pub audibility: f32,

@@ -215,6 +215,7 @@ impl Director {
                     .get(name)
                     .map(|bus| self.buses.strips.start_meter(bus))
             }
+            Order::Focus(has_focus) => self.has_focus = has_focus,
             Order::Snapshot(name, weight) => self.set_snapshot(name, weight, frame, over),
             Order::Group(name, output, factor) => {
                 self.scale_group(name, output, factor, frame, over)

@@ -1,4 +1,4 @@
-//! `MaxInstances`, for sounds, groups and buses, and a profile's `OneShots` and `SegmentsAtOnce`.
+//! `MaxInstances`, for sounds, groups and buses, and a profile's `OneShots`, `Loops` and `SegmentsAtOnce`.
 //!
 //! A play counts once against a limit, however many parts it has. One that is fading to a stop no longer counts.
 
@@ -81,9 +81,14 @@ impl Rosters {
             .profile
             .one_shots
             .map(|most| add(most, Policy::OneShots, Reason::InstanceLimit));
+        let loops = plan
+            .profile
+            .loops
+            .map(|most| add(most, Policy::Written(Steal::None), Reason::LoopLimit));
         let mut streams = BTreeMap::new();
         let pools = plan.sounds.iter().map(|sound| match sound.kind {
-            SoundKind::Sound => one_shots.filter(|_| !sound.looping),
+            SoundKind::Sound if sound.looping => loops,
+            SoundKind::Sound => one_shots,
             SoundKind::Stream => {
                 let (most, name) = plan.profile.segments_at_once.zip(sound.stream.as_ref())?;
                 Some(

@@ -19,6 +19,8 @@
 //! | `hearing` | Asks the law how an instance is heard |
 //! | `paths` | Cones, spaces, occlusion and obstruction |
 //! | `voicing` | Gives the voices to the most important instances |
+//! | `slots` | Or gives them out as an older policy does |
+//! | `tracking` | Stops a sound that has gone far away, and starts it again |
 //! | `transport` | Stops, pauses, seeks and ends instances |
 //! | `streams` | Gets tapes for streams, and watches that they have frames |
 //! | `queues`, `playlists` | Instances that follow one another |
@@ -69,6 +71,7 @@ mod ranking;
 mod reports;
 mod scores;
 mod shaping;
+mod slots;
 mod snapshots;
 mod streams;
 mod succession;
@@ -76,6 +79,7 @@ mod synths;
 mod targets;
 mod tending;
 mod touch;
+mod tracking;
 mod transport;
 mod trigger;
 mod values;
@@ -101,6 +105,8 @@ pub(crate) use self::listeners::MAX_LISTENERS;
 use self::random::Dice;
 use self::shaping::Scalings;
 pub(crate) use self::shaping::{DISTANCE, TIME};
+use self::slots::Slots;
+pub(crate) use self::slots::{ring_scan, stream_scan};
 pub(crate) use self::succession::Succession;
 pub(crate) use self::synths::Synths;
 pub(crate) use self::touch::Touch;
@@ -111,6 +117,7 @@ use crate::atlas::Atlas;
 use crate::channel::AudioEnd;
 use crate::mixer::{Ambience, Mixer, Racks, Voices};
 use crate::plan::Plan;
+use crate::shuffle::Random;
 use crate::streaming::Supply;
 
 /// Seconds over which a voice fades when it stops, or starts anywhere but at its sample's first frame.
@@ -138,6 +145,7 @@ pub(crate) struct Director {
     buses: Buses,
     scalings: Scalings,
     rosters: Rosters,
+    slots: Slots,
     atlas: Atlas,
     bodies: BodyTable,
     listeners: Listeners,
@@ -156,6 +164,8 @@ pub(crate) struct Director {
     /// Whether tending has made anything due that it should go round again for.
     has_new_onsets: bool,
     dice: Dice,
+    shuffler: Random,
+    has_focus: bool,
     instances_made: u64,
     parts_made: u64,
     /// The handle of the last play to start a sound with a tempo.
@@ -190,6 +200,7 @@ impl Director {
             buses: Buses::new(&plan),
             scalings: Scalings::new(&plan),
             rosters: Rosters::new(&plan),
+            slots: Slots::new(&plan),
             atlas: Atlas::new(&plan, &Default::default()),
             bodies: pools.bodies,
             listeners: Listeners::new(plan.layout),
@@ -206,6 +217,8 @@ impl Director {
             open_streams: 0,
             has_new_onsets: false,
             dice: Dice(seed).derive(0),
+            shuffler: Random::offset_by(seed),
+            has_focus: true,
             instances_made: 0,
             parts_made: 0,
             latest_music: None,

@@ -198,7 +198,7 @@ impl Director {
         let is_lasting = instance.note().is_some_and(|note| note.is_lasting);
         self.articulate(index);
         let heard = self.hear(index);
-        self.let_start(heard, is_lasting)
+        self.let_start(index, heard, is_lasting)
     }
 
     fn tuning<'a>(&self, index: u32, source: &'a Source) -> Option<Tuning<'a>> {

@@ -1,8 +1,12 @@
 //! A playlist keeps one track playing and the next one queued behind it.
 
+use clangor_script::Sound;
+
 use super::Director;
+use super::choice::{Entry, Memory};
 use super::instance::{Instance, Material, Onset};
 use crate::name::Key;
+use crate::plan::Plan;
 use crate::{Outcome, Reason};
 
 /// A track's place in the order of play.
@@ -11,6 +15,22 @@ pub(crate) struct Turn {
     /// Which time through the list this is. Each has a shuffle of its own.
     round: u32,
     pub track: u32,
+}
+
+/// A playlist's order, under a profile that shuffles by swaps.
+pub(super) struct Deck {
+    order: Vec<u32>,
+    /// The round that it is the order of, unless a track has since been switched on or off.
+    round: Option<u32>,
+}
+
+impl Deck {
+    pub fn for_tracks(count: usize) -> Self {
+        Self {
+            order: Vec::with_capacity(count),
+            round: None,
+        }
+    }
 }
 
 impl Director {
@@ -29,7 +49,13 @@ impl Director {
         let sound = &self.plan.sounds[playlist.sound];
         let (repeats, cross_fade) = (sound.looping, self.frames(sound.cross_fade.into()) as u32);
         let is_hopeless = failures as usize > sound.samples.len();
-        let Some(turn) = self.turn_after(index, last).filter(|_| !is_hopeless) else {
+        let turn = if sound.shuffle && self.plan.profile.shuffles_by_swaps {
+            self.deal(index, last)
+        } else {
+            self.turn_after(index, last)
+        };
+        let playlist = &self.instances[index];
+        let Some(turn) = turn.filter(|_| !is_hopeless) else {
             // One that repeats has had all its tracks switched off, and waits for one to come back.
             if playlist.newest_part.is_none() && (!repeats || is_hopeless) {
                 let reason = playlist
@@ -106,12 +132,7 @@ impl Director {
             (if sound.shuffle { shuffled } else { 0 }, track)
         };
         let turns = |round| {
-            let tracks = sound.samples.iter().zip(&memory.entries).zip(0..);
-            tracks.filter_map(move |((entry, state), track)| {
-                let is_on = state.switched.unwrap_or(entry.is_on)
-                    && self.plan.source(sound, entry.name.hash()).is_some();
-                is_on.then_some(Turn { round, track })
-            })
+            tracks_on(&self.plan, sound, &memory.entries).map(move |track| Turn { round, track })
         };
         if let Some(last) = last {
             let later = turns(last.round)
@@ -130,6 +151,34 @@ impl Director {
         });
         let mut openers = rounds.map_while(|round| turns(round).min_by_key(|&turn| rank(turn)));
         openers.find(|opener| !can_avoid || Some(opener.track as usize) != just_heard)
+    }
+
+    /// The same from a deck, which is shuffled again when it runs out or a track is switched.
+    fn deal(&mut self, index: u32, last: Option<Turn>) -> Option<Turn> {
+        let sound = &self.plan.sounds[self.instances[index].sound];
+        let Memory { entries, deck, .. } = &mut self.choices.0[self.instances[index].sound];
+        let mut round = last.map_or(0, |last| last.round.wrapping_add(1));
+        let mut place = 0;
+        if let Some(last) = last.filter(|last| deck.round == Some(last.round)) {
+            let next = deck
+                .order
+                .iter()
+                .position(|&track| track == last.track)
+                .map(|place| place + 1);
+            match next.filter(|&next| next < deck.order.len()) {
+                Some(next) => (round, place) = (last.round, next),
+                None if !sound.looping => return None,
+                None => {}
+            }
+        }
+        if deck.round != Some(round) || last.is_none() {
+            let previous = deck.order.last().copied().unwrap_or(0);
+            deck.order.clear();
+            deck.order.extend(tracks_on(&self.plan, sound, entries));
+            self.shuffler.shuffle(&mut deck.order, previous);
+            deck.round = Some(round).filter(|_| !deck.order.is_empty());
+        }
+        deck.order.get(place).map(|&track| Turn { round, track })
     }
 
     /// Moves a playlist on, when one of its tracks has started or been refused.
@@ -188,6 +237,7 @@ impl Director {
                 state.switched = Some(is_on);
             }
         }
+        self.choices.0[sound].deck.round = None;
         for at in 0..self.instances.tended().len() {
             let index = self.instances.tended()[at];
             if self.instances[index].is_playlist() && self.instances[index].sound == sound {
@@ -196,4 +246,17 @@ impl Director {
         }
         self.intake.spent += self.instances.tended().len();
     }
+}
+
+/// The tracks that are switched on and have audio, in the list's order.
+fn tracks_on<'a>(
+    plan: &'a Plan,
+    sound: &'a Sound,
+    entries: &'a [Entry],
+) -> impl Iterator<Item = u32> {
+    let tracks = sound.samples.iter().zip(entries).zip(0..);
+    tracks.filter_map(|((entry, state), track)| {
+        (state.switched.unwrap_or(entry.is_on) && plan.source(sound, entry.name.hash()).is_some())
+            .then_some(track)
+    })
 }

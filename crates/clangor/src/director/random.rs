@@ -5,7 +5,8 @@ const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
 /// What an instance draws a number for.
 #[derive(Clone, Copy)]
 pub(super) enum Draw {
-    Interval = 1,
+    Gate,
+    Interval,
     Probability,
     Entry,
     EntryInterval,

@@ -11,6 +11,7 @@ use super::instance::Material;
 use super::limits::Rosters;
 use super::music::keeps_time;
 use super::shaping::Scalings;
+use super::slots::Slots;
 use crate::atlas::Atlas;
 use crate::channel::Anchor;
 use crate::plan::Plan;
@@ -27,6 +28,7 @@ pub(crate) struct Succession {
     buses: Buses,
     scalings: Scalings,
     rosters: Rosters,
+    slots: Slots,
     /// For each sound, bus, group and snapshot of the old plan, its place in the new one.
     new_sounds: Vec<Option<Heir>>,
     new_buses: Vec<Option<usize>>,
@@ -76,6 +78,7 @@ impl Succession {
             buses: Buses::new(&plan),
             scalings: Scalings::new(&plan),
             rosters: Rosters::new(&plan),
+            slots: Slots::new(&plan),
             new_sounds: (0..old.sounds.len())
                 .map(|sound| Heir::find(old, sound, &plan))
                 .collect(),
@@ -108,6 +111,7 @@ impl Director {
         mem::swap(&mut self.buses, &mut next.buses);
         mem::swap(&mut self.scalings, &mut next.scalings);
         mem::swap(&mut self.rosters, &mut next.rosters);
+        mem::swap(&mut self.slots, &mut next.slots);
         mem::swap(&mut self.atlas, atlas);
         self.buses.states[0].mix.arrival = self.now + self.smoothing(CHANGEOVER);
         self.work_out_buses();
@@ -122,7 +126,8 @@ impl Director {
         self.follow_paused_buses(self.now);
 
         self.instances.forget_rankings();
-        while self.instances.voiced().len() > self.plan.profile.voices as usize
+        while self.is_ranked()
+            && self.instances.voiced().len() > self.plan.profile.voices as usize
             && let Some((weakest, _)) = self.instances.weakest_voiced()
         {
             self.make_virtual(weakest, self.now, Reason::VoiceLimit, 0);
@@ -195,6 +200,7 @@ impl Director {
     }
 
     fn mend_indices(&mut self, next: &Succession) {
+        let is_same_law = self.plan.profile.law == next.plan.profile.law;
         for index in self.instances.slots() {
             let instance = &self.instances[index];
             if let Some((parent, layer)) = instance.parent.zip(instance.layer) {
@@ -225,7 +231,7 @@ impl Director {
                 );
             }
             instance.is_enrolled = false;
-            instance.fixed = instance.fixed.filter(|_| self.plan.is_fixed_at_start);
+            instance.fixed = instance.fixed.filter(|_| is_same_law);
             if let (
                 Material::Playlist {
                     last: Some(turn), ..
@@ -256,6 +262,12 @@ impl Director {
             && let Err(reason) = self.enrol(index, self.now)
         {
             self.stop(index, self.now, None, Outcome::Stolen(reason), 0);
+        }
+        // One that finds no slot waits for one, so that a change of profile ends no loop.
+        if self.instances[index].voice.is_some()
+            && let Err(reason) = self.claim_slot(index, self.now)
+        {
+            self.make_virtual(index, self.now, reason, 0);
         }
     }
 
@@ -290,7 +302,7 @@ impl Director {
             };
             let another = || {
                 self.choices.0[instance.sound]
-                    .picks(sound, roll)
+                    .picks(sound, roll, &self.plan.profile)
                     .ok()
                     .filter(|_| loops)
             };

@@ -121,6 +121,8 @@ impl Director {
             if let Some(picked) = casting.picked {
                 self.choices.0[self.plan.list_keepers[instance.sound]]
                     .note_pick(sound, roll, picked);
+                let instance = &mut self.instances[index];
+                instance.priority = instance.priority.or(sound.samples[picked].priority);
             }
         }
         let admitted = prepared.and_then(|prepared| {
@@ -133,7 +135,11 @@ impl Director {
                 self.synths.claim(index)?;
             }
             self.enrol(index, frame)?;
-            self.make_room(index, frame).map(|()| prepared.hearing)
+            self.make_room(index, frame)?;
+            if prepared.hearing.is_some() {
+                self.claim_slot(index, frame)?;
+            }
+            Ok(prepared.hearing)
         });
         match admitted {
             Ok(hearing) => self.start(index, hearing),

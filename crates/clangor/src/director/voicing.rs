@@ -2,6 +2,7 @@ use clangor_dsp::Position;
 
 use super::Director;
 use super::hearing::{Hearing, Question};
+use crate::law::Reach;
 use crate::mixer::Voice;
 use crate::{Outcome, Reason};
 
@@ -41,6 +42,12 @@ impl Director {
             }
             for (answer, question) in answers.iter().zip(&questions[..count]) {
                 match self.conclude_hearing(question, answer.as_ref()) {
+                    Some(hearing)
+                        if matches!(hearing.reach, Reach::Beyond(_))
+                            && self.is_checked_now(question.index) =>
+                    {
+                        self.put_to_sleep(question.index)
+                    }
                     Some(hearing) => self.steer(question.index, hearing),
                     None => self.make_virtual(question.index, self.now, Reason::OutOfRange, 0),
                 }
@@ -88,7 +95,9 @@ impl Director {
 
     /// Looks afresh at an instance that has no voice, and gives it one if it deserves it.
     pub(super) fn review(&mut self, index: u32, frame: u64) {
-        if self.instances[index].run.is_some() {
+        if self.instances[index].run.is_some()
+            && (!self.instances[index].is_asleep || self.wakes(index, frame))
+        {
             self.instances[index].advance(frame);
             let hearing = self.hear(index);
             self.offer_voice(index, self.instances[index].playhead.frame, hearing);
@@ -121,8 +130,12 @@ impl Director {
         if !self.voices.has_room() {
             return Err(Reason::VoiceLimit);
         }
+        if self.slots.are_used() {
+            self.claim_slot(index, frame)?;
+        }
         let mut rival = None;
-        if self.instances.voiced().len() >= self.plan.profile.voices as usize
+        if self.is_ranked()
+            && self.instances.voiced().len() >= self.plan.profile.voices as usize
             && !self.instances[index].onset.inherits_voice
         {
             let (weakest, least) = self.instances.weakest_voiced().ok_or(Reason::VoiceLimit)?;
@@ -201,6 +214,9 @@ impl Director {
 
     pub(super) fn make_virtual(&mut self, index: u32, frame: u64, reason: Reason, rival: u32) {
         self.release_voice(index, frame);
+        if reason == Reason::OutOfRange && self.instances[index].silence != Some(reason) {
+            self.slots.give_up(index);
+        }
         let is_waiting_for_audio = matches!(
             reason,
             Reason::Buffering | Reason::Underrun | Reason::StreamFailed
@@ -227,10 +243,14 @@ impl Director {
 
     /// Fades out an instance's voice from `frame`, if it has one.
     pub(super) fn release_voice(&mut self, index: u32, frame: u64) {
+        self.fade_voice(index, frame, self.declick());
+    }
+
+    pub(super) fn fade_voice(&mut self, index: u32, frame: u64, frames: u32) {
         if self.instances[index].voice.is_some()
             && let Some(voice) = self.instances.set_voice(index, None)
         {
-            self.instances[index].has_sounded |= self.voices.release(voice, frame, self.declick());
+            self.instances[index].has_sounded |= self.voices.release(voice, frame, frames);
         }
     }
 

@@ -25,6 +25,7 @@ enum Subject {
     Value(Owner, u32, usize),
     Bus(u32, BusControl),
     Snapshot(u32),
+    Focus,
     Group(u32, Output),
     Track(Key, u32),
     Emitter(EmitterId, Discriminant<Change>),
@@ -68,6 +69,7 @@ pub(super) fn coalesce(commands: &mut Vec<Command>, emitters: &Emitters, is_stal
                 Subject::Value(owner, name, later_plays.get(&owner).copied().unwrap_or(0))
             }
             Order::Bus(bus, control, _) => Subject::Bus(bus, control),
+            Order::Focus(_) => Subject::Focus,
             Order::Snapshot(snapshot, _) => Subject::Snapshot(snapshot),
             Order::Group(group, output, _) => Subject::Group(group, output),
             Order::SwitchTrack(playlist, track, _) => Subject::Track(playlist, track),

@@ -33,7 +33,7 @@ impl Timed<'_> {
         );
         let channels = channels.clamp(1, MAX_CHANNELS);
         let tape = Arc::new(Tape::new(channels, 0));
-        let source = Source::pushed(tape.clone(), rate, channels, self.engine.settings.layout);
+        let source = Source::pushed(tape.clone(), rate, channels, self.engine.plan.outlay());
         let launched = if is_valid {
             self.launch(&play, Some(source))
         } else {

@@ -89,6 +89,11 @@ impl Engine {
         self.at_once().set_pan(target, pan);
     }
 
+    /// Says whether the game's window has the focus. Without it, a profile with `Background(0)` refuses new sounds.
+    pub fn set_focus(&mut self, has_focus: bool) {
+        self.at_once().set_focus(has_focus);
+    }
+
     /// Makes the next call act at a [time](Self::time), in seconds. Starts, stops, pauses and seeks fall
     /// on the exact frame. If the time has passed, the call acts as soon as it can.
     pub fn at(&mut self, time: f64) -> Timed<'_> {

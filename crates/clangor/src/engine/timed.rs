@@ -144,6 +144,11 @@ impl<'e> Timed<'e> {
         self.control("set_pan", target.into(), Control::Pan, pan);
     }
 
+    /// See [`Engine::set_focus`].
+    pub fn set_focus(self, has_focus: bool) {
+        self.send("set_focus", Order::Focus(has_focus));
+    }
+
     pub(crate) fn control(self, call: &str, target: Target, control: Control, value: f32) {
         if let Some(value) = self.engine.checked(call, value, control.range()) {
             self.act(call, target, Act::Set(control, value));

@@ -140,7 +140,7 @@ impl Instruments {
             patch: None,
             score: song.map(|song| Arc::new(Score::of_song(song))),
             programs,
-            room: midi.reverb.as_ref().map(crate::plan::room_of),
+            room: midi.reverb.as_ref().map(crate::rooms::of_preset),
         }
     }
 

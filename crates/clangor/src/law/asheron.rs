@@ -6,7 +6,7 @@
 
 use std::f64::consts::LOG2_E;
 
-use super::{Emission, Heard, Law, Listener};
+use super::{Emission, Fixing, Heard, Law, Listener, Placement};
 use crate::geometry::Vec3;
 
 /// Nearer than this, in metres, a sound is at full level and centred.
@@ -92,7 +92,7 @@ impl Law for Asheron {
         })
     }
 
-    fn is_fixed_at_start(&self) -> bool {
-        true
+    fn fixes(&self, _: Placement) -> Fixing {
+        Fixing::Answer
     }
 }

@@ -4,9 +4,9 @@
 //! It follows published readings of the games' code, and has not been compared with a running game. The
 //! curve itself is [`modern::roll_off`], given ten times the sound's `RollOff`.
 
-use clangor_script::{Falloff, Profile};
+use clangor_script::Falloff;
 
-use super::{Emission, Heard, Law, Listener, modern};
+use super::{Constants, Emission, Heard, Law, Listener, modern};
 use crate::geometry::Vec3;
 
 /// Left and right gains, which sum to 1. `side` is the sine of the angle to the right of ahead.
@@ -34,7 +34,8 @@ pub(super) struct Battlefront {
 }
 
 impl Battlefront {
-    pub fn new(profile: &Profile) -> Self {
+    pub fn new(constants: &mut Constants) -> Self {
+        let profile = constants.profile;
         Self {
             roll_off_factor: profile.roll_off_factor,
             speed_of_sound: profile.speed_of_sound,

@@ -3,40 +3,10 @@
 //! Level, cutoff and doppler follow a port's published account of the original, and have not been compared with a
 //! pod. That account does not give the pan, the delay between the ears or the range of the pitch bend, so those are ours.
 
-use clangor_script::{Profile, Speaker};
+use clangor_script::Speaker;
 
-use super::{Constant, Emission, Heard, Law, Listener, modern};
+use super::{Constants, Emission, Heard, Law, Listener, Placement, modern};
 use crate::layout::{Gains, Layout};
-
-const KNEE: Constant = Constant::length("Knee", 60.0);
-const SCALE: Constant = Constant::length("DistanceScale", 0.003);
-const EXPONENT: Constant = Constant::new("Exponent", 2.0, 0.1..=10.0);
-const CLIPPING_RADIUS: Constant = Constant::length("ClippingRadius", 450.0);
-const HF_KNEE: Constant = Constant::length("HFKnee", 60.0);
-const HF_SCALE: Constant = Constant::length("HFDistanceScale", 0.0035);
-const HF_EXPONENT: Constant = Constant::new("HFExponent", 2.0, 0.1..=10.0);
-const DOPPLER_RANGE: Constant = Constant::new("DopplerRange", 600.0, 0.0..=12_000.0);
-const BEND_RANGE: Constant = Constant::new("BendRange", 2400.0, 0.0..=12_000.0);
-const REVERB: Constant = Constant::new("ReverbScale", 0.3, 0.0..=1.0);
-const CULL: Constant = Constant::new("Cull", 0.3, 0.0..=1.0);
-const EAR_DISTANCE: Constant = Constant::new("EarDistance", 2.0, 0.001..=1e6);
-const EAR_DELAY: Constant = Constant::new("EarDelay", 0.0015, 0.0..=0.003);
-
-pub(super) const CONSTANTS: &[Constant] = &[
-    KNEE,
-    SCALE,
-    EXPONENT,
-    CLIPPING_RADIUS,
-    HF_KNEE,
-    HF_SCALE,
-    HF_EXPONENT,
-    DOPPLER_RANGE,
-    BEND_RANGE,
-    REVERB,
-    CULL,
-    EAR_DISTANCE,
-    EAR_DELAY,
-];
 
 /// A source counts as leaving at no more than this share of the speed of sound, where the formula would divide by 0.
 const FASTEST_RETREAT: f32 = 0.99;
@@ -104,18 +74,25 @@ pub(super) struct Battletech {
 }
 
 impl Battletech {
-    pub fn new(profile: &Profile) -> Self {
+    pub fn new(constants: &mut Constants) -> Self {
+        let mut curve = |band: &str, scale: f32| {
+            [
+                constants.length(&format!("{band}Knee"), 60.0),
+                constants.length(&format!("{band}DistanceScale"), scale),
+                constants.number(&format!("{band}Exponent"), 2.0, 0.1..=10.0),
+            ]
+        };
         Self {
-            volume: [KNEE, SCALE, EXPONENT].map(|constant| constant.of(profile)),
-            cutoff: [HF_KNEE, HF_SCALE, HF_EXPONENT].map(|constant| constant.of(profile)),
-            clipping_radius: CLIPPING_RADIUS.of(profile),
-            doppler_range: DOPPLER_RANGE.of(profile),
-            speed_of_sound: profile.speed_of_sound,
-            bend: libm::exp2f(BEND_RANGE.of(profile) / 1200.0),
-            wet: f32::from(controller(REVERB.of(profile))) / 127.0,
-            cull: CULL.of(profile),
-            head_radius: EAR_DISTANCE.of(profile) / 2.0,
-            ear_delay: EAR_DELAY.of(profile),
+            volume: curve("", 0.003),
+            cutoff: curve("HF", 0.0035),
+            clipping_radius: constants.length("ClippingRadius", 450.0),
+            doppler_range: constants.number("DopplerRange", 600.0, 0.0..=12_000.0),
+            speed_of_sound: constants.speed_of_sound(),
+            bend: libm::exp2f(constants.number("BendRange", 2400.0, 0.0..=12_000.0) / 1200.0),
+            wet: f32::from(controller(constants.number("ReverbScale", 0.3, 0.0..=1.0))) / 127.0,
+            cull: constants.number("Cull", 0.3, 0.0..=1.0),
+            head_radius: constants.number("EarDistance", 2.0, 0.001..=1e6) / 2.0,
+            ear_delay: constants.number("EarDelay", 0.0015, 0.0..=0.003),
         }
     }
 
@@ -169,7 +146,7 @@ impl Law for Battletech {
             brightness: Some(1.0),
             ..heard(volume, listener.layout.corners(corners))
         };
-        if !emission.is_on_emitter {
+        if emission.placement != Placement::Emitter {
             return Some(outside);
         }
         let receding = (source.velocity - listener.motion.velocity).dot(direction);

@@ -1,8 +1,8 @@
 //! The default law: SoundFL's distance curve, constant-power panning and physical doppler.
 
-use clangor_script::{Falloff, Profile, Sound, Speaker};
+use clangor_script::{Falloff, Sound, Speaker};
 
-use super::{Emission, Heard, Law, Listener};
+use super::{Constants, Emission, Heard, Law, Listener};
 use crate::geometry::Vec3;
 use crate::layout::{Gains, Layout};
 
@@ -166,7 +166,8 @@ pub(super) struct Modern {
 }
 
 impl Modern {
-    pub fn new(profile: &Profile) -> Self {
+    pub fn new(constants: &mut Constants) -> Self {
+        let profile = constants.profile;
         Self {
             roll_off_factor: profile.roll_off_factor,
             speed_of_sound: profile.speed_of_sound,

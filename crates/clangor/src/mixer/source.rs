@@ -5,7 +5,7 @@ use clangor_formats::soundfont::Zone;
 
 use super::Tape;
 use crate::bank::{Clip, ClipData, StreamFile};
-use crate::layout::{Layout, Route};
+use crate::layout::{Outlay, Route};
 
 pub(super) enum Audio {
     Clip(Clip),
@@ -26,8 +26,8 @@ pub(crate) struct Source {
 }
 
 impl Source {
-    pub fn new(clip: Clip, layout: Layout) -> Self {
-        let routes = routes(layout, clip.channels, clip.channel_mask);
+    pub fn new(clip: Clip, outlay: Outlay) -> Self {
+        let routes = routes(outlay, clip.channels, clip.channel_mask);
         Self {
             rate: clip.rate.into(),
             routes,
@@ -42,14 +42,14 @@ impl Source {
         Self {
             first,
             zone: Some(Box::new((zone, sample))),
-            ..Self::new(clip, Layout::Stereo)
+            ..Self::new(clip, Outlay::default())
         }
     }
 
-    pub fn pushed(tape: Arc<Tape>, rate: u32, channels: usize, layout: Layout) -> Self {
+    pub fn pushed(tape: Arc<Tape>, rate: u32, channels: usize, outlay: Outlay) -> Self {
         Self {
             audio: Audio::Pushed(tape),
-            routes: routes(layout, channels, 0),
+            routes: routes(outlay, channels, 0),
             rate: rate.into(),
             first: 0,
             zone: None,
@@ -123,8 +123,8 @@ impl Source {
     }
 }
 
-fn routes(layout: Layout, channels: usize, mask: u32) -> Box<[Route]> {
+fn routes(outlay: Outlay, channels: usize, mask: u32) -> Box<[Route]> {
     (0..channels)
-        .map(|channel| layout.route(channel, channels, mask))
+        .map(|channel| outlay.route(channel, channels, mask))
         .collect()
 }

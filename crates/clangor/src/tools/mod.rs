@@ -20,12 +20,24 @@ use clangor_script::{Config, Definitions, Platform, Scene, Sound, resolve};
 pub use self::show::Show;
 pub use self::take::Take;
 
+use crate::law::Registry;
 use crate::{Bank, Diagnostic};
 
 /// A bank's definitions, and the problems that an engine would report in it.
 pub fn inspect(bank: &Bank) -> (Definitions, Vec<Diagnostic>) {
     let mut resolved = bank.resolve(bank.profile());
-    crate::law::check(&resolved.definitions.profiles, &mut resolved.diagnostics);
+    let Definitions {
+        profiles, sounds, ..
+    } = &resolved.definitions;
+    let profile = profiles
+        .iter()
+        .find(|it| it.name.hash() == clangor_script::hash(bank.profile()));
+    Registry::default().link(
+        profile.unwrap_or(&profiles[0]),
+        profiles,
+        sounds,
+        &mut resolved.diagnostics,
+    );
     (resolved.definitions, resolved.diagnostics)
 }
 

@@ -155,11 +155,9 @@ fn an_unknown_profile_or_law_lists_the_known_ones() {
         panic!()
     };
     assert_eq!(problem.suggestion(), Some("asheron"));
-    assert!(
-        problem
-            .to_string()
-            .contains("`modern`, `battlefront`, `asheron`")
-    );
+    assert!(problem.to_string().contains(
+        "`modern`, `battlefront`, `battletech`, `asheron`, `dothack`, `thug`, `thug-xbox`"
+    ));
     rig.audio.play("it");
     assert_gains(rig.run(0.02).mix().gains_at(0.0), [1.0; 2]);
 }

@@ -252,7 +252,9 @@ fn reverb(object: &Object, doubts: &mut Doubts) {
     let lacks = |property| object.get(property).is_none();
     let help = if lacks("RoomGain") {
         "add `RoomGain`, which is 0 by default"
-    } else if lacks("ERGain") && lacks("ReverbGain") && object.flag("RoomGain") {
+    } else if ["ERGain", "ReverbGain", "SpuPreset"].into_iter().all(lacks)
+        && object.flag("RoomGain")
+    {
         "add `ReverbGain` or `ERGain`, which are 0 by default"
     } else {
         return;

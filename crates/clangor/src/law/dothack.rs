@@ -1,0 +1,1 @@
+//! .hack on the PS2.

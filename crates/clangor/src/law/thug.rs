@@ -1,0 +1,3 @@
+//! Tony Hawk's Underground.
+
+pub use crate::shuffle::Random;
