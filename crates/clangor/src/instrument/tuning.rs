@@ -105,41 +105,32 @@ impl<'a> Tuning<'a> {
                 frames(time)
             }
         };
-        let envelope = |[delay, attack, hold, decay, sustain, release]: [Generator; 6],
-                        full_fall: f32| Envelope {
-            delay: wait(delay),
-            attack: wait(attack),
-            hold: wait(hold),
-            decay: frames(decay).max(1.0),
-            sustain: f64::from(values[sustain] / full_fall).min(1.0),
-            release: frames(release),
-        };
         let lfo = |delay, speed: Generator| {
             Lfo::new(
                 wait(delay),
                 f64::from(ZERO_CENTS * libm::exp2f(values[speed] / 1200.0)) / rate,
             )
         };
-        let mut volume = envelope(
-            [
-                VolumeDelay,
-                VolumeAttack,
-                VolumeHold,
-                VolumeDecay,
-                VolumeSustain,
-                VolumeRelease,
-            ],
-            FULL_FALL,
-        );
-        volume.release = volume.release.max(QUICKEST_RELEASE * rate);
+        let fall = |sustain: Generator, full: f32| f64::from(values[sustain] / full).min(1.0);
         Articulation {
-            volume,
-            modulation: envelope(
-                [
-                    ModDelay, ModAttack, ModHold, ModDecay, ModSustain, ModRelease,
-                ],
-                1000.0,
-            ),
+            // Its shortest stages take no time, so that a drum keeps its first millisecond.
+            volume: Envelope {
+                delay: wait(VolumeDelay),
+                attack: wait(VolumeAttack),
+                hold: wait(VolumeHold),
+                decay: frames(VolumeDecay).max(1.0),
+                sustain: fall(VolumeSustain, FULL_FALL),
+                release: frames(VolumeRelease).max(QUICKEST_RELEASE * rate),
+            },
+            // These keep their millisecond. Banks blip one layer's pitch with them, which sets its phase against another's.
+            modulation: Envelope {
+                delay: frames(ModDelay),
+                attack: frames(ModAttack),
+                hold: frames(ModHold),
+                decay: frames(ModDecay).max(1.0),
+                sustain: fall(ModSustain, 1000.0),
+                release: frames(ModRelease),
+            },
             lfos: [
                 lfo(ModLfoDelay, ModLfoRate),
                 lfo(VibratoLfoDelay, VibratoLfoRate),
