@@ -8,7 +8,8 @@ use crate::mixer::ZERO_CENTS;
 
 const TOP_STEP: f32 = 127.0;
 const PITCH: usize = 16;
-const CUTOFF: usize = 21;
+/// Those that run from 0 to 127: the LFOs' rates, the sustains, the cutoff and the resonance.
+const ONE_BYTE: [usize; 6] = [1, 3, 8, 14, 21, 22];
 
 /// The cutoff at a step from 0 to 127, in cents. It is infinite where there is no filter.
 pub(crate) fn cutoff_at(curve: CutoffCurve, step: f32) -> f32 {
@@ -84,8 +85,8 @@ impl Overrides {
         let Some((values, since)) = self.values.get_mut(number) else {
             return false;
         };
-        // Real songs leave out the high byte of a cutoff.
-        let high = if number == CUTOFF {
+        // Real songs leave out the high byte where it could say nothing.
+        let high = if ONE_BYTE.contains(&number) {
             64
         } else {
             i16::from(high)
