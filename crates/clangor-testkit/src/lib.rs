@@ -9,6 +9,7 @@
 //! | `pulse` | A private PulseAudio server, and a recorder of what it plays (Linux only) |
 //! | `signal` | Tones, and measurements of level, pitch, steps and distortion |
 //! | `soundfont` | SoundFont banks of either version |
+//! | `spectrum` | Power by frequency, and the pitch of one sound against another |
 //! | `wav` | WAV files, written without the product's own writer |
 //! | `wait` | [`wait_until`] and [`wait_for`], which tests use in place of fixed sleeps |
 
@@ -20,10 +21,12 @@ pub mod pulse;
 mod random;
 mod signal;
 pub mod soundfont;
+mod spectrum;
 mod wait;
 mod wav;
 
 pub use random::Random;
 pub use signal::{Signal, decibels};
+pub use spectrum::{Alignment, Spectrum};
 pub use wait::{wait_for, wait_until};
 pub use wav::{float_wav, pcm_wav, with_loop};

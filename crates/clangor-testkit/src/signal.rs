@@ -103,9 +103,7 @@ impl Signal {
     pub fn level_of(&self, hertz: f64) -> f64 {
         let (mut sine, mut cosine, mut weight) = (0.0, 0.0, 0.0);
         for (frame, &sample) in self.iter().enumerate() {
-            let along = TAU * (frame as f64 + 0.5) / self.len() as f64;
-            let window = 0.355768 - 0.487396 * along.cos() + 0.144232 * (2.0 * along).cos()
-                - 0.012604 * (3.0 * along).cos();
+            let window = window(frame, self.len());
             let (sin, cos) = self.phase(hertz, frame).sin_cos();
             sine += window * f64::from(sample) * sin;
             cosine += window * f64::from(sample) * cos;
@@ -116,14 +114,17 @@ impl Signal {
 
     /// The mean frequency of a single tone, from its first and last rising zero crossings.
     pub fn frequency(&self) -> f64 {
-        let crossing = |(frame, pair): (usize, &[f32])| {
-            (pair[0] < 0.0 && pair[1] >= 0.0)
-                .then(|| frame as f64 + f64::from(pair[0] / (pair[0] - pair[1])))
-        };
-        let crossings: Vec<f64> = self.windows(2).enumerate().filter_map(crossing).collect();
+        let crossings = self.rising_crossings();
         assert!(crossings.len() > 1, "there is no tone");
         (crossings.len() - 1) as f64 * f64::from(self.rate)
             / (crossings[crossings.len() - 1] - crossings[0])
+    }
+
+    /// For each cycle of a single tone, the time of its middle and its frequency.
+    pub fn cycles(&self) -> Vec<(f64, f64)> {
+        let rate = f64::from(self.rate);
+        let cycle = |ends: &[f64]| ((ends[0] + ends[1]) / 2.0 / rate, rate / (ends[1] - ends[0]));
+        self.rising_crossings().windows(2).map(cycle).collect()
     }
 
     /// In decibels, all that is left when the best-fitting sine at `hertz` is taken away, against that sine.
@@ -149,6 +150,14 @@ impl Signal {
         10.0 * (rest / (a * sy + b * cy)).log10()
     }
 
+    fn rising_crossings(&self) -> Vec<f64> {
+        let crossing = |(frame, pair): (usize, &[f32])| {
+            (pair[0] < 0.0 && pair[1] >= 0.0)
+                .then(|| frame as f64 + f64::from(pair[0] / (pair[0] - pair[1])))
+        };
+        self.windows(2).enumerate().filter_map(crossing).collect()
+    }
+
     fn phase(&self, hertz: f64, frame: usize) -> f64 {
         TAU * hertz * frame as f64 / f64::from(self.rate)
     }
@@ -160,6 +169,13 @@ impl Deref for Signal {
     fn deref(&self) -> &[f32] {
         &self.samples
     }
+}
+
+/// Nuttall's window of four terms.
+pub(crate) fn window(frame: usize, frames: usize) -> f64 {
+    let cos = (TAU * (frame as f64 + 0.5) / frames as f64).cos();
+    let (twice, thrice) = (2.0 * cos * cos - 1.0, (4.0 * cos * cos - 3.0) * cos);
+    0.355768 - 0.487396 * cos + 0.144232 * twice - 0.012604 * thrice
 }
 
 fn greatest(values: impl Iterator<Item = f32>) -> f64 {
