@@ -14,6 +14,7 @@
 //! | `convert`, `extract` | Those commands |
 //! | `munged` | Battlefront's munged files and `.req`s |
 //! | `soundfont` | `extract` on SoundFonts |
+//! | `conformance` | `midi`, against the SoundFont standard and FluidSynth |
 //! | `errors` | Which problems stop a render, and why a sound is silent |
 //! | `output` | Files that appear whole or not at all |
 //! | `demo` | `demo -o` and `init` |
@@ -23,6 +24,7 @@
 
 mod bink;
 mod calls;
+mod conformance;
 mod convert;
 mod demo;
 mod desk;
