@@ -281,7 +281,8 @@ fn the_lfos_and_the_modulation_envelope_move_pitch_and_level() {
         (MOD_DECAY, timecents(1.0)),
         (MOD_SUSTAIN, 500),
     ];
-    assert_near!(pitch(&fall, 0.25), 900.0, 1.0);
+    // The delay, the attack and the hold each take their default of 0.98 ms.
+    assert_near!(pitch(&fall, 0.25), 903.5, 1.0);
     assert_near!(pitch(&fall, 0.8), 600.0, 0.1);
 
     let left = heard(
