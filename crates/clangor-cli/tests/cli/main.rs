@@ -15,6 +15,8 @@
 //! | `munged` | Battlefront's munged files and `.req`s |
 //! | `soundfont` | `extract` on SoundFonts |
 //! | `conformance` | `midi`, against the SoundFont standard and FluidSynth |
+//! | `midi` | That command, and patches and messages in scenes |
+//! | `audit` | That command |
 //! | `errors` | Which problems stop a render, and why a sound is silent |
 //! | `output` | Files that appear whole or not at all |
 //! | `demo` | `demo -o` and `init` |
@@ -22,6 +24,7 @@
 //! | `live` | `play` and `demo`, with and without a sound server |
 //! | `real_game` | A scene made of the sounds of Chromium B.S.U. |
 
+mod audit;
 mod bink;
 mod calls;
 mod conformance;
@@ -35,6 +38,7 @@ mod languages;
 mod layouts;
 #[cfg(target_os = "linux")]
 mod live;
+mod midi;
 mod munged;
 #[cfg(unix)]
 mod output;
