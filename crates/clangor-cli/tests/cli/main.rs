@@ -14,6 +14,7 @@
 //! | `convert`, `extract` | Those commands |
 //! | `munged` | Battlefront's munged files and `.req`s |
 //! | `soundfont` | `extract` on SoundFonts |
+//! | `conformance` | `midi`, against the SoundFont standard and FluidSynth |
 //! | `midi` | That command, and patches and messages in scenes |
 //! | `audit` | That command |
 //! | `errors` | Which problems stop a render, and why a sound is silent |
@@ -26,6 +27,7 @@
 mod audit;
 mod bink;
 mod calls;
+mod conformance;
 mod convert;
 mod demo;
 mod desk;
