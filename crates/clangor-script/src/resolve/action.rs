@@ -4,7 +4,7 @@ use super::bus::low_pass;
 use super::timeline::Timeline;
 use super::{Action, BusControl, Control, Output, Value};
 use crate::check::Setting;
-use crate::schema::{BUS, FOLEY_GROUP, GROUP, Kind, REGION, SNAPSHOT, SPACE};
+use crate::schema::{BUS, FOLEY_GROUP, GROUP, Kind, PROFILE, REGION, SNAPSHOT, SPACE};
 use crate::{Diagnostic, Symbol};
 
 impl Timeline<'_, '_> {
@@ -137,6 +137,9 @@ impl Timeline<'_, '_> {
             }
             "Focus" => Action::Focus {
                 is_on: number(0)? > 0.0,
+            },
+            "SwitchProfile" => Action::SwitchProfile {
+                profile: self.existing(&PROFILE, name?)?,
             },
             "SetGlobal" => self.set(None, step, 0)?,
             "Unset" => Action::Unset {

@@ -117,6 +117,11 @@ pub enum Action {
         /// The key and the velocity that `PlayNote` gives.
         note: Option<(u8, f32)>,
     },
+    /// Mixes by another profile.
+    SwitchProfile {
+        /// A profile that exists.
+        profile: Symbol,
+    },
     /// Says whether the game's window has the focus.
     Focus {
         /// Whether it has.

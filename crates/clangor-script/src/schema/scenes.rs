@@ -70,6 +70,7 @@ const ACTIONS: &[P] = &[
     action("Set", &[EMITTER, VALUE_NAME, VALUE, FADE], "Sets a named value on an emitter; a number can glide there"),
     action("SetVector", &[EMITTER, VALUE_NAME, X, Y, Z], "Sets a named vector on an emitter"),
     action("Focus", &[Parameter::new("on", Flag)], "Says whether the game's window has the focus"),
+    action("SwitchProfile", &[Parameter::new("profile", Reference("profile"))], "Mixes by another profile, from the start of the block"),
     action("SetGlobal", &[VALUE_NAME, VALUE, FADE], "Sets a global value"),
     action("Unset", &[EMITTER, VALUE_NAME], "Takes a value off an emitter"),
     action("UnsetGlobal", &[VALUE_NAME], "Takes a global value away"),

@@ -1,11 +1,12 @@
 //! The pages on the language say what the code does.
 
-use clangor_script::{Platform, read_sample_list, reference_tables};
+use clangor_script::{Data, Platform, read_sample_list, reference_tables};
 
 use crate::{load, summaries};
 
 const DOCS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs");
-const PAGES: [&str; 7] = [
+const PAGES: [&str; 8] = [
+    "profiles.md",
     "language.md",
     "objects.md",
     "scenes.md",
@@ -34,7 +35,8 @@ pub fn examples(language: &str) -> Vec<String> {
 #[test]
 fn every_kind_has_the_table_that_the_code_gives() {
     let mut fresh = PAGES.map(page);
-    for (keyword, table) in reference_tables() {
+    let tables = reference_tables().into_iter();
+    for (keyword, table) in tables.chain([("built-in profiles", built_in_profiles())]) {
         let opener = format!("<!-- table of {keyword} -->\n");
         let text = fresh.iter_mut().find(|text| text.contains(&opener));
         let text = text.unwrap_or_else(|| panic!("no page has {opener}"));
@@ -83,21 +85,41 @@ fn each_example_loads_alone_with_no_diagnostic() {
     assert_eq!((entries.len(), summaries(&diagnostics)), (4, Vec::new()));
 }
 
-#[test]
-fn the_built_in_profiles_are_shown_as_they_are() {
-    let shown = examples("text")
-        .concat()
-        .replace("Name(\"", "Name(\"shown_");
-    for name in ["modern", "battlefront", "battletech"] {
-        let heir = format!(r#"Profile() {{ Name("heir"); Inherit("{name}"); }}"#);
-        let loaded = load(format!("{shown}{heir}")).clean();
-        let written = |name: &str| {
-            let mut objects = loaded.definitions.objects();
-            let object = objects.find(|object| object.name().text() == name);
-            let mut properties = object.unwrap().properties();
-            properties.retain(|(property, _)| *property != "Inherit");
-            properties
-        };
-        assert_eq!(written(&format!("shown_{name}")), written("heir"));
-    }
+/// All that `modern` sets, and how each of the others differs.
+fn built_in_profiles() -> String {
+    let settings = |name: &str| {
+        let loaded = load(format!(
+            r#"Profile() {{ Name("heir"); Inherit("{name}"); }}"#
+        ))
+        .clean();
+        let properties = loaded.definitions.objects().next().unwrap().properties();
+        let written = properties
+            .into_iter()
+            .filter_map(|(property, value)| match value {
+                _ if property == "Inherit" => None,
+                Data::Number(number) => Some(format!("`{property}({number})`")),
+                Data::Text(text) => Some(format!("`{property}(\"{text}\")`")),
+                other => panic!("{other:?}"),
+            });
+        Vec::from_iter(written)
+    };
+    let row = |name: &str, parent: Option<&str>| {
+        let inherited = parent.map_or(Vec::new(), settings);
+        let mut own = settings(name);
+        own.retain(|setting| !inherited.contains(setting));
+        let parent = parent.map_or(String::new(), |parent| format!("`{parent}`"));
+        format!("| `{name}` | {parent} | {} |\n", own.join(" "))
+    };
+    let loaded = load("");
+    let names = loaded.definitions.profiles.iter().map(|it| it.name.text());
+    let rows = names.filter_map(|name| match (name, name.rsplit_once('-')) {
+        ("modern", _) => Some(row(name, None)),
+        ("asheron-remastered", _) => Some(row(name, Some("asheron"))),
+        (_, Some((_, "remastered"))) => None,
+        (_, parts) => Some(row(
+            name,
+            Some(parts.map_or("modern", |(parent, _)| parent)),
+        )),
+    });
+    String::from("| Profile | Differs from | In |\n|---|---|---|\n") + &String::from_iter(rows)
 }

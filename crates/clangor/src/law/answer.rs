@@ -66,7 +66,7 @@ impl Heard {
     }
 
     pub(super) fn of(speakers: Gains, is_point: bool) -> Self {
-        let speakers = speakers.map(|gain| if gain.is_finite() { gain } else { 0.0 });
+        let speakers = speakers.map(finite);
         let audibility = speakers.iter().fold(0.0, |most, gain| gain.abs().max(most));
         Self {
             speakers,
@@ -86,12 +86,18 @@ impl Heard {
 
     /// The level by which it is ranked. The default is that of its loudest speaker.
     pub fn audibility(self, audibility: f32) -> Self {
-        Self { audibility, ..self }
+        Self {
+            audibility: finite(audibility),
+            ..self
+        }
     }
 
     /// The level that reaches the room, before its `ReverbGain` and its buses. The default is 0.
     pub fn send(self, send: f32) -> Self {
-        Self { send, ..self }
+        Self {
+            send: finite(send),
+            ..self
+        }
     }
 
     /// Multiplies its `Brightness`, and gives it a filter even if it has none.
@@ -109,6 +115,10 @@ impl Heard {
             ..self
         }
     }
+}
+
+fn finite(gain: f32) -> f32 {
+    if gain.is_finite() { gain } else { 0.0 }
 }
 
 /// What a law settles when a sound starts, and does not look at again.

@@ -205,6 +205,7 @@ impl Performer {
                 let scope = self.scope(engine, Some(emitter));
                 when.call(engine, None).set(scope, name(key), vector);
             }
+            Action::SwitchProfile { ref profile } => _ = engine.set_profile(profile.text()),
             Action::Focus { is_on } => when.call(engine, None).set_focus(is_on),
             Action::SwitchTrack {
                 ref playlist,

@@ -20,6 +20,7 @@ mod fonts;
 mod graphs;
 mod hostile;
 mod jukebox;
+mod laws;
 mod layers;
 mod layouts;
 mod limiter;

@@ -8,7 +8,7 @@ fn first_scene(bank: &Bank) -> clangor_script::Scene {
     definitions.scenes.remove(0)
 }
 
-fn render(sounds: &str, scene: &str) -> Mix {
+pub fn render(sounds: &str, scene: &str) -> Mix {
     let bank = bank(&format!("{sounds} Scene() {{ Name(\"scene\"); {scene} }}"));
     let mut take = Take::new(bank.clone(), Settings::default(), first_scene(&bank)).unwrap();
     let mut audio = Vec::new();
