@@ -8,7 +8,7 @@
 //! | `simd` | Which instruction set runs the kernels |
 //! | `block` | The fixed unit of mixing |
 //! | `phase` | Playheads and rates in fixed point |
-//! | `resample` | Sinc, cubic and linear interpolation at any rate |
+//! | `resample` | Sinc, cubic, linear and Gaussian interpolation at any rate |
 //! | `mix` | Sample conversion, products, and accumulation with ramped gains |
 //! | `transpose` | Rows into lanes and back, for recursive filters |
 //! | `filter` | Resonant low-pass, low-pass, high-pass and shelf, for sixteen channels at a time |
@@ -35,6 +35,6 @@ pub use compressor::{Compression, Compressor};
 pub use filter::{FilterBank, FilterState, Resonance, TICK, Tone};
 pub use limiter::Limiter;
 pub use phase::{Position, Step};
-pub use resample::{Interpolation, Resampler};
+pub use resample::{GAUSSIAN_TABLE, Interpolation, Resampler};
 pub use reverb::{Reverb, Room};
 pub use simd::{Kernels, Path};

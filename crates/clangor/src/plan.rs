@@ -301,7 +301,9 @@ fn interpolation(settings: &Settings, profile: &Profile) -> dsp::Interpolation {
         (Some(Interpolation::Sinc), _) | (None, Written::Sinc) => dsp::Interpolation::Sinc,
         (Some(Interpolation::Cubic), _) | (None, Written::Cubic) => dsp::Interpolation::Cubic,
         (Some(Interpolation::Linear), _) | (None, Written::Linear) => dsp::Interpolation::Linear,
-        (Some(Interpolation::Gaussian), _) | (None, Written::Gaussian) => dsp::Interpolation::Cubic,
+        (Some(Interpolation::Gaussian), _) | (None, Written::Gaussian) => {
+            dsp::Interpolation::Gaussian
+        }
     }
 }
 

@@ -13,7 +13,7 @@ pub trait Curve<const ROWS: usize> {
     const ROWS_ARE_TAPS: bool = true;
 
     /// `fraction` runs from -2^31 on the earlier frame to 2^31 on the later.
-    fn at<S: Simd>(values: [S::f32s; ROWS], fraction: S::f32s) -> S::f32s;
+    fn at<S: Simd>(simd: S, values: [S::f32s; ROWS], fraction: S::i32s) -> S::f32s;
 }
 
 /// The rows are the frames on each side.
@@ -21,7 +21,8 @@ pub struct Linear;
 
 impl Curve<2> for Linear {
     #[inline(always)]
-    fn at<S: Simd>([a, b]: [S::f32s; 2], fraction: S::f32s) -> S::f32s {
+    fn at<S: Simd>(_: S, [a, b]: [S::f32s; 2], fraction: S::i32s) -> S::f32s {
+        let fraction = S::f32s::float_from(fraction);
         (b - a).mul_add_precise(fraction.mul_add_precise(PER_FRACTION, 0.5), a)
     }
 }
@@ -32,7 +33,8 @@ pub struct Cubic;
 
 impl Curve<4> for Cubic {
     #[inline(always)]
-    fn at<S: Simd>([a, b, c, d]: [S::f32s; 4], fraction: S::f32s) -> S::f32s {
+    fn at<S: Simd>(_: S, [a, b, c, d]: [S::f32s; 4], fraction: S::i32s) -> S::f32s {
+        let fraction = S::f32s::float_from(fraction);
         let t = fraction.mul_add_precise(PER_FRACTION, 0.5);
         let half_of_t_less_1 = fraction.mul_add_precise(PER_FRACTION / 2.0, -0.25);
         let slope = c - b;
@@ -51,7 +53,8 @@ impl Curve<TERMS> for Polynomial {
     const ROWS_ARE_TAPS: bool = false;
 
     #[inline(always)]
-    fn at<S: Simd>(terms: [S::f32s; TERMS], fraction: S::f32s) -> S::f32s {
+    fn at<S: Simd>(_: S, terms: [S::f32s; TERMS], fraction: S::i32s) -> S::f32s {
+        let fraction = S::f32s::float_from(fraction);
         let offset = fraction * PER_FRACTION;
         let mut sum = terms[TERMS - 1];
         for power in (0..TERMS - 1).rev() {

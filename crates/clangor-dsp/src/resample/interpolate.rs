@@ -101,8 +101,8 @@ impl<S: Simd> Playheads<S> {
     ) -> S::f32s {
         let first = (self.phase >> FRACTION_BITS) as u32 as usize;
         let has_carried = self.fractions.simd_lt(self.lead_fractions);
-        let fraction = S::f32s::float_from(self.fractions);
-        let mut values = [fraction; ROWS];
+        let fraction = self.fractions;
+        let mut values = [S::f32s::splat(self.simd, 0.0); ROWS];
         if SPAN >= JUST_SLOWER {
             // When slower, a lane that has not carried has fallen an entry behind. Taking 1 from the
             // leads wraps the first lane's round, so that it never has.
@@ -131,6 +131,6 @@ impl<S: Simd> Playheads<S> {
         }
         self.phase += self.stride;
         self.fractions += self.stride as i32;
-        C::at::<S>(values, fraction)
+        C::at(self.simd, values, fraction)
     }
 }

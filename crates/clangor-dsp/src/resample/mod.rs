@@ -5,7 +5,7 @@
 //! every voice.
 //!
 //! ```text
-//! fetch ──▶ window ──────────────────────────────▶ interpolate (linear, cubic)
+//! fetch ──▶ window ──────────────────────────────▶ interpolate (linear, cubic, Gaussian)
 //!              └──▶ halve, above rate 2 ──▶ farrow ──▶ interpolate (sinc)
 //! ```
 //!
@@ -16,11 +16,13 @@
 //! | `farrow` | Turns the window into a polynomial between each pair of frames |
 //! | `interpolate` | Steps through the window, and evaluates a curve at each output frame |
 //! | `curve` | The line, the spline and the polynomial |
+//! | `gaussian` | The PS2's curve, from its table |
 //! | `pick` | Gets each lane's source frame without a gather |
 
 mod curve;
 mod design;
 mod farrow;
+mod gaussian;
 mod halve;
 mod interpolate;
 mod pick;
@@ -33,6 +35,8 @@ use fearless_simd::dispatch;
 
 use self::curve::{Cubic, Curve, Linear, Polynomial};
 use self::design::{Filters, HALF_BAND_REACH, MAX_PAIRS, TERMS};
+pub use self::gaussian::GAUSSIAN_TABLE;
+use self::gaussian::Gaussian;
 use self::interpolate::interpolate;
 use crate::phase::FRACTION_BITS;
 use crate::simd::MAX_LANES;
@@ -60,6 +64,8 @@ pub enum Interpolation {
     Cubic,
     /// A straight line between two frames.
     Linear,
+    /// The PS2's bell over four frames. It does not pass through them, so it dulls even at a rate of 1.
+    Gaussian,
 }
 
 #[repr(align(64))]
@@ -114,7 +120,8 @@ impl Resampler {
     ) -> Position {
         let end = Self::skip(start, steps, out.len());
         let first = start.frame();
-        if steps == [Step::UNITY; 2] && start.with_frame(0) == Position::at(0) {
+        let is_on_frames = steps == [Step::UNITY; 2] && start.with_frame(0) == Position::at(0);
+        if is_on_frames && interpolation != Interpolation::Gaussian {
             fetch(first, out);
             return end;
         }
@@ -122,6 +129,9 @@ impl Resampler {
         match interpolation {
             Interpolation::Linear => self.read_taps::<Linear, 2>(start, steps, frames, out, fetch),
             Interpolation::Cubic => self.read_taps::<Cubic, 4>(start, steps, frames, out, fetch),
+            Interpolation::Gaussian => {
+                self.read_taps::<Gaussian, 4>(start, steps, frames, out, fetch)
+            }
             Interpolation::Sinc => self.read_sinc(start, end, steps, out, fetch),
         }
         end

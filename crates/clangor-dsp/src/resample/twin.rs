@@ -1,7 +1,7 @@
 //! The resampler one frame at a time, with no windows and no vectors. This defines its output.
 
 use super::design::{Filters, TERMS};
-use super::{Interpolation, Resampler, halvings, legs};
+use super::{GAUSSIAN_TABLE, Interpolation, Resampler, halvings, legs};
 use crate::{BLOCK, Kernels, Path, Position, Step};
 
 /// A source that has a different value in -1..1 at every frame.
@@ -68,6 +68,16 @@ fn read(kind: Interpolation, start: Position, steps: [Step; 2], frames: usize) -
                 bend.mul_add(offset.mul_add(0.5, -0.25), slope)
                     .mul_add(t, x(0))
             }
+            Interpolation::Gaussian => {
+                let phase = (at.0 as u32 >> 24) as usize;
+                let entries = [255 - phase, 511 - phase, 256 + phase, phase];
+                entries
+                    .into_iter()
+                    .zip(-1..)
+                    .fold(0.0, |sum, (entry, tap)| {
+                        x(tap).mul_add(f32::from(GAUSSIAN_TABLE[entry]) / 32_768.0, sum)
+                    })
+            }
             Interpolation::Sinc => {
                 let term = |power: usize| {
                     let sign = [1.0, -1.0][power % 2];
@@ -127,6 +137,7 @@ fn every_path_resamples_as_the_scalar_twin_does() {
             for kind in [
                 Interpolation::Linear,
                 Interpolation::Cubic,
+                Interpolation::Gaussian,
                 Interpolation::Sinc,
             ] {
                 let start = starts[(index + other + frames) % starts.len()];
