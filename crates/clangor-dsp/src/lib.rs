@@ -13,10 +13,13 @@
 //! | `transpose` | Rows into lanes and back, for recursive filters |
 //! | `filter` | Resonant low-pass, low-pass, high-pass and shelf, for sixteen channels at a time |
 //! | `reverb` | Early reflections and a feedback delay network, with I3DL2's controls |
+//! | `spu` | The reverb of the PS2's sound chip |
+//! | `any_reverb` | Either of those two, chosen when it is tuned |
 //! | `chorus` | A stereo chorus from four drifting delays |
 //! | `compressor` | The compressor on a bus |
 //! | `limiter` | The look-ahead limiter on the output |
 
+mod any_reverb;
 mod block;
 mod chorus;
 mod compressor;
@@ -27,8 +30,10 @@ mod phase;
 mod resample;
 mod reverb;
 mod simd;
+mod spu;
 mod transpose;
 
+pub use any_reverb::{AnyReverb, AnyRoom};
 pub use block::{BLOCK, Block};
 pub use chorus::Chorus;
 pub use compressor::{Compression, Compressor};
@@ -38,3 +43,4 @@ pub use phase::{Position, Step};
 pub use resample::{GAUSSIAN_TABLE, Interpolation, Resampler};
 pub use reverb::{Reverb, Room};
 pub use simd::{Kernels, Path};
+pub use spu::{Spu, SpuPreset, SpuRoom};

@@ -32,7 +32,8 @@ mod tests;
 use fearless_simd::dispatch;
 
 use crate::{BLOCK, Block, Kernels};
-use colour::{Colour, usable};
+use colour::Colour;
+pub(crate) use colour::usable;
 use early::{REFLECTIONS, Reflections};
 use layout::{Layout, TAPS, largest};
 use line::{Line, tap_each};
