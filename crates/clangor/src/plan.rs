@@ -32,7 +32,7 @@ pub(crate) struct Plan {
     pub snapshots: Vec<script::Snapshot>,
     pub spaces: Vec<script::Space>,
     /// The reverb of each space.
-    pub rooms: Vec<Option<dsp::Room>>,
+    pub rooms: Vec<Option<dsp::AnyRoom>>,
     /// Whether any space changes the way from a sound to a listener.
     pub has_acoustics: bool,
     pub profile: Profile,
@@ -125,6 +125,7 @@ impl Plan {
             &mut sounds,
             fonts,
             &songs,
+            &profile,
             previous.map(|plan| &plan.instruments),
         );
         let sets = || sounds.iter().flat_map(|sound| &sound.watchers);

@@ -17,10 +17,10 @@ mod tuning;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use clangor_dsp::Room;
+use clangor_dsp::AnyRoom;
 use clangor_formats::midi::Song;
 use clangor_formats::soundfont::DRUM_BANK;
-use clangor_script::{Midi, Sound};
+use clangor_script::{Midi, Profile, Sound};
 
 pub(crate) use self::awe32::cutoff_at;
 pub(crate) use self::channel::{Channel, Effect};
@@ -38,7 +38,7 @@ pub(crate) struct Instrument {
     pub score: Option<Arc<Score>>,
     /// A synthesizer's presets, by bank and program, and its reverb.
     programs: BTreeMap<(u16, u16), Zones>,
-    pub room: Option<Room>,
+    pub room: Option<AnyRoom>,
 }
 
 impl Instrument {
@@ -70,6 +70,7 @@ impl Instruments {
         sounds: &mut [Sound],
         fonts: BTreeMap<u32, Arc<Font>>,
         songs: &BTreeMap<u32, Arc<Song>>,
+        profile: &Profile,
         previous: Option<&Self>,
     ) -> Self {
         let link = |(name, font)| {
@@ -100,7 +101,7 @@ impl Instruments {
             } else if let Some(sequence) = &sound.sequence {
                 instrument.score = Some(Arc::new(Score::of_sequence(sequence)));
             } else if let Some(midi) = &sound.midi {
-                instrument = linked.synthesizer(midi, songs);
+                instrument = linked.synthesizer(midi, songs, profile);
             } else {
                 continue;
             }
@@ -118,7 +119,12 @@ impl Instruments {
         linked
     }
 
-    fn synthesizer(&self, midi: &Midi, songs: &BTreeMap<u32, Arc<Song>>) -> Instrument {
+    fn synthesizer(
+        &self,
+        midi: &Midi,
+        songs: &BTreeMap<u32, Arc<Song>>,
+        profile: &Profile,
+    ) -> Instrument {
         let mut programs = BTreeMap::new();
         for (name, offset) in midi.fonts.iter() {
             for (&(bank, program), zones) in self
@@ -140,7 +146,9 @@ impl Instruments {
             patch: None,
             score: song.map(|song| Arc::new(Score::of_song(song))),
             programs,
-            room: midi.reverb.as_ref().map(crate::rooms::of_preset),
+            room: midi
+                .reverb
+                .and_then(|preset| crate::rooms::of_preset(&preset, profile)),
         }
     }
 

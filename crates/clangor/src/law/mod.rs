@@ -11,6 +11,8 @@
 //! | [`dothack`] | `"dothack"` | .hack on the PS2: a velocity that falls in a line, and its driver's messages |
 //! | [`thug`] | `"thug"`, `"thug-xbox"` | Tony Hawk's Underground: four drop-off curves, on two channels or five speakers |
 //!
+//! [`ps2`] is no law, but has the PS2's reverb in the same form.
+//!
 //! A game can bring a [`Law`] of its own.
 
 mod answer;
@@ -20,6 +22,7 @@ pub mod battletech;
 mod constants;
 pub mod dothack;
 pub mod modern;
+pub mod ps2;
 mod question;
 mod registry;
 pub mod thug;

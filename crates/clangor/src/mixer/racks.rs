@@ -1,6 +1,6 @@
 //! The chorus and reverb that instruments bring with them. Unlike a room's reverb, they return to the notes' own bus.
 
-use clangor_dsp::{Block, Chorus, Kernels, Reverb, Room};
+use clangor_dsp::{AnyReverb, AnyRoom, Block, Chorus, Kernels};
 
 use super::Strips;
 
@@ -11,9 +11,9 @@ pub(crate) struct RackId(u8);
 
 struct Rack {
     bus: usize,
-    room: Option<Room>,
+    room: Option<AnyRoom>,
     chorus: Chorus,
-    reverb: Reverb,
+    reverb: AnyReverb,
     /// For the chorus and the reverb, and whether each has been given anything in this block.
     inputs: [Block; 2],
     is_fed: [bool; 2],
@@ -36,7 +36,7 @@ impl Racks {
             bus: 0,
             room: None,
             chorus: Chorus::new(kernels, rate),
-            reverb: Reverb::new(kernels, rate),
+            reverb: AnyReverb::new(kernels, rate),
             inputs: [Block::SILENT; 2],
             is_fed: [false; 2],
             is_held: [false; 2],
@@ -45,7 +45,7 @@ impl Racks {
     }
 
     /// The rack for a bus and a reverb. When all are taken, one on the same bus will do.
-    pub fn claim(&mut self, bus: usize, room: Option<&Room>) -> Option<RackId> {
+    pub fn claim(&mut self, bus: usize, room: Option<&AnyRoom>) -> Option<RackId> {
         let find = |fits: &dyn Fn(&Rack) -> bool| self.0.iter().position(fits);
         let index = match find(&|rack| rack.bus == bus && rack.room.as_ref() == room) {
             Some(index) => index,

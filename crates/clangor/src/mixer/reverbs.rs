@@ -1,6 +1,6 @@
 //! A few reverbs, so that the tail of one room rings out while the send fades into the next.
 
-use clangor_dsp::{BLOCK, Block, Kernels, Reverb, Room};
+use clangor_dsp::{AnyReverb, AnyRoom, BLOCK, Block, Kernels};
 
 use crate::Layout;
 
@@ -12,14 +12,14 @@ const EVICTION: f32 = 0.05;
 
 /// The reverb that is wanted in this block.
 pub(crate) struct Ambience {
-    pub room: Option<Room>,
+    pub room: Option<AnyRoom>,
     /// The gain of all that the reverbs return, at the start of the block and at its end.
     pub gains: [f32; 2],
 }
 
 struct Slot {
-    reverb: Reverb,
-    room: Option<Room>,
+    reverb: AnyReverb,
+    room: Option<AnyRoom>,
     /// Its share of the send's power. The tails of two rooms are unrelated, so their powers add.
     feed: f32,
     /// The level of its return, once it is being faded out.
@@ -27,7 +27,7 @@ struct Slot {
 }
 
 impl Slot {
-    fn plays(&self, room: Option<&Room>) -> bool {
+    fn plays(&self, room: Option<&AnyRoom>) -> bool {
         room.is_some() && self.room.as_ref() == room && self.eviction.is_none()
     }
 
@@ -39,7 +39,7 @@ impl Slot {
 pub(super) struct Reverbs {
     kernels: Kernels,
     slots: Box<[Slot]>,
-    /// The speakers that play reverb, and a block for each.
+    /// The speakers that play reverb, from left to right, and a block for each.
     speakers: Box<[usize]>,
     wet: Box<[Block]>,
     input: Block,
@@ -50,7 +50,7 @@ pub(super) struct Reverbs {
 impl Reverbs {
     pub fn new(kernels: Kernels, rate: u32, layout: Layout) -> Self {
         let slot = |_| Slot {
-            reverb: Reverb::new(kernels, rate),
+            reverb: AnyReverb::new(kernels, rate),
             room: None,
             feed: 0.0,
             eviction: None,
@@ -134,7 +134,7 @@ impl Reverbs {
     }
 
     /// Sees that some reverb is tuned to `room`, or soon will be.
-    fn find_reverb(&mut self, room: &Room) {
+    fn find_reverb(&mut self, room: &AnyRoom) {
         if self.slots.iter().any(|slot| slot.plays(Some(room))) {
             return;
         }

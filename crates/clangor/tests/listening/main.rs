@@ -36,6 +36,7 @@ mod plans;
 mod playlists;
 mod pod;
 mod profiles;
+mod ps2;
 mod pushed;
 mod queues;
 mod random_calls;
