@@ -188,6 +188,27 @@ fn a_template_is_judged_by_its_heirs_and_warned_of_once() {
 }
 
 #[test]
+fn what_an_spu_preset_defeats_warns() {
+    let project = |reverb: &str, space: &str| {
+        format!(
+            r#"I3DL2ReverbPreset() {{ Name("p"); SpuPreset("hall"); RoomGain(1); {reverb} }}
+            Space() {{ Name("s"); I3DL2ReverbPreset("p"); RoomGain(1); {space} }}"#
+        )
+    };
+    for property in ["DecayTime", "ERDelay", "ReverbGain", "RoomHFGain"] {
+        warns(
+            &project(&format!("{property}(0.1);"), ""),
+            &format!("`{property}` has no effect beside `SpuPreset`"),
+        );
+    }
+    warns(
+        &project("", "RoomHFGain(1);"),
+        "`RoomHFGain` has no effect on `p`, which has an `SpuPreset`",
+    );
+    load(project("HFReference(3000);", "OcclusionHFGain(0.5);")).clean();
+}
+
+#[test]
 fn writing_a_default_out_is_no_fault() {
     load_sound(r#"Steal("none"); ReverbGain(1); SpaceDistance(2); Group(""); DistanceCurve("");"#)
         .clean();

@@ -5,6 +5,7 @@
 //! | `properties` | Properties of one object that need, or defeat, one another |
 //! | `game` | A game's defaults that silence a sound, and music and foley that cannot play |
 //! | `notes` | What needs a patch or is defeated by one, and sequences that play nothing |
+//! | `reverbs` | What an `SpuPreset` defeats |
 //! | `scaling` | Graphs and group controls that scale nothing |
 //! | `signals` | Values that nothing reads, and beats that nothing gives |
 //! | `collisions` | Different names that the engine would take for one |
@@ -13,6 +14,7 @@ mod collisions;
 mod game;
 mod notes;
 mod properties;
+mod reverbs;
 mod scaling;
 mod signals;
 
@@ -39,6 +41,7 @@ pub(super) fn warn(project: &mut Project, built: &Built) {
     properties::check(project, built, &heard, &mut doubts);
     game::check(project, &heard, &mut doubts);
     notes::check(built, &heard, &mut doubts);
+    reverbs::check(project, &mut doubts);
     scaling::check(built, &heard, &mut doubts);
     signals::check(project, built, &mut doubts);
     collisions::check(project, &mut doubts);
