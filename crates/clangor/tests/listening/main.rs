@@ -37,6 +37,7 @@ mod plans;
 mod playlists;
 mod pod;
 mod profiles;
+mod ps2;
 mod pushed;
 mod queues;
 mod random_calls;
