@@ -20,16 +20,23 @@ pub(crate) struct Turn {
 /// A playlist's order, under a profile that shuffles by swaps.
 pub(super) struct Deck {
     order: Vec<u32>,
-    /// The round that it is the order of, unless a track has since been switched on or off.
-    round: Option<u32>,
+    /// The round that it is the order of.
+    round: u32,
+    /// Whether it has tracks, and none has been switched on or off since it was shuffled.
+    is_current: bool,
 }
 
 impl Deck {
     pub fn for_tracks(count: usize) -> Self {
         Self {
             order: Vec::with_capacity(count),
-            round: None,
+            round: 0,
+            is_current: false,
         }
+    }
+
+    fn holds(&self, round: u32) -> bool {
+        self.is_current && self.round == round
     }
 }
 
@@ -159,7 +166,7 @@ impl Director {
         let Memory { entries, deck, .. } = &mut self.choices.0[self.instances[index].sound];
         let mut round = last.map_or(0, |last| last.round.wrapping_add(1));
         let mut place = 0;
-        if let Some(last) = last.filter(|last| deck.round == Some(last.round)) {
+        if let Some(last) = last.filter(|last| deck.holds(last.round)) {
             let next = deck
                 .order
                 .iter()
@@ -171,12 +178,16 @@ impl Director {
                 None => {}
             }
         }
-        if deck.round != Some(round) || last.is_none() {
-            let previous = deck.order.last().copied().unwrap_or(0);
+        if !deck.holds(round) || last.is_none() {
+            let previous = match last {
+                // An order that was shuffled ahead of time, and never begun, does not count.
+                Some(last) if last.round != deck.round => last.track,
+                _ => deck.order.last().copied().unwrap_or(0),
+            };
             deck.order.clear();
             deck.order.extend(tracks_on(&self.plan, sound, entries));
             self.shuffler.shuffle(&mut deck.order, previous);
-            deck.round = Some(round).filter(|_| !deck.order.is_empty());
+            (deck.round, deck.is_current) = (round, !deck.order.is_empty());
         }
         deck.order.get(place).map(|&track| Turn { round, track })
     }
@@ -237,7 +248,7 @@ impl Director {
                 state.switched = Some(is_on);
             }
         }
-        self.choices.0[sound].deck.round = None;
+        self.choices.0[sound].deck.is_current = false;
         for at in 0..self.instances.tended().len() {
             let index = self.instances.tended()[at];
             if self.instances[index].is_playlist() && self.instances[index].sound == sound {
