@@ -108,6 +108,7 @@ impl Director {
             play_gain: shaping.controls.gain,
             bus_gain: bus.gain,
             slider: bus.send_gain,
+            is_music: sound.kind.is_streamed() && self.is_music(instance),
             pan: (shaping.pan + shaping.controls.pan).clamp(-1.0, 1.0),
             pitch: shaping.pitch * shaping.controls.pitch,
         };

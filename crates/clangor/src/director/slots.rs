@@ -87,15 +87,18 @@ impl Director {
         self.plan.profile.voice_policy == VoicePolicy::Importance
     }
 
+    /// Whether an instance is a playlist's track, or is played by a `Music`.
+    pub(super) fn is_music(&self, instance: &Instance) -> bool {
+        self.instances
+            .lineage(instance)
+            .any(|it| it.is_track() || it.is_request())
+    }
+
     fn pool(&self, instance: &Instance) -> Option<Pool> {
         if self.plan.profile.stream_slots.is_some()
             && self.plan.sounds[instance.sound].kind.is_streamed()
         {
-            let is_music = self
-                .instances
-                .lineage(instance)
-                .any(|it| it.is_track() || it.is_request());
-            return (!is_music).then_some(Pool::Streams);
+            return (!self.is_music(instance)).then_some(Pool::Streams);
         }
         (!self.is_ranked()).then_some(Pool::Voices)
     }

@@ -31,7 +31,10 @@ pub struct Emission<'a> {
     pub(crate) authored_gain: f32,
     pub(crate) play_gain: f32,
     pub(crate) bus_gain: f32,
+    /// The same without `Root`.
     pub(crate) slider: f32,
+    /// Whether it is a playlist's track, or the stream of a `Music`.
+    pub(crate) is_music: bool,
     pub(crate) pan: f32,
     pub(crate) pitch: f32,
 }

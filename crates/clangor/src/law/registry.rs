@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use clangor_script::{Constant, Diagnostic, Profile, Sound, Symbol, hash, nearest};
 
-use super::{Constants, Fixing, Law, Placement, asheron, battlefront, battletech, modern};
+use super::{Constants, Fixing, Law, Placement, asheron, battlefront, battletech, modern, thug};
 
 type Constructor = dyn Fn(&mut Constants) -> Box<dyn Law> + Send + Sync;
 
@@ -20,11 +20,11 @@ impl Default for Registry {
         registry.add("modern", modern::Modern::new);
         registry.add("battlefront", battlefront::Battlefront::new);
         registry.add("battletech", battletech::Battletech::new);
-        registry.add("asheron", |_| asheron::Asheron);
+        registry.add("asheron", asheron::Asheron::new);
         registry.add("dothack", modern::Modern::new);
 
-        registry.add("thug", modern::Modern::new);
-        registry.add("thug-xbox", modern::Modern::new);
+        registry.add("thug", thug::Thug::pc);
+        registry.add("thug-xbox", thug::Thug::xbox);
 
         registry
     }

@@ -47,7 +47,9 @@ mod sequences;
 mod spaces;
 mod streams;
 mod switches;
+mod thug;
 mod transport;
+mod trials;
 mod voices;
 mod watchers;
 

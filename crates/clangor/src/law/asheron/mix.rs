@@ -1,12 +1,8 @@
-//! Asheron's Call gives each sound a level and a pan in whole decibels, when it starts.
-//!
-//! These functions take the game's own axes: +X east, +Y north and +Z up, in metres, with headings in
-//! degrees clockwise from north. They follow published readings of the client, and have not been
-//! compared with the running game.
+//! A sound's level and pan, and the gains that they come to.
 
+use std::f32::consts::FRAC_PI_4;
 use std::f64::consts::LOG2_E;
 
-use super::{Emission, Fixing, Heard, Law, Listener, Placement};
 use crate::geometry::Vec3;
 
 /// Nearer than this, in metres, a sound is at full level and centred.
@@ -16,7 +12,7 @@ const DECIBELS_PER_DOUBLING: f64 = 6.0206;
 /// The quietest level that plays, in decibels.
 const FLOOR: i32 = -50;
 /// How far the other ear is turned down for a sound abeam, in decibels.
-const FULL_PAN: i32 = 15;
+pub(super) const FULL_PAN: i32 = 15;
 /// A sound this near to straight overhead, in metres, has no bearing. The client's value is not known.
 const OVERHEAD: f32 = 0.0002;
 
@@ -28,7 +24,7 @@ pub fn level(distance: f32, volume: f32, slider: f32) -> Option<i32> {
     (decibels >= f64::from(FLOOR)).then_some(decibels as i32)
 }
 
-fn capped(distance: f32, volume: f32) -> f64 {
+pub(super) fn capped(distance: f32, volume: f32) -> f64 {
     let squared = |metres: f32| f64::from(metres) * f64::from(metres);
     let inverse_square = if distance < NEAR {
         1.0
@@ -36,6 +32,13 @@ fn capped(distance: f32, volume: f32) -> f64 {
         squared(NEAR) / squared(distance)
     };
     (f64::from(volume) * inverse_square).clamp(0.0, 1.0)
+}
+
+/// The distance in metres from which [`level`] gives `None`. It is 0 for a sound that plays nowhere.
+pub fn audible_radius(volume: f32, slider: f32) -> f32 {
+    // Levels are rounded up, so anything above the next decibel down still plays.
+    let faintest = libm::exp10f((FLOOR - 1) as f32 / 20.0);
+    level(0.0, volume, slider).map_or(0.0, |_| NEAR * (volume * slider / faintest).sqrt())
 }
 
 /// The pan in whole decibels, from -15 (left) to 15 (right).
@@ -62,37 +65,9 @@ pub fn gains(level: i32, pan: i32) -> [f32; 2] {
     [level - pan.max(0), level + pan.min(0)].map(|decibels| libm::exp10f(decibels as f32 / 20.0))
 }
 
-pub(super) struct Asheron;
-
-impl Law for Asheron {
-    fn hear(&self, emission: &Emission, listener: &Listener) -> Option<Heard> {
-        let on_map = |Vec3([x, y, z]): Vec3| [x, -z, y];
-        let (distance, pan) = match emission.motion {
-            Some(source) => {
-                let (source, ears) = (source.position, listener.motion.position);
-                let [east, north, _] = on_map(listener.facing.forward);
-                let heading = libm::atan2f(east, north).to_degrees();
-                (
-                    (source - ears).length(),
-                    pan(on_map(source), on_map(ears), heading),
-                )
-            }
-            None => (0.0, (emission.pan * FULL_PAN as f32) as i32),
-        };
-        let volume = emission.authored_gain * emission.play_gain;
-        let level = level(distance, volume, emission.bus_gain)?;
-        let sides = gains(level, pan);
-        let speakers = listener.layout.by_side(sides);
-        Some(Heard {
-            speakers,
-
-            audibility: sides[0].max(sides[1]),
-            send: capped(distance, volume) as f32,
-            ..Heard::SILENT
-        })
-    }
-
-    fn fixes(&self, _: Placement) -> Fixing {
-        Fixing::Answer
-    }
+/// The angle to the right at which a constant-power panner has the balance of a [`pan`], given the angle of its right
+/// speaker. Full pan is 0.776 of the way there.
+pub fn azimuth(pan: i32, speaker: f32) -> f32 {
+    let [left, right] = gains(0, pan);
+    (libm::atan2f(right, left) / FRAC_PI_4 - 1.0) * speaker
 }

@@ -1,3 +1,0 @@
-//! Tony Hawk's Underground.
-
-pub use crate::shuffle::Random;
