@@ -40,7 +40,7 @@ pub use compressor::{Compression, Compressor};
 pub use filter::{FilterBank, FilterState, Resonance, TICK, Tone};
 pub use limiter::Limiter;
 pub use phase::{Position, Step};
-pub use resample::{GAUSSIAN_TABLE, Interpolation, Resampler};
+pub use resample::{GAUSSIAN_TABLE, Interpolation, Pace, Pair, Resampler, Sink};
 pub use reverb::{Reverb, Room};
 pub use simd::{Kernels, Path};
 pub use spu::{Spu, SpuPreset, SpuRoom};

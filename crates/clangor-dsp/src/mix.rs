@@ -24,16 +24,16 @@ impl Kernels {
         dispatch!(self.level, _ => widen(samples, out));
     }
 
-    /// Asks for values to be brought into the cache, since they will be read before long.
-    #[inline]
-    pub fn prefetch<T>(self, values: &[T]) {
+    /// Asks for so many bytes to be brought into the cache, since they will be read before long. They need not exist.
+    #[inline(always)]
+    pub fn prefetch<T>(self, first: *const T, bytes: usize) {
         #[cfg(target_arch = "x86_64")]
         if let Some(sse2) = self.level.as_sse2() {
-            for line in values.chunks(CACHE_LINE / size_of::<T>()) {
-                prefetch(sse2, line.as_ptr().cast());
+            for line in 0..bytes.div_ceil(CACHE_LINE) {
+                prefetch(sse2, first.cast::<i8>().wrapping_add(line * CACHE_LINE));
             }
         }
-        let _ = values;
+        let _ = (first, bytes);
     }
 
     /// Multiplies each frame of `block` by its own gain.
@@ -116,12 +116,23 @@ fn add_ramped<S: Simd, const OUTPUTS: usize>(
     for vector in 0..BLOCK / S::f32s::LEN {
         let frame = vector * S::f32s::LEN;
         let (input, progress) = (load(simd, &input[frame..]), load(simd, &PROGRESS[frame..]));
-        for (output, [from, to]) in &mut outputs {
-            let gain = progress.mul_add_precise(*to - *from, *from);
-            let sum = input.mul_add_precise(gain, load(simd, &output[frame..]));
-            store::<S>(sum, &mut output[frame..]);
+        for (output, gains) in &mut outputs {
+            ramped(simd, input, progress, *gains, &mut output[frame..]);
         }
     }
+}
+
+/// Adds one vector to the start of `output`, at the gain that a ramp has there.
+#[inline(always)]
+pub(crate) fn ramped<S: Simd>(
+    simd: S,
+    input: S::f32s,
+    progress: S::f32s,
+    [from, to]: [f32; 2],
+    output: &mut [f32],
+) {
+    let gain = progress.mul_add_precise(to - from, from);
+    store::<S>(input.mul_add_precise(gain, load(simd, output)), output);
 }
 
 #[cfg(test)]

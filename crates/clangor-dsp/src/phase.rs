@@ -19,17 +19,22 @@ impl Step {
     /// The nearest step to `ratio`, from [`Step::MIN`] to [`Step::MAX`]. NaN gives the slowest.
     #[inline]
     pub fn from_ratio(ratio: f64) -> Self {
-        let nearest = (ratio * ONE as f64 + 0.5) as i64;
-        Self(nearest.clamp(Self::MIN.0 as i64, Self::MAX.0 as i64) as u64)
+        // In a float of this size, the lowest bits count whole units.
+        const WHOLE: f64 = (1u64 << 52) as f64;
+        let step = ratio * ONE as f64;
+        let step = if step > Self::MIN.0 as f64 { step } else { Self::MIN.0 as f64 };
+        let step = if step < Self::MAX.0 as f64 { step } else { Self::MAX.0 as f64 };
+        Self((step + WHOLE).to_bits() - WHOLE.to_bits())
     }
 
     /// Source frames for each output frame, exactly.
     #[inline]
     pub fn ratio(self) -> f64 {
-        self.0 as f64 / ONE as f64
+        self.0 as i64 as f64 / ONE as f64
     }
 
     /// The step that is `part` of the way to `other`, for a part from 0 to 1.
+    #[inline]
     pub fn towards(self, other: Self, part: f32) -> Self {
         let change = (other.0 as i64 - self.0 as i64) as f64 * f64::from(part);
         Self(self.0.wrapping_add_signed(change as i64))

@@ -39,14 +39,11 @@ impl Axes {
     }
 
     /// A position or velocity in the engine's space, if it is a usable one.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn vector(&self, vector: [f32; 3], scale: f32) -> Option<Vec3> {
         let mapped = self.map(Vec3(vector)) * scale;
-        mapped
-            .0
-            .iter()
-            .all(|part| part.abs() <= FARTHEST)
-            .then_some(mapped)
+        let [x, y, z] = mapped.0;
+        ((x.abs() <= FARTHEST) & (y.abs() <= FARTHEST) & (z.abs() <= FARTHEST)).then_some(mapped)
     }
 
     pub(crate) fn facing(&self, forward: [f32; 3], up: [f32; 3]) -> Option<Facing> {

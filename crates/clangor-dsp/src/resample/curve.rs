@@ -3,12 +3,15 @@
 use fearless_simd::prelude::*;
 
 use super::design::TERMS;
+use super::rows::{Row, Rows, Window};
 use crate::phase::FRACTION_BITS;
 
 const PER_FRACTION: f32 = 1.0 / (1u64 << FRACTION_BITS) as f32;
 
 /// A curve through one value from each of `ROWS` rows.
 pub trait Curve<const ROWS: usize> {
+    type Rows: Rows<ROWS>;
+
     /// Whether each row is the one before it, a frame later.
     const ROWS_ARE_TAPS: bool = true;
 
@@ -20,6 +23,8 @@ pub trait Curve<const ROWS: usize> {
 pub struct Linear;
 
 impl Curve<2> for Linear {
+    type Rows = Window;
+
     #[inline(always)]
     fn at<S: Simd>(_: S, [a, b]: [S::f32s; 2], fraction: S::i32s) -> S::f32s {
         let fraction = S::f32s::float_from(fraction);
@@ -32,6 +37,8 @@ impl Curve<2> for Linear {
 pub struct Cubic;
 
 impl Curve<4> for Cubic {
+    type Rows = Window;
+
     #[inline(always)]
     fn at<S: Simd>(_: S, [a, b, c, d]: [S::f32s; 4], fraction: S::i32s) -> S::f32s {
         let fraction = S::f32s::float_from(fraction);
@@ -50,6 +57,8 @@ impl Curve<4> for Cubic {
 pub struct Polynomial;
 
 impl Curve<TERMS> for Polynomial {
+    type Rows = [Row; TERMS];
+
     const ROWS_ARE_TAPS: bool = false;
 
     #[inline(always)]

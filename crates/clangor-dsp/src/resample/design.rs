@@ -26,10 +26,10 @@ const STOP_BAND: f64 = 0.63;
 
 /// For the two taps at one distance from the playhead, their weight as a polynomial in the playhead's
 /// offset from midway between frames, lowest power first. The later tap takes the offset negated.
-pub type Pair = [f32; TERMS];
+pub type Taps = [f32; TERMS];
 
 pub struct Filters {
-    sincs: Vec<Vec<Pair>>,
+    sincs: Vec<Vec<Taps>>,
     /// The taps at distances 1, 3, 5 and so on. The centre tap is a half.
     pub half_band: [f32; HALF_BAND_PAIRS],
 }
@@ -50,14 +50,15 @@ impl Filters {
     }
 
     /// The sinc for a rate of at most 2, innermost pair first.
-    pub fn sinc(&self, step: Step) -> &[Pair] {
+    #[inline]
+    pub fn sinc(&self, step: Step) -> &[Taps] {
         let band = (step.0.saturating_sub(Step::UNITY.0) * BANDS).div_ceil(1 << FRACTION_BITS);
         &self.sincs[band as usize]
     }
 }
 
 /// The sinc for rates up to `ratio`.
-fn sinc(ratio: f64) -> Vec<Pair> {
+fn sinc(ratio: f64) -> Vec<Taps> {
     let pairs = (libm::ceil(7.0 * ratio) as usize).clamp(8, MAX_PAIRS);
     // Kaiser's estimate of the transition band that this many taps need.
     let transition = (REJECTION - 7.95) / (14.36 * 2.0 * pairs as f64);
@@ -101,7 +102,7 @@ fn bessel_i0(x: f64) -> f64 {
 }
 
 /// The polynomial that takes `values` at `nodes`: Newton's divided differences, multiplied out.
-fn fit(nodes: [f64; TERMS], mut values: [f64; TERMS]) -> Pair {
+fn fit(nodes: [f64; TERMS], mut values: [f64; TERMS]) -> Taps {
     for order in 1..TERMS {
         for i in (order..TERMS).rev() {
             values[i] = (values[i] - values[i - 1]) / (nodes[i] - nodes[i - order]);

@@ -69,6 +69,8 @@ static WEIGHTS: [[f32; 4]; PHASES] = {
 pub struct Gaussian;
 
 impl Curve<4> for Gaussian {
+    type Rows = super::rows::Window;
+
     #[inline(always)]
     fn at<S: Simd>(simd: S, frames: [S::f32s; 4], fraction: S::i32s) -> S::f32s {
         let phases = (fraction ^ i32::MIN) >> (32 - PHASE_BITS);

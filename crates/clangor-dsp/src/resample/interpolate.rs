@@ -1,38 +1,49 @@
 //! Steps a playhead through rows of values. Lanes hold consecutive *output* frames.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 
 use super::curve::Curve;
-use super::pick::{ANYWHERE, pick};
+use super::pace::Pace;
+use super::pick::ANYWHERE;
+use super::rows::Rows;
+use super::sink::Take;
 use crate::Step;
 use crate::phase::FRACTION_BITS;
-use crate::simd::load;
+use crate::simd::{MAX_LANES, load};
 
 /// Spans for rates so near 1 that each lane takes its own entry of a row, or else the one before or
 /// the one after. A blend then does the work of a permute, and neighbouring taps share their loads.
 const JUST_SLOWER: usize = usize::MAX - 1;
 const JUST_FASTER: usize = usize::MAX;
 
-/// Fills `out`, reading the rows from `phase` (in fixed point, and at least 1) at a constant `step`.
+/// Reads the rows from `phase`, which is in fixed point and at least 1.
 #[inline(always)]
 pub fn interpolate<S: Simd, C: Curve<ROWS>, const ROWS: usize>(
     simd: S,
-    rows: [&[f32]; ROWS],
-    phase: u64,
-    Step(step): Step,
-    out: &mut [f32],
+    rows: &C::Rows,
+    mut phase: u64,
+    pace: &Pace,
+    out: &mut (impl Take + ?Sized),
 ) {
     let (one, lanes) = (Step::UNITY.0, S::f32s::LEN as u64);
-    // With 16 lanes few rates are near enough, and a permute is as cheap as a blend.
-    let is_near_one = lanes <= 8 && step.abs_diff(one) * (lanes - 1) < one;
-    match step.div_ceil(one) {
-        _ if is_near_one && step < one => {
-            sweep::<S, C, ROWS, JUST_SLOWER>(simd, rows, phase, step, out)
+    // Taps that share their loads need room for the last of them.
+    let taps = if C::ROWS_ARE_TAPS && S::f32s::LEN == MAX_LANES { ROWS as u64 } else { 1 };
+    for (Step(step), frames) in pace.legs() {
+        let fits = |vectors: u64| step * (lanes - 1) <= (vectors * lanes - taps) * one;
+        let leg = (phase, step, frames.clone());
+        // With 16 lanes few rates are near enough, and a permute is as cheap as a blend.
+        match lanes <= 8 && step.abs_diff(one) * (lanes - 1) < one {
+            true if step < one => sweep::<S, C, ROWS, JUST_SLOWER>(simd, rows, leg, out),
+            true => sweep::<S, C, ROWS, JUST_FASTER>(simd, rows, leg, out),
+            _ if step <= one => sweep::<S, C, ROWS, 1>(simd, rows, leg, out),
+            // The terms of a polynomial are never read at a rate above 2.
+            _ if !C::ROWS_ARE_TAPS || fits(2) => sweep::<S, C, ROWS, 2>(simd, rows, leg, out),
+            _ if fits(4) => sweep::<S, C, ROWS, 4>(simd, rows, leg, out),
+            _ => sweep::<S, C, ROWS, ANYWHERE>(simd, rows, leg, out),
         }
-        _ if is_near_one => sweep::<S, C, ROWS, JUST_FASTER>(simd, rows, phase, step, out),
-        1 => sweep::<S, C, ROWS, 1>(simd, rows, phase, step, out),
-        2 => sweep::<S, C, ROWS, 2>(simd, rows, phase, step, out),
-        _ => sweep::<S, C, ROWS, ANYWHERE>(simd, rows, phase, step, out),
+        phase += step * frames.len() as u64;
     }
 }
 
@@ -40,24 +51,17 @@ pub fn interpolate<S: Simd, C: Curve<ROWS>, const ROWS: usize>(
 #[inline(always)]
 fn sweep<S: Simd, C: Curve<ROWS>, const ROWS: usize, const SPAN: usize>(
     simd: S,
-    rows: [&[f32]; ROWS],
-    phase: u64,
-    step: u64,
-    out: &mut [f32],
+    rows: &C::Rows,
+    (phase, step, frames): (u64, u64, Range<usize>),
+    out: &mut (impl Take + ?Sized),
 ) {
-    let lanes = S::f32s::LEN;
-    // With the rows cut to one length, a single bounds check covers them all.
-    let len = rows[0].len();
-    let rows = rows.map(|row| &row[..len]);
     let mut playheads = Playheads::new(simd, phase, step);
-    let mut vectors = out.chunks_exact_mut(lanes);
-    for out in &mut vectors {
-        playheads.next::<C, ROWS, SPAN>(&rows).store_slice(out);
-    }
-    let rest = vectors.into_remainder();
-    if !rest.is_empty() {
-        rest.copy_from_slice(&playheads.next::<C, ROWS, SPAN>(&rows).as_slice()[..rest.len()]);
-    }
+    out.take(
+        simd,
+        frames,
+        #[inline(always)]
+        || playheads.next::<C, ROWS, SPAN>(rows),
+    );
 }
 
 /// The exact playheads of one vector of output frames, with 32 bits in each lane.
@@ -97,7 +101,7 @@ impl<S: Simd> Playheads<S> {
     #[inline(always)]
     fn next<C: Curve<ROWS>, const ROWS: usize, const SPAN: usize>(
         &mut self,
-        rows: &[&[f32]; ROWS],
+        rows: &C::Rows,
     ) -> S::f32s {
         let first = (self.phase >> FRACTION_BITS) as u32 as usize;
         let has_carried = self.fractions.simd_lt(self.lead_fractions);
@@ -108,14 +112,8 @@ impl<S: Simd> Playheads<S> {
             // leads wraps the first lane's round, so that it never has.
             let is_behind = self.fractions.simd_gt(self.lead_fractions - 1);
             let first = (first as u32).wrapping_sub(u32::from(SPAN == JUST_SLOWER)) as usize;
-            let width = S::f32s::LEN + 1;
-            let taps = &rows[0][first..first + width + ROWS];
-            for (index, (value, row)) in values.iter_mut().zip(rows).enumerate() {
-                let near = if C::ROWS_ARE_TAPS {
-                    &taps[index..]
-                } else {
-                    &row[first..first + width]
-                };
+            for (row, value) in values.iter_mut().enumerate() {
+                let near = rows.part(row, first, S::f32s::LEN + 1);
                 let (earlier, later) = (load(self.simd, near), load(self.simd, &near[1..]));
                 *value = match SPAN {
                     JUST_SLOWER => is_behind.select(earlier, later),
@@ -125,9 +123,7 @@ impl<S: Simd> Playheads<S> {
         } else {
             // A true mask is -1.
             let frames = self.lead_frames - has_carried.to_vector();
-            for (value, row) in values.iter_mut().zip(rows) {
-                *value = pick::<S, SPAN>(self.simd, row, first, frames);
-            }
+            values = rows.pick::<S, SPAN>(self.simd, first, frames);
         }
         self.phase += self.stride;
         self.fractions += self.stride as i32;

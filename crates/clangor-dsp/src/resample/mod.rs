@@ -12,12 +12,15 @@
 //! | Module | Job |
 //! |---|---|
 //! | `design` | The filters' coefficients |
+//! | `pace` | The rate, as it changes through a block |
 //! | `halve` | Brings a fast source down to a rate of 2 or less |
 //! | `farrow` | Turns the window into a polynomial between each pair of frames |
 //! | `interpolate` | Steps through the window, and evaluates a curve at each output frame |
 //! | `curve` | The line, the spline and the polynomial |
 //! | `gaussian` | The PS2's curve, from its table |
+//! | `rows` | The values that a curve is drawn through |
 //! | `pick` | Gets each lane's source frame without a gather |
+//! | `sink` | Stores the output, or pans it at once |
 
 mod curve;
 mod design;
@@ -25,7 +28,10 @@ mod farrow;
 mod gaussian;
 mod halve;
 mod interpolate;
+mod pace;
 mod pick;
+mod rows;
+mod sink;
 #[cfg(test)]
 pub(crate) mod twin;
 
@@ -38,14 +44,13 @@ use self::design::{Filters, HALF_BAND_REACH, MAX_PAIRS, TERMS};
 pub use self::gaussian::GAUSSIAN_TABLE;
 use self::gaussian::Gaussian;
 use self::interpolate::interpolate;
+pub use self::pace::Pace;
+use self::rows::{Aligned, Row, Window};
+pub use self::sink::{Pair, Sink};
 use crate::phase::FRACTION_BITS;
 use crate::simd::MAX_LANES;
 use crate::{BLOCK, Kernels, Position, Step};
 
-/// While the rate changes, it is held for this many frames at a time.
-const LEG: usize = 64;
-/// A change of less than one part in this many, a fifth of a cent, is taken in one leg.
-const SLIGHT: u64 = 8192;
 /// Entries of a row before the playhead's. Kernels may load them, but never use them.
 const MARGIN: usize = MAX_LANES;
 /// Room for the whole vectors that kernels read and write past what they need.
@@ -68,14 +73,11 @@ pub enum Interpolation {
     Gaussian,
 }
 
-#[repr(align(64))]
-struct Row([f32; SLOW_WINDOW.next_multiple_of(MAX_LANES)]);
-
 /// Filters and scratch space for resampling. Only [`Resampler::new`] allocates.
 pub struct Resampler {
     kernels: Kernels,
     filters: Filters,
-    window: Vec<f32>,
+    window: Box<Window>,
     /// The window's even and odd frames, while it is halved.
     parted: Vec<f32>,
     terms: Box<[Row; TERMS]>,
@@ -87,9 +89,9 @@ impl Resampler {
         Self {
             kernels,
             filters: Filters::design(),
-            window: vec![0.0; FAST_WINDOW],
+            window: Box::new(Aligned([0.0; _])),
             parted: vec![0.0; FAST_WINDOW + 2 * SLACK],
-            terms: Box::new(array::from_fn(|_| Row([0.0; _]))),
+            terms: Box::new(array::from_fn(|_| Aligned([0.0; _]))),
         }
     }
 
@@ -99,136 +101,102 @@ impl Resampler {
         ((MAX_PAIRS + HALF_BAND_REACH) as u64) << halvings(step)
     }
 
-    /// Where [`Resampler::read`] would leave the playhead after `frames` frames.
-    #[inline]
-    pub fn skip(start: Position, steps: [Step; 2], frames: usize) -> Position {
-        legs(steps, frames).fold(start, |at, (step, frames)| at.after(step, frames as u64))
-    }
-
-    /// Fills `out`, of at most [`BLOCK`] frames, with one channel read from `start` at a rate that
-    /// moves from the first of `steps` to the second. Returns the playhead after it.
+    /// Reads one channel from `start`, and returns the playhead after it. `sink` must be as long as `pace`.
     ///
-    /// `fetch` is called once, to fill a slice with the source's frames from a given frame on. That
-    /// frame may be negative, and the slice may run past the source's end.
+    /// `fetch` fills a slice with the source's frames from a given frame on. That frame may be negative,
+    /// and the slice may run past the source's end.
+    #[inline(always)]
     pub fn read(
         &mut self,
-        interpolation: Interpolation,
+        mut interpolation: Interpolation,
         start: Position,
-        steps: [Step; 2],
-        out: &mut [f32],
-        fetch: &mut dyn FnMut(i64, &mut [f32]),
+        pace: &Pace,
+        mut sink: Sink,
+        fetch: impl FnOnce(i64, &mut [f32]),
     ) -> Position {
-        let end = Self::skip(start, steps, out.len());
-        let first = start.frame();
-        let is_on_frames = steps == [Step::UNITY; 2] && start.with_frame(0) == Position::at(0);
-        if is_on_frames && interpolation != Interpolation::Gaussian {
-            fetch(first, out);
-            return end;
+        debug_assert_eq!(sink.len(), pace.frames());
+        let end = pace.carry(start);
+        let is_copy = pace.is_unity() && start.0 as u32 == 0 && interpolation != Interpolation::Gaussian;
+        if is_copy {
+            // A line passes through the frames exactly.
+            interpolation = Interpolation::Linear;
         }
-        let frames = (end.frame() - start.frame()) as usize + 1;
-        match interpolation {
-            Interpolation::Linear => self.read_taps::<Linear, 2>(start, steps, frames, out, fetch),
-            Interpolation::Cubic => self.read_taps::<Cubic, 4>(start, steps, frames, out, fetch),
-            Interpolation::Gaussian => {
-                self.read_taps::<Gaussian, 4>(start, steps, frames, out, fetch)
+        let mut frames = (end.frame() - start.frame()) as usize + 1;
+        let (first, window) = match (interpolation, &mut sink) {
+            (_, Sink::Frames(out)) if is_copy => (start.frame(), &mut **out),
+            (Interpolation::Linear, _) => (start.frame(), &mut self.window.0[MARGIN..][..frames + 1]),
+            (Interpolation::Cubic | Interpolation::Gaussian, _) => {
+                (start.frame() - 1, &mut self.window.0[MARGIN..][..frames + 3])
             }
-            Interpolation::Sinc => self.read_sinc(start, end, steps, out, fetch),
+            (Interpolation::Sinc, _) => {
+                // Halved frames fall on multiples of a power of two of the source's frames, wherever the
+                // window starts, so that consecutive windows join exactly.
+                let halvings = halvings(pace.top());
+                let pairs = self.filters.sinc(Step(pace.top().0 >> halvings)).len();
+                let mut first = start.frame() >> halvings;
+                frames = ((end.frame() >> halvings) - first) as usize + 1;
+                let mut len = frames + 2 * pairs - 1;
+                first += 1 - pairs as i64;
+                for _ in 0..halvings {
+                    first = 2 * first - HALF_BAND_REACH as i64;
+                    len = 2 * (len + HALF_BAND_REACH) - 1;
+                }
+                (first, &mut self.window.0[..len])
+            }
+        };
+        let fetched = window.len();
+        fetch(first, window);
+        match interpolation {
+            _ if is_copy && matches!(sink, Sink::Frames(_)) => {}
+            Interpolation::Sinc => self.draw_sinc(start, pace, [fetched, frames], &mut sink),
+            _ => self.draw_taps(interpolation, start.0 as u32, pace, &mut sink),
         }
         end
     }
 
-    /// Evaluates a curve through the `TAPS` frames around the playhead.
-    fn read_taps<C: Curve<TAPS>, const TAPS: usize>(
-        &mut self,
-        start: Position,
-        steps: [Step; 2],
-        frames: usize,
-        out: &mut [f32],
-        fetch: &mut dyn FnMut(i64, &mut [f32]),
-    ) {
-        let before = TAPS as i64 / 2 - 1;
-        fetch(
-            start.frame() - before,
-            &mut self.window[MARGIN..][..frames + TAPS - 1],
-        );
-        let rows = array::from_fn(|tap| &self.window[tap..][..FAST_WINDOW - TAPS]);
-        walk::<C, TAPS>(self.kernels, rows, start, steps, out);
+    fn draw_taps(&self, interpolation: Interpolation, fraction: u32, pace: &Pace, sink: &mut Sink) {
+        let (kernels, window) = (self.kernels, &*self.window);
+        match interpolation {
+            Interpolation::Linear => draw::<Linear, 2>(kernels, window, fraction, pace, sink),
+            Interpolation::Gaussian => draw::<Gaussian, 4>(kernels, window, fraction, pace, sink),
+            _ => draw::<Cubic, 4>(kernels, window, fraction, pace, sink),
+        }
     }
 
-    fn read_sinc(
-        &mut self,
-        start: Position,
-        end: Position,
-        steps: [Step; 2],
-        out: &mut [f32],
-        fetch: &mut dyn FnMut(i64, &mut [f32]),
-    ) {
-        // Halved frames fall on multiples of a power of two of the source's frames, wherever the
-        // window starts, so that consecutive windows join exactly.
-        let halvings = halvings(steps[0].max(steps[1]));
-        let (start, end) = (Position(start.0 >> halvings), Position(end.0 >> halvings));
-        let steps = steps.map(|step| Step(step.0 >> halvings));
-        let pairs = self.filters.sinc(steps[0].max(steps[1]));
-        let frames = (end.frame() - start.frame()) as usize + 1;
-
-        let mut first = start.frame() + 1 - pairs.len() as i64;
-        let mut len = frames + 2 * pairs.len() - 1;
-        for _ in 0..halvings {
-            first = 2 * first - HALF_BAND_REACH as i64;
-            len = 2 * (len + HALF_BAND_REACH) - 1;
-        }
-        fetch(first, &mut self.window[..len]);
-
-        let (window, parted) = (&mut self.window[..], &mut self.parted[..]);
+    /// The window has `len` frames, and the playhead passes `frames` once it is halved.
+    fn draw_sinc(&mut self, start: Position, pace: &Pace, [mut len, frames]: [usize; 2], sink: &mut Sink) {
+        let halvings = halvings(pace.top());
+        let pace = pace.map(|step| Step(step.0 >> halvings));
+        let (window, parted) = (&mut self.window.0[..], &mut self.parted[..]);
         for _ in 0..halvings {
             len = len.div_ceil(2) - HALF_BAND_REACH;
             let taps = &self.filters.half_band;
             dispatch!(self.kernels.level, simd => halve::halve(simd, taps, window, len, parted));
         }
-        let terms = self.terms.each_mut().map(|row| &mut row.0[MARGIN..]);
+        let (pairs, terms) = (self.filters.sinc(pace.top()), &mut *self.terms);
         dispatch!(self.kernels.level, simd => farrow::terms(simd, pairs, window, frames, terms));
-        let rows = self.terms.each_ref().map(|row| &row.0[..]);
-        walk::<Polynomial, TERMS>(self.kernels, rows, start, steps, out);
+        draw::<Polynomial, TERMS>(self.kernels, terms, (start.0 >> halvings) as u32, &pace, sink);
     }
 }
 
-/// Interpolates leg by leg. Entry [`MARGIN`] of each row belongs to `start`'s whole frame.
+/// Entry [`MARGIN`] of each row belongs to the frame that the playhead starts `fraction` after.
 #[inline(always)]
-fn walk<C: Curve<ROWS>, const ROWS: usize>(
+fn draw<C: Curve<ROWS>, const ROWS: usize>(
     kernels: Kernels,
-    rows: [&[f32]; ROWS],
-    start: Position,
-    steps: [Step; 2],
-    mut out: &mut [f32],
+    rows: &C::Rows,
+    fraction: u32,
+    pace: &Pace,
+    sink: &mut Sink,
 ) {
-    let mut phase = start.with_frame(MARGIN as u64).0 as u64;
-    for (step, frames) in legs(steps, out.len()) {
-        let (leg, rest) = out.split_at_mut(frames);
-        dispatch!(kernels.level, simd => interpolate::<_, C, ROWS>(simd, rows, phase, step, leg));
-        phase += step.0 * frames as u64;
-        out = rest;
+    let phase = (MARGIN as u64) << FRACTION_BITS | u64::from(fraction);
+    match sink {
+        Sink::Frames(out) => {
+            dispatch!(kernels.level, simd => interpolate::<_, C, ROWS>(simd, rows, phase, pace, *out))
+        }
+        Sink::Pair(pair) => {
+            dispatch!(kernels.level, simd => interpolate::<_, C, ROWS>(simd, rows, phase, pace, pair))
+        }
     }
-}
-
-/// Splits a run into stretches of constant rate, each at the rate that a straight line between
-/// `from` and `to` has in its middle.
-#[inline(always)]
-fn legs([from, to]: [Step; 2], frames: usize) -> impl Iterator<Item = (Step, usize)> {
-    let change = to.0 as i64 - from.0 as i64;
-    let length = if change.unsigned_abs() * SLIGHT < from.0 {
-        BLOCK
-    } else {
-        LEG
-    };
-    let mut done = 0;
-    std::iter::from_fn(move || {
-        let leg = length.min(frames - done);
-        // A short run is the end of a whole block's line.
-        let twice_middle = 2 * (BLOCK - frames + done) + leg;
-        done += leg;
-        let step = from.0 as i64 + change * twice_middle as i64 / (2 * BLOCK as i64);
-        (leg > 0).then_some((Step(step as u64), leg))
-    })
 }
 
 /// How many times a source must be halved to be read at a rate of 2 or less.

@@ -1,8 +1,8 @@
 //! The resampler one frame at a time, with no windows and no vectors. This defines its output.
 
 use super::design::{Filters, TERMS};
-use super::{GAUSSIAN_TABLE, Interpolation, Resampler, halvings, legs};
-use crate::{BLOCK, Kernels, Path, Position, Step};
+use super::{GAUSSIAN_TABLE, Interpolation, Pace, Pair, Resampler, Sink, halvings};
+use crate::{BLOCK, Block, Kernels, Path, Position, Step};
 
 /// A source that has a different value in -1..1 at every frame.
 pub fn noise(frame: i64) -> f32 {
@@ -40,21 +40,21 @@ fn halved(filters: &Filters, halvings: u32, first: i64, len: usize) -> Vec<f32> 
     (0..len).map(|frame| filter(reach + 2 * frame)).collect()
 }
 
-fn read(kind: Interpolation, start: Position, steps: [Step; 2], frames: usize) -> Vec<f32> {
+fn read(kind: Interpolation, start: Position, pace: Pace) -> Vec<f32> {
     let filters = Filters::design();
     let halvings = if kind == Interpolation::Sinc {
-        halvings(steps[0].max(steps[1]))
+        halvings(pace.top())
     } else {
         0
     };
-    let steps = steps.map(|step| Step(step.0 >> halvings));
+    let pace = pace.map(|step| Step(step.0 >> halvings));
     let mut at = Position(start.0 >> halvings);
     let first = at.frame() - 16;
-    let len = (Resampler::skip(at, steps, frames).frame() - at.frame()) as usize + 40;
+    let len = (pace.carry(at).frame() - at.frame()) as usize + 40;
     let source = halved(&filters, halvings, first, len);
 
     let mut out = Vec::new();
-    for step in legs(steps, frames).flat_map(|(step, frames)| vec![step; frames]) {
+    for step in pace.legs().flat_map(|(step, frames)| vec![step; frames.len()]) {
         let x = |tap: i64| source[(at.frame() + tap - first) as usize];
         let offset = (i64::from(at.0 as u32) - (1 << 31)) as f32 / 4_294_967_296.0;
         let t = offset + 0.5;
@@ -81,7 +81,7 @@ fn read(kind: Interpolation, start: Position, steps: [Step; 2], frames: usize) -
             Interpolation::Sinc => {
                 let term = |power: usize| {
                     let sign = [1.0, -1.0][power % 2];
-                    let pairs = filters.sinc(steps[0].max(steps[1])).iter().zip(0..);
+                    let pairs = filters.sinc(pace.top()).iter().zip(0..);
                     pairs.fold(0.0, |sum, (pair, n)| {
                         (x(-n) + sign * x(n + 1)).mul_add(pair[power], sum)
                     })
@@ -115,10 +115,14 @@ fn every_path_resamples_as_the_scalar_twin_does() {
         8.0 / 7.0 + tiny,
         1.3,
         1.5,
+        28.0 / 15.0,
+        1.9,
         2.0,
         2.0 + tiny,
         3.3,
         4.0,
+        4.1,
+        31.0 / 7.0,
         7.9,
         16.0,
         33.0,
@@ -141,30 +145,29 @@ fn every_path_resamples_as_the_scalar_twin_does() {
                 Interpolation::Sinc,
             ] {
                 let start = starts[(index + other + frames) % starts.len()];
-                cases.push((kind, start, steps, read(kind, start, steps, frames)));
+                let pace = Pace::line(steps, BLOCK - frames);
+cases.push((kind, start, pace, read(kind, start, pace)));
             }
         }
     }
     for kernels in every_path() {
         let mut resampler = Resampler::new(kernels);
-        for (kind, start, steps, twin) in &cases {
+        let fetch = |first, window: &mut [f32]| {
+            (window.iter_mut().zip(first..)).for_each(|(slot, frame)| *slot = noise(frame));
+        };
+        let bits = |frames: &[f32]| frames.iter().map(|frame| frame.to_bits()).collect::<Vec<_>>();
+        for (kind, start, pace, twin) in &cases {
             let mut out = vec![0.0; twin.len()];
-            resampler.read(*kind, *start, *steps, &mut out, &mut |first, window| {
-                window
-                    .iter_mut()
-                    .zip(first..)
-                    .for_each(|(slot, frame)| *slot = noise(frame));
-            });
-            let bits = |frames: &[f32]| {
-                frames
-                    .iter()
-                    .map(|frame| frame.to_bits())
-                    .collect::<Vec<_>>()
-            };
-            assert!(
-                bits(&out) == bits(twin),
-                "{kind:?} from {start:?} at {steps:?}"
-            );
+            resampler.read(*kind, *start, pace, Sink::Frames(&mut out), fetch);
+            assert!(bits(&out) == bits(twin), "{kind:?} from {start:?} at {pace:?}");
+
+            let Ok(block) = out.try_into() else { continue };
+            let (from, to) = ([0.3, -0.5], [0.9, 0.0]);
+            let mut spread = [0.25, -0.125].map(|level| Block([level; BLOCK]));
+            let speakers = &mut spread.clone();
+            kernels.spread(&Block(block), &from, &to, &mut spread);
+            resampler.read(*kind, *start, pace, Sink::Pair(Pair { speakers, from, to }), fetch);
+            assert!((0..2).all(|side| bits(&speakers[side][..]) == bits(&spread[side][..])), "{kind:?} at {pace:?}");
         }
     }
 }

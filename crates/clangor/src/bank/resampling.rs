@@ -3,7 +3,7 @@
 use std::io;
 use std::ops::Range;
 
-use clangor_dsp::{BLOCK, Interpolation, Kernels, Position, Resampler, Step};
+use clangor_dsp::{Pace, Sink, BLOCK, Interpolation, Kernels, Position, Resampler, Step};
 use clangor_formats::Error;
 
 use super::clip::tame;
@@ -89,7 +89,8 @@ impl Recipe for Pass {
         let mut start = Position::at(0).after(step, first);
         for block in out.chunks_mut(BLOCK * channels) {
             let plane = &mut [0.0; BLOCK][..block.len() / channels];
-            let end = start.after(step, plane.len() as u64);
+            let pace = Pace::line([step; 2], BLOCK - plane.len());
+let end = pace.carry(start);
             self.hold(
                 start.frames_played().saturating_sub(reach)..end.frames_played() + reach + 1,
             )?;
@@ -97,14 +98,14 @@ impl Recipe for Pass {
                 .resampler
                 .get_or_insert_with(|| Resampler::new(Kernels::best()));
             for channel in 0..channels {
-                let mut fetch = |from: i64, window: &mut [f32]| {
+                let fetch = |from: i64, window: &mut [f32]| {
                     for (frame, sample) in (from - self.held_from as i64..).zip(window) {
                         let held = usize::try_from(frame).ok();
                         let held = held.and_then(|frame| self.held.get(frame * channels + channel));
                         *sample = held.copied().unwrap_or(0.0);
                     }
                 };
-                resampler.read(Interpolation::Sinc, start, [step; 2], plane, &mut fetch);
+                resampler.read(Interpolation::Sinc, start, &pace, Sink::Frames(plane), fetch);
                 for (frame, sample) in block.chunks_exact_mut(channels).zip(&*plane) {
                     frame[channel] = *sample;
                 }

@@ -3,7 +3,7 @@
 use std::f32::consts::FRAC_1_SQRT_2;
 use std::time::Duration;
 
-use clangor_dsp::{BLOCK, Interpolation, Kernels, Position, Resampler, Step};
+use clangor_dsp::{Pace, Sink, BLOCK, Interpolation, Kernels, Position, Resampler, Step};
 
 use super::speakers::Speaker;
 
@@ -138,7 +138,7 @@ impl RateChange {
         let Self {
             resampler, history, ..
         } = self;
-        let (channels, start, steps) = (self.channels, self.position, [self.step; 2]);
+        let (channels, start) = (self.channels, self.position);
         let oldest = start
             .frames_played()
             .saturating_sub(Resampler::reach(self.step));
@@ -146,8 +146,9 @@ impl RateChange {
         self.oldest = oldest;
 
         let row = &mut [0.0; BLOCK][..out.len() / channels];
+        let pace = Pace::line([self.step; 2], BLOCK - row.len());
         for channel in 0..channels {
-            let fetch = &mut |first: i64, window: &mut [f32]| {
+            let fetch = |first: i64, window: &mut [f32]| {
                 let first = first - oldest as i64;
                 let (held, needed) = (
                     history.len(),
@@ -163,7 +164,7 @@ impl RateChange {
                     *sample = frame.map_or(0.0, |frame| history[frame * channels + channel]);
                 }
             };
-            self.position = resampler.read(Interpolation::Sinc, start, steps, row, fetch);
+            self.position = resampler.read(Interpolation::Sinc, start, &pace, Sink::Frames(row), fetch);
             for (frame, sample) in out.chunks_mut(channels).zip(&*row) {
                 frame[channel] = *sample;
             }

@@ -42,7 +42,7 @@ impl Body {
         (self.start, self.to.velocity)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn at(&self, frame: u64) -> Motion {
         if frame >= self.end {
             return self.to;
@@ -138,7 +138,7 @@ impl BodyTable {
 
     /// Starts a move on frame `now`. With no `arrival` it is over at once. An emitter's first move makes it,
     /// and returns the values of the one that had its slot.
-    #[inline]
+    #[inline(always)]
     pub(super) fn start_move(
         &mut self,
         change: &Move,

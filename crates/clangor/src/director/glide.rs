@@ -1,4 +1,5 @@
 /// How far through the frames `start..end` a frame is, from 0 to 1.
+#[inline(always)]
 pub(super) fn progress(frame: u64, start: u64, end: u64) -> f32 {
     if frame >= end {
         1.0

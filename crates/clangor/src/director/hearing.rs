@@ -5,7 +5,7 @@ use clangor_script::Sound;
 
 use super::Director;
 use super::buses::band;
-use super::instance::Instance;
+use super::instance::{Instance, Memo};
 use super::shaping::Shaping;
 use crate::channel::Anchor;
 use crate::geometry::{Facing, Motion, Vec3};
@@ -54,10 +54,10 @@ pub(crate) enum Fixed {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Question {
     pub index: u32,
-    placement: Placement,
+    pub placement: Placement,
     motion: Motion,
     listener: usize,
-    shaping: Shaping,
+    pub shaping: Shaping,
 }
 
 /// Hearing has three steps. Each is a long chain of arithmetic, so taking many instances through one step
@@ -65,12 +65,16 @@ pub(super) struct Question {
 impl Director {
     /// Asks the law about an instance that has audio, and brings its rank and its rate up to date. Returns
     /// `None` if it is out of range.
-    #[inline(never)]
     pub(super) fn hear(&mut self, index: u32) -> Option<Hearing> {
-        let mut question = Question::default();
-        self.pose(index, &mut question);
-        let heard = self.ask(&question);
-        self.conclude_hearing(&question, heard.as_ref())
+        self.hear_as(index, &mut Question::default())
+    }
+
+    /// The same, which leaves what was asked in `question`.
+    #[inline(never)]
+    pub(super) fn hear_as(&mut self, index: u32, question: &mut Question) -> Option<Hearing> {
+        self.pose(index, question);
+        let heard = self.ask(question);
+        self.conclude_hearing(question, heard.as_ref())
     }
 
     #[inline(always)]
@@ -119,7 +123,8 @@ impl Director {
         // Commands that follow a play in the same block still count as its start.
         let is_under_way = || instance.has_started() && instance.onset.frame < self.now;
         match instance
-            .fixed
+            .fixed()
+            .copied()
             .filter(|_| self.plan.laws.fix_anything && is_under_way())
         {
             None => law.hear(&emission, listener),
@@ -180,9 +185,9 @@ impl Director {
             ..
         } = heard;
         let is_kept = instance.has_started() && instance.onset.frame < self.now;
-        self.instances[question.index].fixed = match (self.fixing(instance), instance.fixed) {
+        let fixed = match (self.fixing(instance), instance.fixed()) {
             (Fixing::Nothing, _) => None,
-            (_, Some(kept)) if is_kept => Some(kept),
+            (_, Some(&kept)) if is_kept => Some(kept),
             (Fixing::Place, _) => Some(Fixed::Place(
                 question.motion.position - listener.motion.position,
                 listener.facing,
@@ -195,6 +200,7 @@ impl Director {
                 send,
             }),
         };
+        self.instances[question.index].memo = fixed.map_or(Memo::Nothing, Memo::Fixed);
     }
 
     #[inline(always)]
@@ -214,18 +220,8 @@ impl Director {
             * bus.pitch
             * note.map_or(1.0, |note| note.pitch)
             * heard.map_or(1.0, |heard| heard.pitch);
-        let mut ratio = f64::from(pitch) * (run.source.rate() / self.rate);
-        if let Some(steps) = self.plan.profile.rate_steps {
-            ratio = (ratio * f64::from(steps)) as i64 as f64 / f64::from(steps);
-        }
-        ratio = if run.is_resident() {
-            ratio
-                .max(self.plan.profile.min_rate.into())
-                .min(self.plan.profile.max_rate.into())
-        } else {
-            ratio.min(self.top_ratio_on_tape(run.source.channels()))
-        };
-        let step = Step::from_ratio(ratio);
+        let tape = (!run.is_resident()).then(|| run.source.channels());
+        let step = self.step(f64::from(pitch) * (run.source.rate() / self.rate), tape);
         let Some(heard) = heard else {
             self.note_hearing(question.index, 0.0, step);
             return None;
@@ -305,6 +301,19 @@ impl Director {
         })
     }
 
+    /// The nearest rate to `ratio` that the profile allows, or that a tape of so many channels does.
+    #[inline(always)]
+    pub(super) fn step(&self, mut ratio: f64, tape: Option<usize>) -> Step {
+        let profile = &self.plan.profile;
+        if let Some(steps) = profile.rate_steps {
+            ratio = (ratio * f64::from(steps)) as i64 as f64 / f64::from(steps);
+        }
+        Step::from_ratio(match tape {
+            None => ratio.max(profile.min_rate.into()).min(profile.max_rate.into()),
+            Some(channels) => ratio.min(self.top_ratio_on_tape(channels)),
+        })
+    }
+
     /// The cutoff for a brightness, in cents.
     fn cutoff(&self, sound: &Sound, brightness: f32) -> f32 {
         let top = sound.max_cutoff.unwrap_or(127);
@@ -317,13 +326,13 @@ impl Director {
     #[inline(always)]
     fn note_hearing(&mut self, index: u32, audibility: f32, step: Step) {
         let importance = self.importance(&self.instances[index], audibility);
-        let instance = &mut self.instances[index];
+        let instance = self.instances.progress(index);
         (instance.importance, instance.audibility) = (importance, audibility);
         instance.playhead.step = step;
     }
 
     /// Where an anchor is at the end of this block.
-    #[inline]
+    #[inline(always)]
     pub(super) fn motion(&self, anchor: Anchor) -> Motion {
         match anchor {
             Anchor::Nowhere => self.listeners[0].listener.motion,
@@ -341,9 +350,7 @@ impl Director {
     #[inline]
     pub(super) fn importance(&self, instance: &Instance, audibility: f32) -> f32 {
         let sound = &self.plan.sounds[instance.sound];
-        let priority = instance.priority.unwrap_or(sound.priority);
-        let importance = (1.0 - sound.bias) * audibility + sound.bias * priority;
-        if importance > 0.0 { importance } else { 0.0 }
+        importance(audibility, instance.priority.unwrap_or(sound.priority), sound.bias)
     }
 
     /// The level that fades leave an instance on `frame`.
@@ -365,22 +372,32 @@ impl Director {
     #[inline(always)]
     pub(super) fn faded(&self, index: u32, mut steering: Steering) -> Steering {
         let fade = self.fade(index, self.block_end());
-        let tame = |gain: &mut f32| {
-            let faded = *gain * fade;
-            *gain = if faded.abs() >= QUIETEST {
-                faded.clamp(-LOUDEST, LOUDEST)
-            } else {
-                0.0
-            };
-        };
-        steering.speakers.iter_mut().for_each(tame);
-        tame(&mut steering.send);
+        (steering.speakers, steering.send) = faded(steering.speakers, steering.send, fade);
         steering
     }
 }
 
+#[inline(always)]
+pub(super) fn importance(audibility: f32, priority: f32, bias: f32) -> f32 {
+    let importance = (1.0 - bias) * audibility + bias * priority;
+    if importance > 0.0 { importance } else { 0.0 }
+}
+
+/// The gains of the speakers and of the send at a fade's level, within their bounds.
+#[inline(always)]
+pub(super) fn faded(mut speakers: Gains, send: f32, fade: f32) -> (Gains, f32) {
+    let tame = |gain: f32| {
+        let faded = gain * fade;
+        if faded.abs() >= QUIETEST { faded.clamp(-LOUDEST, LOUDEST) } else { 0.0 }
+    };
+    for gain in &mut speakers {
+        *gain = tame(*gain);
+    }
+    (speakers, tame(send))
+}
+
 #[inline]
-fn placement(instance: &Instance, sound: &Sound) -> Placement {
+pub(super) fn placement(instance: &Instance, sound: &Sound) -> Placement {
     match (sound.mode_3d, instance.anchor) {
         (Some(false), _) | (None, Anchor::Nowhere) => Placement::Flat,
         (_, Anchor::Emitter(_)) => Placement::Emitter,

@@ -3,6 +3,7 @@ use std::sync::Arc;
 use clangor_dsp::{Position, Step};
 use clangor_script::Control;
 
+use super::cruise::Gist;
 use super::glide::Glide;
 use super::hearing::Fixed;
 use super::jukebox::Request;
@@ -24,86 +25,102 @@ use crate::{InstanceId, Outcome, Reason, Status};
 ///
 /// A playlist, a layered sound and a switch are instances with no audio of their own. Each track, layer or
 /// choice is a *part*: an instance that the director makes, and whose controls multiply its parent's.
+///
+/// What is read in every block comes first, so that it takes few lines of the cache.
 #[derive(Default)]
+#[repr(C)]
 pub(crate) struct Instance {
-    /// `None` in a free slot.
-    pub id: Option<InstanceId>,
-    pub name: Key,
+    pub playhead: Playhead,
+    pub memo: Memo,
+    pub run: Option<Run>,
+    /// Its index in the plan. With `run`, `sample` and the draws, it is set when it starts, or when a
+    /// stream is made ready to.
+    pub sound: usize,
     pub material: Material,
     pub anchor: Anchor,
-    pub dice: Dice,
-    pub priority: Option<f32>,
-    pub when_full: WhenFull,
-    pub values: List,
-    /// Seconds into the sample at which to start.
-    pub skip: Option<f64>,
-    pub stage: Stage,
-    pub onset: Onset,
-    /// Whether its time has come, and it waits for the music.
-    pub is_cued: bool,
-
-    /// Its index in the plan, and the hash of its sample's name. With what follows, these are set when
-    /// it starts, or when a stream is made ready to.
-    pub sound: usize,
-    pub sample: u32,
-    pub run: Option<Run>,
-    /// The shares of `GainDev` and `PitchDev` that it drew, and the gain of its entry in the list.
-    pub gain_draw: f32,
-    pub pitch_draw: f32,
-    pub entry_gain: f32,
-
-    /// Gain, pitch and pan.
-    pub controls: [Glide; 3],
-    pub touch: Touch,
-    /// Its voice should take until this frame to follow a jump in a control.
-    pub arrival: u64,
-    /// The level of a slow start, stop, pause or resume. It applies after the law.
-    pub fade: Glide,
+    pub parent: Option<u32>,
     pub after_fade: Option<Halt>,
-    /// Its share of the power in a crossfade.
-    pub cross: Glide,
+    /// `None` in a free slot.
+    pub id: Option<InstanceId>,
+    /// The instance that has the handle.
+    pub root: u32,
+    /// Counts the times that it may have been changed.
+    pub edits: u32,
+    pub audibility: f32,
+    pub importance: f32,
+    pub voice: Option<VoiceId>,
+    /// In a root, how many parts at any depth have voices.
+    pub voiced_parts: u16,
+    pub stage: Stage,
+    /// Why it is virtual, as the game was last told. With parts, it is why the last of them ended.
+    pub silence: Option<Reason>,
     /// Why it will end, once the next in its queue has taken over.
     pub handed_over: Option<Reason>,
-
-    pub playhead: Playhead,
-    /// The first frame of its run whose beats and markers have not been told, or a score's next cue.
-    pub told: u64,
     /// Whether the game has paused it, and whether that, its parent or its bus has.
     pub is_held: bool,
     pub is_paused: bool,
     /// Pushed audio has run out, so the playhead waits.
     pub is_starved: bool,
-    /// Whether it has had a voice that was heard and given up.
-    pub has_sounded: bool,
-    /// Whether it is a loop that has been stopped for being far away, and will start again.
-    pub is_asleep: bool,
-    /// What its law fixed at the start.
-    pub fixed: Option<Fixed>,
+
+    pub name: Key,
+    pub dice: Dice,
+    /// Seconds into the sample at which to start.
+    pub skip: Option<f64>,
+    /// The first frame of its run whose beats and markers have not been told, or a score's next cue.
+    pub told: u64,
+    pub priority: Option<f32>,
+    pub values: List,
+    /// The hash of its sample's name.
+    pub sample: u32,
+
+    /// Its voice should take until this frame to follow a jump in a control.
+    pub arrival: u64,
+    /// Gain, pitch and pan.
+    pub controls: [Glide; 3],
+    /// The level of a slow start, stop, pause or resume. It applies after the law.
+    pub fade: Glide,
+    /// Its share of the power in a crossfade.
+    pub cross: Glide,
+    /// The shares of `GainDev` and `PitchDev` that it drew, and the gain of its entry in the list.
+    pub gain_draw: f32,
+    pub pitch_draw: f32,
+    pub entry_gain: f32,
     pub separation: Separation,
-    pub audibility: f32,
-    pub importance: f32,
-    /// Whether it counts against any `MaxInstances`.
-    pub is_enrolled: bool,
-    pub voice: Option<VoiceId>,
-    /// Why it is virtual, as the game was last told. With parts, it is why the last of them ended.
-    pub silence: Option<Reason>,
-    /// Whether it counts against the profile's `Streams`, and whether it awaits a tape from the worker.
-    pub has_stream: bool,
-    pub has_ordered: bool,
 
     /// Its place in the list of voiced or of unvoiced instances.
     pub listed_at: u32,
     /// The instances before and after it on its emitter or, for a part, under its parent.
     pub siblings: [Option<u32>; 2],
-    pub parent: Option<u32>,
-    /// Its place in its parent's layers or cases.
-    pub layer: Option<u16>,
     pub newest_part: Option<u32>,
-    /// The instance that has the handle, and in that one, how many parts at any depth have voices.
-    pub root: u32,
-    pub voiced_parts: u16,
     /// The instances before and after it in a queue.
     pub queue: [Option<u32>; 2],
+    /// Its place in its parent's layers or cases.
+    pub layer: Option<u16>,
+
+    pub onset: Onset,
+    pub touch: Touch,
+    pub when_full: WhenFull,
+    /// Whether its time has come, and it waits for the music.
+    pub is_cued: bool,
+    /// Whether it has had a voice that was heard and given up.
+    pub has_sounded: bool,
+    /// Whether it is a loop that has been stopped for being far away, and will start again.
+    pub is_asleep: bool,
+    /// Whether it counts against any `MaxInstances`.
+    pub is_enrolled: bool,
+    /// Whether it counts against the profile's `Streams`, and whether it awaits a tape from the worker.
+    pub has_stream: bool,
+    pub has_ordered: bool,
+}
+
+/// What an instance keeps of how it was last heard.
+#[derive(Clone, Copy, Default)]
+pub(crate) enum Memo {
+    #[default]
+    Nothing,
+    /// What its law fixed at the start.
+    Fixed(Fixed),
+    Gist(Gist),
 }
 
 const _: () = assert!(size_of::<Instance>() < 512, "there may be 100,000 of these");
@@ -197,10 +214,20 @@ impl Instance {
         }
     }
 
+    #[inline]
+    pub fn fixed(&self) -> Option<&Fixed> {
+        match &self.memo {
+            Memo::Fixed(fixed) => Some(fixed),
+            Memo::Nothing | Memo::Gist(_) => None,
+        }
+    }
+
+    #[inline]
     pub fn has_started(&self) -> bool {
         self.stage == Stage::Started
     }
 
+    #[inline]
     pub fn is_playlist(&self) -> bool {
         matches!(self.material, Material::Playlist { .. })
     }
@@ -290,6 +317,7 @@ impl Instance {
         }
     }
 
+    #[inline]
     pub fn is_running(&self) -> bool {
         self.has_started() && !self.is_paused && !self.is_starved
     }
@@ -331,7 +359,7 @@ impl Instance {
     }
 
     /// The frame after its last, if its run or its envelope has an end and it gets there by `frame`.
-    #[inline]
+    #[inline(always)]
     pub fn finish_by(&self, frame: u64) -> Option<u64> {
         let lifetime = self.note().and_then(Note::lifetime);
         let death = lifetime.filter(|&age| self.is_running() && self.age(frame) >= age);
@@ -339,7 +367,7 @@ impl Instance {
             .or(death.map(|age| self.onset.frame + age))
     }
 
-    #[inline]
+    #[inline(always)]
     fn run_out_by(&self, frame: u64) -> Option<u64> {
         let Playhead {
             position,
@@ -352,6 +380,7 @@ impl Instance {
         has_finished.then(|| since + position.frames_until(end, step))
     }
 
+    #[inline]
     pub fn status(&self) -> Status {
         match self.voice {
             Some(_) => Status::Audible,

@@ -27,7 +27,7 @@ pub(crate) struct Instances {
     /// Slots that are looked at in every block, and a mark for each that is listed there.
     tended: Vec<u32>,
     is_tended: Box<[bool]>,
-    /// Where in `unvoiced` the next review begins.
+    /// The next review goes back from here in `unvoiced`.
     pub(super) review_cursor: usize,
     /// Those that the current command acts on.
     pub(super) targets: Vec<u32>,
@@ -75,12 +75,34 @@ impl Instances {
         &self.tended
     }
 
+    /// An instance, for a change that has no bearing on how it is heard. Indexing counts as an edit, and this does not.
+    #[inline(always)]
+    pub(super) fn progress(&mut self, index: u32) -> &mut Instance {
+        &mut self.table[index as usize]
+    }
+
+    /// The edits of an instance and of all that it is a part of.
+    #[inline(always)]
+    pub(super) fn edits(&self, instance: &Instance) -> u32 {
+        let (mut edits, mut parent) = (instance.edits, instance.parent);
+        while let Some(above) = parent {
+            (edits, parent) = (edits.wrapping_add(self[above].edits), self[above].parent);
+        }
+        edits
+    }
+
+    /// Counts an edit to every instance.
+    pub(super) fn forget_gists(&mut self) {
+        self.slots().for_each(|index| _ = &mut self[index]);
+    }
+
     /// How many have started.
     pub(super) fn count(&self) -> usize {
         self.voiced.len() + self.unvoiced.len()
     }
 
     /// The instance that holds the handle for this one.
+    #[inline]
     pub(super) fn root(&self, index: u32) -> &Instance {
         &self[self[index].root]
     }
@@ -321,6 +343,7 @@ impl Instances {
             })
     }
 
+    #[inline]
     fn gauge(&self, instance: &Instance) -> Option<&Gauge> {
         self.gauges.get(instance.id?.index as usize)
     }
@@ -361,7 +384,7 @@ impl Instances {
         };
         list.swap_remove(listed_at as usize);
         if let Some(&moved) = list.get(listed_at as usize) {
-            self[moved].listed_at = listed_at;
+            self.table[moved as usize].listed_at = listed_at;
         }
     }
 }
@@ -369,14 +392,18 @@ impl Instances {
 impl Index<u32> for Instances {
     type Output = Instance;
 
+    #[inline(always)]
     fn index(&self, index: u32) -> &Instance {
         &self.table[index as usize]
     }
 }
 
 impl IndexMut<u32> for Instances {
+    #[inline(always)]
     fn index_mut(&mut self, index: u32) -> &mut Instance {
-        &mut self.table[index as usize]
+        let instance = &mut self.table[index as usize];
+        instance.edits = instance.edits.wrapping_add(1);
+        instance
     }
 }
 

@@ -106,6 +106,12 @@ impl Listeners {
         }
     }
 
+    /// The listener, unless there are several.
+    #[inline]
+    pub fn only(&self) -> Option<Listener> {
+        (self.count == 1).then_some(self.ears[0].listener)
+    }
+
     /// The place of the listener that is nearest to `position`.
     #[inline]
     pub fn nearest(&self, position: Vec3) -> usize {

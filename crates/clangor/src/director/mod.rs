@@ -17,6 +17,7 @@
 //! | `touch` | Sets a play's controls |
 //! | `shaping` | Applies controls, groups and graphs to a sound's properties |
 //! | `hearing` | Asks the law how an instance is heard |
+//! | `cruise` | Or does that in batches, for instances that only move |
 //! | `paths` | Cones, spaces, occlusion and obstruction |
 //! | `voicing` | Gives the voices to the most important instances |
 //! | `slots` | Or gives them out as an older policy does |
@@ -50,6 +51,7 @@ mod bodies;
 mod buses;
 mod casting;
 mod choice;
+mod cruise;
 mod cues;
 mod ducking;
 mod glide;

@@ -51,7 +51,7 @@ pub(super) struct Controls {
     pub pan: f32,
     pub arrival: u64,
     /// Whether a layer's graphs, a group's factors or a touch apply as well.
-    is_scaled: bool,
+    pub is_scaled: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -143,7 +143,9 @@ impl Director {
         if let Some(group) = self.plan.group_indices.get(name) {
             let scaling = &mut self.scalings.0[group];
             scaling.factors[output as usize].head_for(factor, frame, over.unwrap_or(0));
-            scaling.is_used = true;
+            if !std::mem::replace(&mut scaling.is_used, true) {
+                self.instances.forget_gists();
+            }
             if over.is_none() {
                 scaling.arrival = arrival;
             }

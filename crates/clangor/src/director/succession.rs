@@ -7,6 +7,7 @@ use clangor_script::SoundKind;
 use super::Director;
 use super::buses::Buses;
 use super::choice::{Choices, Roll};
+use super::instance::Memo;
 use super::instance::Material;
 use super::limits::Rosters;
 use super::music::keeps_time;
@@ -231,7 +232,9 @@ impl Director {
                 );
             }
             instance.is_enrolled = false;
-            instance.fixed = instance.fixed.filter(|_| is_same_law);
+            if !is_same_law {
+instance.memo = Memo::Nothing;
+}
             if let (
                 Material::Playlist {
                     last: Some(turn), ..

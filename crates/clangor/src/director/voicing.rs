@@ -1,20 +1,19 @@
 use clangor_dsp::Position;
 
 use super::Director;
+use super::cruise::{BATCH, Lanes};
 use super::hearing::{Hearing, Question};
 use crate::law::Reach;
 use crate::mixer::Voice;
 use crate::{Outcome, Reason};
 
-/// Voices that go through each step of hearing together.
-const BATCH: usize = 16;
 /// Virtual instances that are looked at in each block, at the least.
 const REVIEWS: usize = 512;
 /// However many there are, each is looked at within this many blocks.
 const REVIEW_PERIOD: usize = 16;
 /// A virtual instance must be about 2 dB louder than it would otherwise need to be to win a voice,
 /// so that two close rivals do not pass one back and forth.
-const HANDICAP: f32 = 0.8;
+pub(super) const HANDICAP: f32 = 0.8;
 
 impl Director {
     /// Points each voice at what the law now says. A sound that has left its range loses its voice, and
@@ -31,11 +30,15 @@ impl Director {
         // From the end of the list, since one that loses its voice is replaced there by the last.
         let mut left = self.instances.voiced().len();
         let (mut questions, mut answers) = ([Question::default(); BATCH], [None; BATCH]);
+        let (mut batch, mut lanes) = ([0; BATCH], Lanes::default());
         while left > 0 {
-            let count = left.min(BATCH);
-            for question in &mut questions[..count] {
-                left -= 1;
-                self.pose(self.instances.voiced()[left], question);
+            let batch = take_batch(self.instances.voiced(), &mut left, BATCH, &mut batch);
+            let (cruising, mut count) = (self.reckon(batch, &mut lanes), 0);
+            for (lane, &index) in (0..BATCH).zip(batch) {
+                if cruising >> lane & 1 == 0 || self.cruise(index, &lanes, lane).is_none() {
+                    self.pose(index, &mut questions[count]);
+                    count += 1;
+                }
             }
             for (answer, question) in answers.iter_mut().zip(&questions[..count]) {
                 *answer = self.ask(question);
@@ -48,7 +51,10 @@ impl Director {
                     {
                         self.put_to_sleep(question.index)
                     }
-                    Some(hearing) => self.steer(question.index, hearing),
+                    Some(hearing) => {
+                        self.steer(question.index, hearing);
+                        self.settle(question);
+                    }
                     None => self.make_virtual(question.index, self.now, Reason::OutOfRange, 0),
                 }
             }
@@ -75,33 +81,75 @@ impl Director {
 
     /// Looks at the next slice of the instances that have no voice.
     pub(super) fn review_virtuals(&mut self) {
+        self.kernels.run(
+            #[inline(always)]
+            || self.review_in_batches(),
+        );
+    }
+
+    #[inline(always)]
+    fn review_in_batches(&mut self) {
         let count = self.instances.unvoiced().len();
-        for _ in 0..count.min(REVIEWS.max(count / REVIEW_PERIOD)) {
+        let mut wanted = count.min(REVIEWS.max(count.div_ceil(REVIEW_PERIOD)));
+        let (mut batch, mut lanes) = ([0; BATCH], Lanes::default());
+        while wanted > 0 && !self.instances.unvoiced().is_empty() {
+            // From the end of the list, since one that leaves it is replaced by the last.
             let unvoiced = self.instances.unvoiced();
-            let cursor = Some(self.instances.review_cursor)
-                .filter(|&at| at < unvoiced.len())
-                .unwrap_or(0);
-            let Some(&index) = unvoiced.get(cursor) else {
-                break;
+            let mut left = match self.instances.review_cursor {
+                0 => unvoiced.len(),
+                cursor => cursor.min(unvoiced.len()),
             };
-            if self.catch_up(index, self.now) {
-                self.review(index, self.now);
+            let batch = take_batch(unvoiced, &mut left, wanted, &mut batch);
+            self.prefetch(&unvoiced[left.saturating_sub(BATCH)..left]);
+            (self.instances.review_cursor, wanted) = (left, wanted - batch.len());
+
+            let coasting = self.reckon(batch, &mut lanes);
+            let mut bar = if coasting == 0 { None } else { self.bar() };
+            for (lane, &index) in (0..BATCH).zip(batch) {
+                // What is done for one may end another, or give it a voice.
+                let instance = &self.instances[index];
+                if !instance.has_started() || instance.voice.is_some() {
+                    continue;
+                }
+                let is_over = !self.catch_up(index, self.now);
+                if is_over || coasting >> lane & 1 == 0 || self.coast(index, &lanes, lane, bar).is_none() {
+                    if !is_over && let Some(question) = self.look_at(index, self.now) {
+                        self.settle(&question);
+                    }
+                    bar = if coasting == 0 { None } else { self.bar() };
+                }
             }
-            // If it has left the list, another has taken its place.
-            let has_stayed = self.instances.unvoiced().get(cursor) == Some(&index);
-            self.instances.review_cursor = cursor + usize::from(has_stayed);
         }
+    }
+
+    /// The importance of the weakest instance that has a voice, if that is all that stands in a newcomer's way.
+    fn bar(&mut self) -> Option<f32> {
+        let is_full = self.instances.voiced().len() >= self.plan.profile.voices as usize;
+        if !is_full || !self.is_ranked() || self.slots.are_used() {
+            return None;
+        }
+        let (weakest, least) = self.instances.weakest_voiced()?;
+        let instance = &self.instances[weakest];
+        let may_have_ended = instance.after_fade.is_some() || instance.handed_over.is_some() || instance.finish_by(self.now).is_some();
+        (!may_have_ended).then_some(least)
     }
 
     /// Looks afresh at an instance that has no voice, and gives it one if it deserves it.
     pub(super) fn review(&mut self, index: u32, frame: u64) {
-        if self.instances[index].run.is_some()
-            && (!self.instances[index].is_asleep || self.wakes(index, frame))
-        {
-            self.instances[index].advance(frame);
-            let hearing = self.hear(index);
-            self.offer_voice(index, self.instances[index].playhead.frame, hearing);
+        self.look_at(index, frame);
+    }
+
+    /// The same. Returns what the law was asked.
+    fn look_at(&mut self, index: u32, frame: u64) -> Option<Question> {
+        if self.instances[index].run.is_none() || self.instances[index].is_asleep && !self.wakes(index, frame) {
+            return None;
         }
+        self.instances[index].advance(frame);
+        let mut question = Question::default();
+        let hearing = self.hear_as(index, &mut question);
+        let id = self.instances[index].id;
+        self.offer_voice(index, self.instances[index].playhead.frame, hearing);
+        (self.instances[index].id == id).then_some(question)
     }
 
     /// The instance's playhead must be on `frame`.
@@ -262,7 +310,7 @@ impl Director {
             if let Some(&index) = self.instances.voiced().get(listed_at)
                 && self.catch_up(index, frame)
             {
-                let instance = &mut self.instances[index];
+                let instance = self.instances.progress(index);
                 if let Some(voice) = instance.voice.and_then(|voice| self.voices.get(voice)) {
                     (instance.playhead.position, instance.playhead.frame) =
                         (voice.position(), frame);
@@ -271,4 +319,15 @@ impl Director {
             }
         }
     }
+}
+
+/// Copies up to `most` from before place `left` in a list, last first, and moves `left` back past them.
+#[inline(always)]
+fn take_batch<'a>(list: &[u32], left: &mut usize, most: usize, batch: &'a mut [u32; BATCH]) -> &'a [u32] {
+    let batch = &mut batch[..most.min(BATCH).min(*left)];
+    for (index, listed) in batch.iter_mut().zip(list[..*left].iter().rev()) {
+        *index = *listed;
+    }
+    *left -= batch.len();
+    batch
 }

@@ -43,6 +43,41 @@ struct Slot {
     pace: Pace,
 }
 
+/// What follows from the time since an emitter's last move. Most have the same, so it is worked out once.
+#[derive(Clone, Copy)]
+struct Gap {
+    since: f64,
+    seconds: f64,
+    is_rest: bool,
+    /// Too short to say anything about speed.
+    is_instant: bool,
+    per_second: f32,
+    /// The part that a new measurement has in the velocity.
+    weight: f32,
+    extra_frames: u32,
+}
+
+impl Gap {
+    #[cold]
+    fn new(since: f64, tick: Tick, rate: f64) -> Self {
+        let seconds = tick.time - since;
+        Self {
+            since,
+            seconds,
+            is_rest: seconds > REST.max(1.5 * tick.interval),
+            is_instant: seconds <= tick.averaging / 16.0 + 1e-6,
+            per_second: seconds.recip() as f32,
+            weight: (seconds / (seconds + tick.averaging)) as f32,
+            extra_frames: extra_frames(seconds, tick, rate),
+        }
+    }
+}
+
+/// The frames by which the glide of an emitter that moves once in `interval` should outlast the batch's.
+fn extra_frames(interval: f64, tick: Tick, rate: f64) -> u32 {
+    ((interval - tick.interval).max(0.0) * rate + 0.5) as u32
+}
+
 /// Works out velocity from moves.
 #[derive(Default)]
 struct Pace {
@@ -65,39 +100,30 @@ impl Pace {
         }
     }
 
-    /// Returns false if the move was a teleport: a change of velocity greater than the speed of sound.
+    /// Returns the frames by which its glide should outlast the batch's, or `None` if the move was a teleport: a
+    /// change of velocity greater than the speed of sound.
     #[inline(always)]
-    fn measure(&mut self, position: Vec3, tick: Tick, speed_of_sound: f32) -> bool {
-        let interval = tick.time - self.time;
-        if interval > REST.max(1.5 * tick.interval) {
+    fn measure(&mut self, position: Vec3, gap: &Gap, tick: Tick, rate: f64, speed_of_sound: f32) -> Option<u32> {
+        if gap.is_rest {
             let leap = (position - self.position).length();
             *self = Self::resting(position, tick);
-            return leap <= speed_of_sound * tick.interval as f32;
+            return (leap <= speed_of_sound * tick.interval as f32).then_some(0);
         }
-        if interval <= tick.averaging / 16.0 + 1e-6 {
-            return true;
+        if gap.is_instant {
+            return Some(extra_frames(self.interval, tick, rate));
         }
-        let measured = (position - self.position) * interval.recip() as f32;
+        let measured = (position - self.position) * gap.per_second;
         let is_near = |velocity: Vec3| {
             let change = measured - velocity;
             change.dot(change) <= speed_of_sound * speed_of_sound
         };
         let is_travel = is_near(self.velocity.unwrap_or_default()) || is_near(self.measured);
         if is_travel {
-            let weight = (interval / (interval + tick.averaging)) as f32;
-            self.velocity = Some(
-                self.velocity
-                    .map_or(measured, |old| old.towards(measured, weight)),
-            );
+            self.velocity = Some(self.velocity.map_or(measured, |old| old.towards(measured, gap.weight)));
         }
-        *self = Self {
-            position,
-            time: tick.time,
-            interval,
-            measured,
-            ..*self
-        };
-        is_travel
+        (self.position, self.measured) = (position, measured);
+        (self.time, self.interval) = (tick.time, gap.seconds);
+        is_travel.then_some(gap.extra_frames)
     }
 }
 
@@ -186,7 +212,7 @@ impl Emitters {
         self.slots[emitter.index as usize].plays -= 1;
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn move_to(&mut self, emitter: EmitterId, position: Vec3) -> Option<()> {
         // A game that simulates less often than it updates gives the same position several times.
         if self.slot(emitter)?.position != position {
@@ -207,26 +233,30 @@ impl Emitters {
 
     /// Adds one move for each emitter that has changed since the last batch.
     pub fn seal(&mut self, tick: Tick, rate: f64, speed_of_sound: f32, moves: &mut Vec<Move>) {
-        self.active.retain(|&index| {
+        let (mut gap, mut kept) = (Gap::new(tick.time, tick, rate), 0);
+        moves.reserve(self.active.len());
+        for at in 0..self.active.len() {
+            let index = self.active[at];
             let slot = &mut self.slots[index as usize];
             if slot.is_alive || slot.is_known {
                 slot.is_known = true;
-                let emitter = EmitterId {
-                    index,
-                    generation: slot.generation,
-                };
-                if let Some((to, extra)) = slot.seal(tick, speed_of_sound) {
-                    let extra_frames = extra.map(|seconds| (seconds * rate + 0.5) as u32);
+                if slot.pace.time != gap.since {
+                    gap = Gap::new(slot.pace.time, tick, rate);
+                }
+                if let Some(extra_frames) = slot.seal(&gap, tick, rate, speed_of_sound) {
+                    let velocity = slot.given_velocity.or(slot.pace.velocity);
                     moves.push(Move {
-                        emitter,
-                        to,
+                        emitter: EmitterId { index, generation: slot.generation },
+                        to: Motion { position: slot.position, velocity: velocity.unwrap_or_default() },
                         extra_frames,
                     });
                 }
             }
             slot.is_active = slot.is_alive && slot.pace.velocity.is_some();
-            slot.is_active
-        });
+            self.active[kept] = index;
+            kept += usize::from(slot.is_active);
+        }
+        self.active.truncate(kept);
         let is_silent = |index: &mut u32| self.slots[*index as usize].plays == 0;
         self.free.extend(self.leaving.extract_if(.., is_silent));
     }
@@ -237,7 +267,7 @@ impl Emitters {
         (slot.is_alive && slot.generation == emitter.generation).then_some(slot)
     }
 
-    #[inline]
+    #[inline(always)]
     fn change(&mut self, emitter: EmitterId, change: Change) -> Option<&mut Slot> {
         if !std::mem::replace(&mut self.slot(emitter)?.is_active, true) {
             self.active.push(emitter.index);
@@ -251,36 +281,19 @@ impl Emitters {
 }
 
 impl Slot {
-    /// Its new motion, if it has one, and the seconds by which its glide should outlast the batch's.
+    /// Takes its change, if it has one, and gives [`Move::extra_frames`] for that.
     #[inline(always)]
-    fn seal(&mut self, tick: Tick, speed_of_sound: f32) -> Option<(Motion, Option<f64>)> {
-        let has_stopped =
-            tick.time - self.pace.time > MISSED_MOVES * self.pace.interval + tick.averaging;
-        let extra = match std::mem::take(&mut self.change) {
-            Change::None if !has_stopped || self.pace.velocity.is_none() => return None,
-            Change::None | Change::Velocity => {
-                self.pace.velocity.take_if(|_| has_stopped);
-                Some(0.0)
-            }
-            Change::Move => {
-                let is_travel = self.pace.measure(self.position, tick, speed_of_sound);
-                is_travel.then(|| (self.pace.interval - tick.interval).max(0.0))
-            }
-            Change::Jump => {
-                self.pace = Pace::resting(self.position, tick);
-                None
-            }
-        };
-        let velocity = self
-            .given_velocity
-            .or(self.pace.velocity)
-            .unwrap_or_default();
-        Some((
-            Motion {
-                position: self.position,
-                velocity,
-            },
-            extra,
-        ))
+    fn seal(&mut self, gap: &Gap, tick: Tick, rate: f64, speed_of_sound: f32) -> Option<Option<u32>> {
+        let change = std::mem::take(&mut self.change);
+        if change == Change::Move {
+            return Some(self.pace.measure(self.position, gap, tick, rate, speed_of_sound));
+        }
+        if change == Change::Jump {
+            self.pace = Pace::resting(self.position, tick);
+            return Some(None);
+        }
+        let has_stopped = gap.seconds > MISSED_MOVES * self.pace.interval + tick.averaging;
+        let comes_to_rest = self.pace.velocity.take_if(|_| has_stopped).is_some();
+        (comes_to_rest || change == Change::Velocity).then_some(Some(0))
     }
 }

@@ -97,6 +97,7 @@ impl Engine {
     }
 
     /// Moves an emitter, smoothly, and with the doppler that its speed implies.
+    #[inline]
     pub fn move_to(&mut self, emitter: EmitterId, position: impl Into<[f32; 3]>) {
         if let Some(position) = self.vector("move_to", position.into()) {
             let moved = self.emitters.move_to(emitter, position);

@@ -73,7 +73,7 @@ impl Law for Battlefront {
             )
         } else {
             // The games left surround to the platform.
-            modern::place(listener, direction, audibility)
+            modern::Bearing::of(direction, listener).gains(listener.layout, audibility)
         };
         let velocity = source.velocity - listener.motion.velocity;
         let pitch = if emission.sound.mode_doppler {

@@ -1,27 +1,36 @@
 //! Finds laws by name, and makes one for each set of constants in a project.
 
+use std::any::TypeId;
 use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::sync::Arc;
 
 use clangor_script::{Constant, Diagnostic, Profile, Sound, Symbol, hash, nearest};
 
-use super::{Constants, Fixing, Law, Placement, asheron, battlefront, battletech, modern, thug};
+use super::modern::Modern;
+use super::{Constants, Fixing, Law, Placement, asheron, battlefront, battletech, thug};
 
 type Constructor = dyn Fn(&mut Constants) -> Box<dyn Law> + Send + Sync;
 
 /// Every law that an engine knows. The first stands in for an unknown one.
 #[derive(Clone)]
-pub(crate) struct Registry(Vec<(String, Arc<Constructor>)>);
+pub(crate) struct Registry(Vec<Entry>);
+
+#[derive(Clone)]
+struct Entry {
+    name: String,
+    make: Arc<Constructor>,
+    makes: TypeId,
+}
 
 impl Default for Registry {
     fn default() -> Self {
         let mut registry = Self(Vec::new());
-        registry.add("modern", modern::Modern::new);
+        registry.add("modern", Modern::new);
         registry.add("battlefront", battlefront::Battlefront::new);
         registry.add("battletech", battletech::Battletech::new);
         registry.add("asheron", asheron::Asheron::new);
-        registry.add("dothack", modern::Modern::new);
+        registry.add("dothack", Modern::new);
 
         registry.add("thug", thug::Thug::pc);
         registry.add("thug-xbox", thug::Thug::xbox);
@@ -37,6 +46,8 @@ pub(crate) struct Laws {
     /// Indices into those, unless there is only one.
     of_sounds: Box<[u32]>,
     pub fix_anything: bool,
+    /// The same law, if it is this one, which can be asked about many sounds at once.
+    pub modern: Option<Modern>,
 }
 
 impl Laws {
@@ -67,29 +78,23 @@ impl Registry {
         name: &str,
         make: impl Fn(&mut Constants) -> L + Send + Sync + 'static,
     ) {
-        let entry: (String, Arc<Constructor>) = (
-            name.to_owned(),
-            Arc::new(move |constants| Box::new(make(constants))),
-        );
-        match self
-            .0
-            .iter_mut()
-            .find(|(known, _)| hash(known) == hash(name))
-        {
+        let entry = Entry {
+            name: name.to_owned(),
+            make: Arc::new(move |constants| Box::new(make(constants))),
+            makes: TypeId::of::<L>(),
+        };
+        match self.0.iter_mut().find(|known| hash(&known.name) == hash(name)) {
             Some(old) => *old = entry,
             None => self.0.push(entry),
         }
     }
 
-    fn find(&self, name: &Symbol) -> Option<&Constructor> {
-        self.0
-            .iter()
-            .find(|(known, _)| hash(known) == name.hash())
-            .map(|(_, make)| &**make)
+    fn find(&self, name: &Symbol) -> Option<&Entry> {
+        self.0.iter().find(|known| hash(&known.name) == name.hash())
     }
 
     fn names(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().map(|(name, _)| name.as_str())
+        self.0.iter().map(|known| known.name.as_str())
     }
 
     /// Makes the laws for `sounds` under one profile. It reports each law and constant, of any of the `profiles` or
@@ -106,7 +111,8 @@ impl Registry {
             .iter()
             .for_each(|profile| self.check(profile, &mut problems));
 
-        let (make, mut made) = (self.find(&profile.law).unwrap_or(&*self.0[0].1), Vec::new());
+        let Entry { make, makes, .. } = self.find(&profile.law).unwrap_or(&self.0[0]);
+let mut made = Vec::new();
         let mut add = |own: &[Constant]| {
             let mut constants = Constants::new(profile, own);
             let law = make(&mut constants);
@@ -148,6 +154,7 @@ impl Registry {
         );
         Diagnostic::sort(diagnostics);
         Laws {
+            modern: (*makes == TypeId::of::<Modern>()).then(|| Modern::new(&mut Constants::new(profile, &[]))),
             fix_anything: made
                 .iter()
                 .any(|(_, fixings)| *fixings != [Fixing::Nothing; 3]),
@@ -162,7 +169,7 @@ impl Registry {
 
     fn check(&self, profile: &Profile, problems: &mut Vec<Diagnostic>) {
         let law = &profile.law;
-        let Some(make) = self.find(law) else {
+        let Some(Entry { make, .. }) = self.find(law) else {
             let known: Vec<_> = self.names().collect();
             let error = Diagnostic::error(law.span(), format!("no law named `{law}`"));
             let error = error.with_suggestion(nearest(law.text(), self.names()));

@@ -2,11 +2,10 @@
 //!
 //! They are looked at on five *knots* in each block: on the frame before it, and then after each [`TICK`].
 
-use std::array;
 
 use clangor_dsp::{BLOCK, Block, Resonance, TICK};
 
-use super::envelope::{Envelope, Lfo};
+use super::envelope::{Envelope, Lfo, exp2};
 use super::racks::RackId;
 use super::steering::{Spread, Steering};
 use crate::layout::Route;
@@ -96,14 +95,15 @@ pub(super) struct Contour {
 
 impl Contour {
     /// Where the note goes at both ends, with its level unless that has been written out.
-    pub fn spreads(&self, steerings: [&Steering; 2]) -> [Spread; 2] {
-        [0, 1].map(|end| {
-            steerings[end]
-                .spread(&self.placings[end].route)
-                .scaled(self.level(end))
-        })
+    #[inline(always)]
+    pub fn spreads(&self, [from, to]: [&Steering; 2]) -> [Spread; 2] {
+        [
+            from.spread(&self.placings[0].route).scaled(self.level(0)),
+            to.spread(&self.placings[1].route).scaled(self.level(1)),
+        ]
     }
 
+    #[inline(always)]
     pub fn level(&self, end: usize) -> f32 {
         self.levels.map_or(1.0, |levels| levels[end])
     }
@@ -143,26 +143,24 @@ impl Performance {
     }
 
     /// Works out the block that starts on frame `now`.
+    #[inline(always)]
     pub fn next_block(&mut self, now: u64, levels: &mut Block) -> Contour {
         let (note, first) = (&self.articulation, self.age(now));
-        let ages: [f64; KNOTS] = array::from_fn(|knot| first + (knot * TICK) as f64 - 1.0);
-        let sample = |depths: &[f32], at: &dyn Fn(f64) -> f32| {
-            if depths.iter().all(|&depth| depth == 0.0) {
-                [0.0; KNOTS]
-            } else {
-                ages.map(at)
+        let ages = at_knots(|knot| first + (knot * TICK) as f64 - 1.0);
+        let [mut sweep, mut wobble, mut vibrato] = [[0.0; KNOTS]; 3];
+        if note.to_pitch[0] != 0.0 || note.to_cutoff[0] != 0.0 {
+            for (depth, age) in sweep.iter_mut().zip(ages) {
+                *depth = note.modulation.depth(age.max(0.0), note.released);
             }
-        };
-        let sweep = sample(&[note.to_pitch[0], note.to_cutoff[0]], &|age| {
-            note.modulation.depth(age.max(0.0), note.released)
-        });
-        let wobble = sample(
-            &[note.to_pitch[1], note.to_cutoff[1], note.to_volume],
-            &|age| note.lfos[0].at(age),
-        );
-        let vibrato = sample(&[note.to_pitch[2]], &|age| note.lfos[1].at(age));
+        }
+        if note.to_pitch[1] != 0.0 || note.to_cutoff[1] != 0.0 || note.to_volume != 0.0 {
+            wobble = at_knots(|knot| note.lfos[0].at(ages[knot]));
+        }
+        if note.to_pitch[2] != 0.0 {
+            vibrato = at_knots(|knot| note.lfos[1].at(ages[knot]));
+        }
 
-        let cents: [f32; KNOTS] = array::from_fn(|knot| {
+        let cents = at_knots(|knot| {
             sweep[knot] * note.to_pitch[0]
                 + wobble[knot] * note.to_pitch[1]
                 + vibrato[knot] * note.to_pitch[2]
@@ -178,7 +176,7 @@ impl Performance {
             is_filtered: false,
         };
         let from = self.last.unwrap_or(settled);
-        let cutoffs: [f32; KNOTS] = array::from_fn(|knot| {
+        let cutoffs = at_knots(|knot| {
             let base = from.cutoff + (cutoff - from.cutoff) * part(knot);
             (base + sweep[knot] * note.to_cutoff[0] + wobble[knot] * note.to_cutoff[1])
                 .clamp(LOWEST_CUTOFF, OPEN_CUTOFF)
@@ -187,16 +185,19 @@ impl Performance {
         settled.is_filtered = from.is_filtered
             || note.damping < std::f32::consts::SQRT_2
             || cutoffs.iter().any(|&cents| cents < OPEN_CUTOFF);
-        let resonance = settled.is_filtered.then(|| Resonance {
-            cutoffs: ratios(cutoffs).map(|ratio| (ratio * self.zero_cents).min(NEARLY_NYQUIST)),
-            damping: [from.damping, note.damping],
-            is_on: [from.is_filtered || self.last.is_none(), true],
-        });
-
+        let mut resonance = None;
+        if settled.is_filtered {
+            let ratios = ratios(cutoffs);
+            resonance = Some(Resonance {
+                cutoffs: at_knots(|knot| (ratios[knot] * self.zero_cents).min(NEARLY_NYQUIST)),
+                damping: [from.damping, note.damping],
+                is_on: [from.is_filtered || self.last.is_none(), true],
+            });
+        }
         // A decibel is so many cents of amplitude.
-        let tremolo = ratios(wobble.map(|wobble| wobble * note.to_volume * 199.315_69));
+        let tremolo = ratios(at_knots(|knot| wobble[knot] * note.to_volume * 199.315_69));
         let contour = Contour {
-            bends: (cents != [0.0; KNOTS]).then(|| ratios(cents)),
+            bends: if cents == [0.0; KNOTS] { None } else { Some(ratios(cents)) },
             resonance,
             levels: note.levels(&ages, &tremolo, levels),
             placings: [from.placing, note.placing],
@@ -207,6 +208,7 @@ impl Performance {
 }
 
 impl Articulation {
+    #[inline(always)]
     fn levels(
         &self,
         ages: &[f64; KNOTS],
@@ -214,6 +216,7 @@ impl Articulation {
         levels: &mut Block,
     ) -> Option<[f32; 2]> {
         let (amplitude, span) = (
+            #[inline(always)]
             |age| self.volume.amplitude(age, self.released),
             ages[0]..=ages[KNOTS - 1],
         );
@@ -229,15 +232,14 @@ impl Articulation {
             }
             return None;
         }
-        let ends = [ages[0], ages[KNOTS - 1]].map(amplitude);
-        let knots = array::from_fn(|knot| {
-            tremolo[knot]
-                * if ends[0] == ends[1] {
-                    ends[0]
-                } else {
-                    amplitude(ages[knot])
-                }
-        });
+        let mut amplitudes = [amplitude(ages[0]); KNOTS];
+        amplitudes[KNOTS - 1] = amplitude(ages[KNOTS - 1]);
+        if amplitudes[0] != amplitudes[KNOTS - 1] {
+            for knot in 1..KNOTS - 1 {
+                amplitudes[knot] = amplitude(ages[knot]);
+            }
+        }
+        let knots = at_knots(|knot| tremolo[knot] * amplitudes[knot]);
         if is_straight(&knots) {
             return Some([knots[0], knots[KNOTS - 1]]);
         }
@@ -247,32 +249,41 @@ impl Articulation {
 }
 
 /// How far through the block a knot is.
+#[inline(always)]
 pub(super) fn part(knot: usize) -> f32 {
     knot as f32 / (KNOTS - 1) as f32
 }
 
+#[inline(always)]
 pub(super) fn is_straight(knots: &[f32; KNOTS]) -> bool {
     let (first, change) = (knots[0], knots[KNOTS - 1] - knots[0]);
     (1..KNOTS - 1)
         .all(|knot| (first + change * part(knot) - knots[knot]).abs() <= STRAIGHT * knots[knot])
 }
 
-fn ratios(cents: [f32; KNOTS]) -> [f32; KNOTS] {
-    let ratio = |cents: f32| {
-        if cents == 0.0 {
-            1.0
-        } else {
-            libm::exp2f(cents / 1200.0)
-        }
-    };
-    if cents == [cents[0]; KNOTS] {
-        [ratio(cents[0]); KNOTS]
-    } else {
-        cents.map(ratio)
+/// `array::from_fn`, but always inlined, so that it has the kernels' instructions.
+#[inline(always)]
+fn at_knots<T: Copy + Default>(value: impl Fn(usize) -> T) -> [T; KNOTS] {
+    let mut values = [T::default(); KNOTS];
+    for (knot, slot) in values.iter_mut().enumerate() {
+        *slot = value(knot);
     }
+    values
+}
+
+#[inline(always)]
+fn ratios(cents: [f32; KNOTS]) -> [f32; KNOTS] {
+    let mut ratios = [1.0; KNOTS];
+    if cents != [0.0; KNOTS] {
+        for (ratio, cents) in ratios.iter_mut().zip(cents) {
+            *ratio = exp2(cents * (1.0 / 1200.0));
+        }
+    }
+    ratios
 }
 
 /// Draws straight lines between the knots.
+#[inline(always)]
 fn join(knots: &[f32; KNOTS], block: &mut Block) {
     for (tick, ends) in block
         .as_chunks_mut::<TICK>()
@@ -281,6 +292,8 @@ fn join(knots: &[f32; KNOTS], block: &mut Block) {
         .zip(knots.windows(2))
     {
         let slope = (ends[1] - ends[0]) / TICK as f32;
-        *tick = array::from_fn(|frame| ends[0] + slope * (frame + 1) as f32);
+        for (level, frame) in tick.iter_mut().zip(1i32..) {
+*level = ends[0] + slope * frame as f32;
+}
     }
 }

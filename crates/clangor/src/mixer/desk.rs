@@ -16,6 +16,14 @@ pub(super) struct Outlets<'a> {
     pub racks: &'a mut Racks,
 }
 
+impl Outlets<'_> {
+    /// A bus's speakers, if there are two.
+    #[inline(always)]
+    pub fn pair(&mut self, bus: usize) -> Option<&mut [Block; 2]> {
+        self.strips.outlet(bus).split_last_mut()?.1.try_into().ok()
+    }
+}
+
 /// Where one reading of one voice goes: a channel, or one ear's hearing of it.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Line {
@@ -40,20 +48,20 @@ pub(super) struct Finish {
 
 impl Finish {
     /// For one of a note's `lines`.
+    #[inline(always)]
     pub fn of(contour: &Contour, steerings: [&Steering; 2], lines: usize) -> Self {
-        let effects = |end: usize| {
-            let loudest = steerings[end]
-                .speakers
-                .iter()
-                .fold(0.0, |most, gain| gain.abs().max(most));
-            contour.placings[end]
-                .effects
-                .map(|send| send * loudest * contour.level(end) / lines as f32)
-        };
+        let mut effects = [[0.0; 2]; 2];
+        for (end, effects) in effects.iter_mut().enumerate() {
+            // The bits of gains that are not negative order as they do.
+            let loudest = (steerings[end].speakers.iter()).fold(0, |most, gain| gain.abs().to_bits().max(most));
+            let level = f32::from_bits(loudest) * contour.level(end) / lines as f32;
+            let [chorus, reverb] = contour.placings[end].effects;
+            *effects = [chorus * level, reverb * level];
+        }
         Self {
             has_levels: contour.levels.is_none(),
             rack: contour.placings[1].rack,
-            effects: [0, 1].map(effects),
+            effects,
         }
     }
 }
@@ -118,12 +126,21 @@ impl Desk {
         }
     }
 
+    #[inline]
     pub fn free_rows(&self) -> usize {
         FilterBank::ROWS - self.rows.filters.len()
     }
 
     /// Filters and mixes the rows that are taken, and gives each voice its new state.
     pub fn flush(&mut self, voices: &mut Voices, outlets: &mut Outlets) {
+        self.kernels.run(
+            #[inline(always)]
+            || self.mix_rows(voices, outlets),
+        );
+    }
+
+    #[inline(always)]
+    fn mix_rows(&mut self, voices: &mut Voices, outlets: &mut Outlets) {
         let Rows {
             filters,
             lines,

@@ -3,6 +3,22 @@
 /// The decades of amplitude in a full fall, which is 96 dB.
 const DECADES: f64 = 4.8;
 
+/// 2 to a power, within 2e-7 of itself, and exactly 1 at 0. Unlike `libm`'s, it has no branch and so runs in lanes.
+#[inline(always)]
+pub(super) fn exp2(power: f32) -> f32 {
+    // Adding this rounds to a whole number, which is left in the lowest bits.
+    const ROUND: f32 = (3 << 22) as f32;
+    const TERMS: [f32; 6] = [1.535_337_4e-4, 1.339_887_9e-3, 9.618_437e-3, 5.550_332_5e-2, 0.240_226_48, std::f32::consts::LN_2];
+    let power = power.clamp(-126.0, 126.0);
+    let rounded = power + ROUND;
+    let rest = power - (rounded - ROUND);
+    let mut sum = TERMS[0];
+    for term in &TERMS[1..] {
+        sum = sum * rest + term;
+    }
+    f32::from_bits((sum * rest + 1.0).to_bits().wrapping_add(rounded.to_bits() << 23))
+}
+
 /// Delay, attack, hold, decay, sustain and release. Times are in frames.
 ///
 /// Each function takes the age at which the note was released, which is infinite while it is held.
@@ -20,6 +36,7 @@ pub(crate) struct Envelope {
 
 impl Envelope {
     /// As a factor of amplitude. It rises in a straight line, and falls evenly in decibels.
+    #[inline(always)]
     pub fn amplitude(&self, age: f64, released: f64) -> f32 {
         let fall = match self.rise(age) {
             _ if age > released => self.fall_at_release(released) + (age - released) / self.release,
@@ -27,13 +44,14 @@ impl Envelope {
             None => self.fall(age),
         };
         if fall < 1.0 {
-            libm::exp10f((-DECADES * fall) as f32)
+            exp2((-DECADES * std::f64::consts::LOG2_10 * fall) as f32)
         } else {
             0.0
         }
     }
 
     /// As a depth of modulation, from 0 to 1. It rises in a convex curve, and falls in straight lines.
+    #[inline(always)]
     pub fn depth(&self, age: f64, released: f64) -> f32 {
         let held = age.min(released);
         let depth = match self.rise(held) {
@@ -58,6 +76,7 @@ impl Envelope {
     }
 
     /// The ages at which it turns.
+    #[inline(always)]
     pub fn corners(&self, released: f64) -> [f64; 5] {
         let peak_end = self.peak_end();
         [
@@ -69,11 +88,13 @@ impl Envelope {
         ]
     }
 
+    #[inline(always)]
     fn peak_end(&self) -> f64 {
         self.delay + self.attack + self.hold
     }
 
     /// How far the attack has got, unless it is over.
+    #[inline(always)]
     fn rise(&self, age: f64) -> Option<f64> {
         match age - self.delay {
             ..0.0 => Some(0.0),
@@ -82,6 +103,7 @@ impl Envelope {
     }
 
     /// The share of a full fall that a held note has made.
+    #[inline(always)]
     fn fall(&self, age: f64) -> f64 {
         ((age - self.peak_end()).max(0.0) / self.decay).min(self.sustain)
     }
@@ -113,15 +135,29 @@ impl Lfo {
         }
     }
 
+    #[inline(always)]
     pub fn at(&self, age: f64) -> f32 {
-        let phase = self.offset + (age - self.delay).max(0.0) * self.rate + 0.25;
-        // The phase is never negative, and a cast is cheaper than `floor` on the portable path.
-        1.0 - (4.0 * (phase - phase as i64 as f64) as f32 - 2.0).abs()
+        // Adding this and taking it away rounds to a whole number, on any processor.
+        const ROUND: f64 = (3u64 << 51) as f64;
+        let from_peak = self.offset + (age - self.delay).max(0.0) * self.rate - 0.25;
+        1.0 - 4.0 * (from_peak - (from_peak + ROUND - ROUND)).abs() as f32
     }
 
     /// Goes on at another's rate from this age.
     pub fn keep_up_with(&mut self, other: &Self, age: f64) {
         self.offset += (age - self.delay).max(0.0) * (self.rate - other.rate);
         self.rate = other.rate;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn exp2_is_as_close_as_it_says() {
+        assert_eq!(super::exp2(0.0), 1.0);
+        for power in (-40_000..40_000).map(|step| step as f32 / 997.0) {
+            let error = f64::from(super::exp2(power)) / f64::from(power).exp2() - 1.0;
+            assert!(error.abs() < 2e-7, "{error} at {power}");
+        }
     }
 }

@@ -7,7 +7,7 @@
 //! | `tape` | Holds the frames of a source that is not in memory |
 //! | `steering` | What a voice is told |
 //! | `voice` | Resamples and fades one run |
-//! | `course` | The playhead's way through a block, for each ear |
+//! | `course` | The playhead's pace through a block, for each ear |
 //! | `articulation`, `envelope` | What a voice that plays a note adds: envelopes, LFOs and a resonant filter |
 //! | `voices` | The pool |
 //! | `desk` | Filters voices in groups, and pans them |
@@ -99,20 +99,21 @@ impl Mixer {
         style: Style,
     ) {
         let (desk, outlets) = (&mut *self.desk, &mut Outlets { strips, racks });
-        for slot in voices.slots() {
-            if voices
-                .at(slot)
-                .is_some_and(|voice| voice.lines() > desk.free_rows())
-            {
-                desk.flush(voices, outlets);
-            }
-            if voices
-                .at(slot)
-                .is_some_and(|voice| !voice.render(slot, desk, outlets, now, style))
-            {
-                voices.free(slot);
-            }
-        }
+        desk.kernels.run(
+            #[inline(always)]
+            || {
+                for slot in voices.slots() {
+                    if voices.at(slot).is_some_and(|voice| voice.lines() > desk.free_rows()) {
+                        desk.flush(voices, outlets);
+                    }
+                    if let Some(voice) = voices.at(slot)
+                        && !voice.render(slot, desk, outlets, now, style)
+                    {
+                        voices.free(slot);
+                    }
+                }
+            },
+        );
         desk.flush(voices, outlets);
 
         racks.process(strips);

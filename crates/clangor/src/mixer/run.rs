@@ -1,4 +1,3 @@
-use std::mem;
 use std::num::NonZeroU64;
 use std::ops::Range;
 use std::sync::Arc;
@@ -61,6 +60,7 @@ impl Run {
     }
 
     /// The frame after its last, if it has one.
+    #[inline]
     pub fn end(&self) -> Option<u64> {
         if self.lap().is_some() {
             self.cut.map(u64::from)
@@ -70,6 +70,7 @@ impl Run {
     }
 
     /// The frame of the source that is heard at `frame` of the run.
+    #[inline]
     pub fn fold(&self, frame: u64) -> u64 {
         match self.lap() {
             Some(lap) if frame >= lap.end => {
@@ -86,7 +87,22 @@ impl Run {
     }
 
     /// Fills `window` with one channel, from frame `first` on.
+    #[inline(always)]
     pub(super) fn fetch(&self, kernels: Kernels, channel: usize, first: i64, window: &mut [f32]) {
+        // Most windows are one stretch of a clip.
+        if let (Audio::Clip(clip), Ok(first), None) = (&self.source.audio, u64::try_from(first), self.cut)
+            && self.tape.is_none()
+            && let frame = self.fold(first)
+            && frame + window.len() as u64 <= self.lap().map_or(clip.frames, |lap| lap.end)
+        {
+            self.copy(kernels, clip, channel, frame, window);
+        } else {
+            self.piece_together(kernels, channel, first, window);
+        }
+    }
+
+    #[inline(never)]
+    fn piece_together(&self, kernels: Kernels, channel: usize, first: i64, window: &mut [f32]) {
         let early = first.min(0).unsigned_abs().min(window.len() as u64) as usize;
         let (before, window) = window.split_at_mut(early);
         let first = first.max(0) as u64;
@@ -100,44 +116,48 @@ impl Run {
         }
         match (&self.tape, &self.source.audio) {
             (Some(tape), _) => tape.fetch(channel, first, window),
-            (None, Audio::Clip(clip)) => self.copy(kernels, clip, channel, first, window),
+            (None, Audio::Clip(clip)) => self.unroll(kernels, clip, channel, first, window),
             (None, Audio::Pushed(_)) => window.fill(0.0),
         }
     }
 
     /// Unrolls a resident clip into a window that lies within the run.
-    fn copy(
-        &self,
-        kernels: Kernels,
-        clip: &Clip,
-        channel: usize,
-        first: u64,
-        mut window: &mut [f32],
-    ) {
+    fn unroll(&self, kernels: Kernels, clip: &Clip, channel: usize, first: u64, window: &mut [f32]) {
         let lap = self.lap().cloned().unwrap_or(0..clip.frames);
-        let mut frame = self.fold(first);
-        while !window.is_empty() {
-            let len = (lap.end - frame).min(window.len() as u64) as usize;
-            let (part, rest) = mem::take(&mut window).split_at_mut(len);
-            let start = self.source.first + channel * clip.frames as usize + frame as usize;
-            match &clip.data {
-                ClipData::I16(samples) => {
-                    kernels.widen(with_prefetch(kernels, samples, start, len), part)
-                }
-                ClipData::F32(samples) => {
-                    part.copy_from_slice(with_prefetch(kernels, samples, start, len))
-                }
-                ClipData::File(_) => part.fill(0.0),
+        let frame = self.fold(first);
+        let ending = lap.end.saturating_sub(frame).min(window.len() as u64) as usize;
+        let (ending, laps) = window.split_at_mut(ending);
+        let mut done = (lap.end - lap.start).min(laps.len() as u64) as usize;
+        for (part, frame) in [(ending, frame), (&mut laps[..done], lap.start)] {
+            if !part.is_empty() {
+                self.copy(kernels, clip, channel, frame, part);
             }
-            (window, frame) = (rest, lap.start);
+        }
+        // A short loop is doubled until it fills the rest.
+        while (1..laps.len()).contains(&done) {
+            let more = done.min(laps.len() - done);
+            laps.copy_within(..more, done);
+            done += more;
         }
     }
-}
 
-/// A stretch of samples. As many again are fetched into the cache, to be there for the next block:
-/// hundreds of voices are more runs through memory than the processor follows by itself.
-fn with_prefetch<T>(kernels: Kernels, samples: &[T], start: usize, len: usize) -> &[T] {
-    let (now, later) = samples[start..].split_at(len);
-    kernels.prefetch(&later[..len.min(later.len())]);
-    now
+    /// Fills `part` from one stretch of a resident clip. As much again is fetched into the cache, to be there
+    /// for the next block: hundreds of voices are more runs through memory than the processor follows by itself.
+    #[inline(always)]
+    fn copy(&self, kernels: Kernels, clip: &Clip, channel: usize, frame: u64, part: &mut [f32]) {
+        let start = self.source.first + channel * clip.frames as usize + frame as usize;
+        match &clip.data {
+            ClipData::I16(samples) => {
+                let samples = &samples[start..][..part.len()];
+                kernels.prefetch(samples.as_ptr_range().end, size_of_val(samples));
+                kernels.widen(samples, part);
+            }
+            ClipData::F32(samples) => {
+                let samples = &samples[start..][..part.len()];
+                kernels.prefetch(samples.as_ptr_range().end, size_of_val(samples));
+                part.copy_from_slice(samples);
+            }
+            ClipData::File(_) => part.fill(0.0),
+        }
+    }
 }

@@ -79,15 +79,18 @@ impl Source {
         self.zone.as_ref().map_or(0, |zone| zone.1)
     }
 
+    #[inline]
     pub fn rate(&self) -> f64 {
         self.rate
     }
 
+    #[inline]
     pub fn channels(&self) -> usize {
         self.routes.len()
     }
 
     /// Its length, which for pushed audio is not known until the game has finished.
+    #[inline]
     pub fn frames(&self) -> Option<u64> {
         match &self.audio {
             Audio::Clip(clip) => Some(clip.frames),
@@ -96,6 +99,7 @@ impl Source {
     }
 
     /// The file to stream, if it is not in memory.
+    #[inline]
     pub fn file(&self) -> Option<&StreamFile> {
         match &self.clip()?.data {
             ClipData::File(file) => Some(file),
@@ -103,6 +107,7 @@ impl Source {
         }
     }
 
+    #[inline]
     pub fn is_pushed(&self) -> bool {
         self.clip().is_none()
     }

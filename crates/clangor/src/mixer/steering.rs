@@ -30,9 +30,10 @@ pub(super) struct Spread {
 }
 
 impl Spread {
+    #[inline(always)]
     pub fn scaled(self, level: f32) -> Self {
         Self {
-            speakers: self.speakers.map(|gain| gain * level),
+            speakers: std::array::from_fn(|speaker| self.speakers[speaker] * level),
             send: self.send * level,
         }
     }
@@ -57,7 +58,14 @@ impl Spread {
 }
 
 impl Steering {
-    #[inline]
+    /// The first two of [`spread`](Self::spread)'s gains.
+    #[inline(always)]
+    pub(super) fn pair(&self, route: &Route) -> [f32; 2] {
+        let [left, right, ..] = self.spread(route).speakers;
+        [left, right]
+    }
+
+    #[inline(always)]
     pub(super) fn spread(&self, route: &Route) -> Spread {
         let mut speakers = if self.is_point {
             [route.share_of_point; _]

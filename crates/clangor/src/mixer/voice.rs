@@ -1,10 +1,10 @@
-use clangor_dsp::{BLOCK, FilterState, Position, Resampler, Step};
+use clangor_dsp::{BLOCK, Block, FilterState, Pace, Pair, Position, Resampler, Sink, Step};
 
 use super::articulation::{Articulation, Brightness, Performance};
-use super::course::{Course, Ears};
+use super::course::{self, Ears};
 use super::desk::{Desk, Finish, Line, Outlets};
 use super::{Run, Steering, Style};
-use crate::layout::MAX_CHANNELS;
+use crate::layout::{Gains, MAX_CHANNELS};
 
 /// A straight line from silence to full level, or back, that begins on an exact frame.
 #[derive(Clone, Copy)]
@@ -34,6 +34,8 @@ pub(crate) struct Voice {
     rise: Edge,
     fall: Option<Edge>,
     is_owned: bool,
+    /// Whether `steering` has a filter, and whether `target` has.
+    has_tone: [bool; 2],
     /// Whether it had a filter in the last block, and whether only that filter has anything left to give.
     is_filtered: bool,
     is_spent: bool,
@@ -60,6 +62,7 @@ impl Voice {
             rise,
             fall: None,
             is_owned: true,
+            has_tone: [!steering.tone.is_flat(); 2],
             is_filtered: false,
             is_spent: false,
             is_plain: true,
@@ -94,6 +97,13 @@ impl Voice {
         if target.is_locked {
             (self.steering.step, self.target.step) = (target.step, target.step);
         }
+        self.has_tone = [!self.steering.tone.is_flat(), !self.target.tone.is_flat()];
+    }
+
+    /// Changes only the gains and the rate that it is to reach at the end of this block.
+    #[inline(always)]
+    pub fn trim(&mut self, speakers: Gains, send: f32, step: Step) {
+        (self.target.speakers, self.target.send, self.target.step) = (speakers, send, step);
     }
 
     /// Makes it a note, which began on frame `born`.
@@ -161,7 +171,7 @@ impl Voice {
 
     /// Adds the block at frame `now` to its bus, or leaves it at the desk to be filtered first. The desk must
     /// have a row for each line. Returns false once the voice is spent.
-    #[inline]
+    #[inline(always)]
     pub(super) fn render(
         &mut self,
         slot: usize,
@@ -172,12 +182,44 @@ impl Voice {
     ) -> bool {
         if self.is_spent && (self.note.is_some() || self.filters.iter().all(FilterState::is_quiet))
         {
-            false
-        } else if self.is_plain {
-            self.render_lines::<true>(slot, desk, outlets, now, style)
-        } else {
-            self.render_lines::<false>(slot, desk, outlets, now, style)
+            return false;
         }
+        if !style.ramps {
+            self.arrive();
+        }
+        if !self.is_plain {
+            return self.render_lines::<false>(slot, desk, outlets, now, style);
+        }
+        let is_dry = self.has_tone == [false; 2] && !self.is_filtered && self.steering.send == 0.0 && self.target.send == 0.0;
+        if is_dry
+            && self.rise.end() <= now
+            && self.fall.is_none()
+            && let Some(speakers) = outlets.pair(self.target.bus as usize)
+        {
+            self.render_to_pair(desk, speakers, now, style)
+        } else {
+            self.render_lines::<true>(slot, desk, outlets, now, style)
+        }
+    }
+
+    /// The commonest case, in which frames are panned as they are made.
+    #[inline(always)]
+    fn render_to_pair(&mut self, desk: &mut Desk, speakers: &mut [Block; 2], now: u64, style: Style) -> bool {
+        let pace = Pace::line([self.steering.step, self.target.step], 0);
+        for (channel, route) in self.run.source.routes.iter().enumerate() {
+            let (from, to) = (self.steering.pair(route), self.target.pair(route));
+            if from != [0.0; 2] || to != [0.0; 2] {
+                desk.resampler.read(
+                    style.interpolation,
+                    self.position,
+                    &pace,
+                    Sink::Pair(Pair { speakers, from, to }),
+                    #[inline(always)]
+                    |first, window| self.run.fetch(desk.kernels, channel, first, window),
+                );
+            }
+        }
+        self.end_block(&pace, 0, now)
     }
 
     #[inline(always)]
@@ -189,25 +231,20 @@ impl Voice {
         now: u64,
         style: Style,
     ) -> bool {
-        let (from, to) = (
-            if style.ramps {
-                &self.steering
-            } else {
-                &self.target
-            },
-            &self.target,
-        );
+        let (from, to) = (&self.steering, &self.target);
         let delay = self.rise.start.saturating_sub(now).min(BLOCK as u64) as usize;
         let is_fading = self.rise.end() > now && self.rise.frames > 0 || self.fall.is_some();
-        let note = self.note.as_mut().filter(|_| !IS_PLAIN);
-        let mut contour = note.map(|note| note.next_block(now, &mut desk.levels));
+        let mut contour = match &mut self.note {
+            Some(note) if !IS_PLAIN => Some(note.next_block(now, &mut desk.levels)),
+            _ => None,
+        };
         let ears = self
             .ears
             .as_mut()
             .filter(|_| !IS_PLAIN)
             .map(|ears| ears.next_block(to.step));
         let resonance = contour.as_ref().and_then(|contour| contour.resonance);
-        let is_filtered = !(from.tone.is_flat() && to.tone.is_flat()) || resonance.is_some();
+        let is_filtered = self.has_tone != [false; 2] || resonance.is_some();
         if std::mem::replace(&mut self.is_filtered, is_filtered) && !is_filtered {
             self.filters = Default::default();
         }
@@ -226,9 +263,8 @@ impl Voice {
         }
 
         let bends = contour.as_ref().and_then(|contour| contour.bends.as_ref());
-        let course = Course::new(self.position, [from.step, to.step], bends);
+        let pace = course::pace([from.step, to.step], bends, delay);
         let ears_each = 1 + usize::from(ears.is_some());
-        let mut end = None;
         for number in 0..self.run.source.channels() * ears_each {
             let (channel, ear) = (number / ears_each, number % ears_each);
             let route = &self.run.source.routes[channel];
@@ -250,9 +286,10 @@ impl Voice {
                 number,
                 bus: to.bus as usize,
                 spreads,
-                finish: contour
-                    .as_ref()
-                    .map(|contour| Finish::of(contour, [from, to], ears_each)),
+                finish: match &contour {
+                    Some(contour) => Some(Finish::of(contour, [from, to], ears_each)),
+                    None => None,
+                },
             };
             let block = if is_filtered {
                 desk.rows.add(
@@ -268,19 +305,18 @@ impl Voice {
             if delay > 0 {
                 block[..delay].fill(0.0);
             }
-            let mut fetch =
-                |first, window: &mut [f32]| self.run.fetch(desk.kernels, channel, first, window);
-            let own = ears.map_or(course, |ears| course.behind(ears[ear], BLOCK - delay));
-            let reached = own.follow(delay, |start, steps, frames| {
-                desk.resampler.read(
-                    style.interpolation,
-                    start,
-                    steps,
-                    &mut block[frames],
-                    &mut fetch,
-                )
-            });
-            end = ears.is_none().then_some(reached);
+            let (start, own) = match ears {
+                Some(ears) => course::behind(self.position, &pace, ears[ear]),
+                None => (self.position, pace),
+            };
+            desk.resampler.read(
+                style.interpolation,
+                start,
+                &own,
+                Sink::Frames(&mut block[delay..]),
+                #[inline(always)]
+                |first, window| self.run.fetch(desk.kernels, channel, first, window),
+            );
             if is_fading && contour.is_none() {
                 self.fade(&mut block[..], now);
             }
@@ -291,23 +327,29 @@ impl Voice {
                 line.mix(desk.kernels, &desk.dry, &desk.dry, outlets);
             }
         }
-        self.position = end.unwrap_or_else(|| {
-            course.follow(delay, |start, steps, frames| {
-                Resampler::skip(start, steps, frames.len())
-            })
-        });
-        self.steering = self.target;
+        let latest_ear = ears.map_or(0, |ears| ears[0][1].max(ears[1][1]) as u64 + 1);
+        self.end_block(&pace, latest_ear, now)
+    }
 
+    #[inline(always)]
+    fn arrive(&mut self) {
+        (self.steering, self.has_tone[0]) = (self.target, self.has_tone[1]);
+    }
+
+    /// `latest_ear` is how many frames of the source an ear is behind. Returns false once the voice is spent.
+    #[inline(always)]
+    fn end_block(&mut self, pace: &Pace, latest_ear: u64, now: u64) -> bool {
+        self.position = pace.carry(self.position);
+        self.arrive();
         let has_faded = || {
             self.fall
                 .is_some_and(|fall| fall.end() <= now + BLOCK as u64)
         };
-        let latest_ear = ears.map_or(0, |ears| ears[0][1].max(ears[1][1]) as u64 + 1);
         let has_rung_out = |end| {
-            self.position >= Position::at(end + latest_ear + Resampler::reach(course.steps[1]))
+            self.position >= Position::at(end + latest_ear + Resampler::reach(pace.top()))
         };
         self.is_spent = !self.is_owned && (has_faded() || self.run.end().is_some_and(has_rung_out));
-        !self.is_spent || is_filtered
+        !self.is_spent || self.is_filtered
     }
 
     fn fade(&self, block: &mut [f32], now: u64) {
