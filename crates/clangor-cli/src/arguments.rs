@@ -187,7 +187,7 @@ pub struct Convert {
 
 #[derive(Args)]
 pub struct Extract {
-    /// A munged .lvl, .bnk or .str, either half of an archive such as pcm.dat and pcm.wad, an .sf2 or .sbk, or a Bink file
+    /// A munged .lvl, .bnk or .str, either half of an archive such as pcm.dat and pcm.wad, an .sf2 or .sbk, a PS2 .hd or .bd, or a Bink file
     pub file: PathBuf,
     /// The folder to write to, which is made if need be
     #[arg(short, long, value_name = "DIR")]

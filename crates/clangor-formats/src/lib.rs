@@ -17,7 +17,7 @@
 //! | `input`, `bits` | Buffered bytes, and bit fields |
 //! | [`midi`] | MIDI messages, and Standard MIDI Files |
 //! | [`munged`] | Star Wars Battlefront's levels, banks, streams and configs |
-//! | [`soundfont`] | SoundFont 1 and 2 banks |
+//! | [`soundfont`] | SoundFont 1 and 2 banks, and the PlayStation 2's |
 //! | [`thug`] | Tony Hawk's Underground's checksums and archive index |
 //! | `section` | [`Section`]: part of a file, as a file of its own |
 //! | `audio` | [`Audio`], [`Samples`] and [`Info`]: what decoding gives |

@@ -8,6 +8,7 @@
 //! | `random` | A seeded generator |
 //! | `pulse` | A private PulseAudio server, and a recorder of what it plays (Linux only) |
 //! | `signal` | Tones, and measurements of level, pitch, steps and distortion |
+//! | `sony` | The PlayStation 2's `.hd` and `.bd` banks |
 //! | `soundfont` | SoundFont banks of either version |
 //! | `spectrum` | Power by frequency, and the pitch of one sound against another |
 //! | `wav` | WAV files, written without the product's own writer |
@@ -20,6 +21,7 @@ pub mod munged;
 pub mod pulse;
 mod random;
 mod signal;
+pub mod sony;
 pub mod soundfont;
 mod spectrum;
 mod wait;

@@ -5,10 +5,12 @@
 //! | `thug` | Tony Hawk's Underground's `pcm.dat` and `pcm.wad` |
 //! | `munged` | Battlefront's `.lvl`, `.bnk` and `.str` |
 //! | `soundfont` | The samples of an `.sf2` or `.sbk` |
+//! | `sony` | The waves of a PlayStation 2 `.hd` and `.bd` |
 //! | `audio` | One audio file, which may have several tracks |
 
 mod audio;
 mod munged;
+mod sony;
 mod soundfont;
 mod thug;
 
@@ -16,9 +18,10 @@ use std::fs::File;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use clangor::FileSystem;
 use clangor_formats::munged::{Coding, is_munged, split_levels};
 use clangor_formats::soundfont::{Excerpt, is_soundfont};
-use clangor_formats::{Decoder, Section};
+use clangor_formats::{Decoder, RawFormat, Section};
 
 use crate::failure::{Failure, Result};
 use crate::inputs::Inputs;
@@ -47,6 +50,8 @@ enum Storage {
     Munged(Coding),
     /// A whole SoundFont, of which the entry is this sample.
     SoundFont(Excerpt),
+    /// Audio with no header.
+    Raw(RawFormat),
 }
 
 /// A number that a game keeps in place of a name.
@@ -66,6 +71,7 @@ impl Entry {
                 Storage::File => Decoder::with_track(section, track),
                 Storage::Munged(coding) => Decoder::munged(section, coding),
                 Storage::SoundFont(sample) => Decoder::soundfont(section, sample),
+                Storage::Raw(format) => Decoder::raw(section, *format),
             }
         };
         open().map_err(|cause| Failure::reading(&self.source, cause))
@@ -88,6 +94,32 @@ pub fn open(path: &Path, inputs: &Inputs) -> Result<Entries> {
         Some("dat" | "wad") => thug::entries(path, inputs),
         Some("bnk" | "lvl" | "str") => munged::entries(path, &[], inputs),
         Some("sf2" | "sbk") => soundfont::entries(path, inputs),
+        Some("hd" | "bd") => sony::entries(path, inputs),
         _ => audio::entries(path),
     }
+}
+
+/// The file with the stem of `path` and this extension, in any letter case.
+fn half(path: &Path, extension: &str, help: &'static str, inputs: &Inputs) -> Result<PathBuf> {
+    let is_it = |given: &std::ffi::OsStr| given.eq_ignore_ascii_case(extension);
+    if path.extension().is_some_and(is_it) {
+        return Ok(path.to_owned());
+    }
+    let exact = path.with_extension(extension);
+    if exact.exists() {
+        return Ok(exact);
+    }
+    let wanted = exact.file_name().unwrap_or_default();
+    let folder = inputs.canonical(path.parent().unwrap_or(path));
+    let names = inputs.list(&folder).unwrap_or_default().into_iter();
+    let found = names.filter(|(name, _)| name.eq_ignore_ascii_case(wanted));
+    let missing = || {
+        Failure::reading(
+            path,
+            format!("there is no `{}` beside it", wanted.display()),
+        )
+        .with_help(help)
+    };
+    let (name, _) = found.min().ok_or_else(missing)?;
+    Ok(path.with_file_name(name))
 }

@@ -1,12 +1,11 @@
 //! Tony Hawk's Underground's archives: an index, `X.dat`, beside its audio, `X.wad`.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use clangor::FileSystem;
 use clangor_formats::thug::Index;
 
-use super::{Digest, Entries, Entry, Storage};
+use super::{Digest, Entries, Entry, Storage, half};
 use crate::console;
 use crate::failure::{Failure, Result};
 use crate::inputs::Inputs;
@@ -15,7 +14,9 @@ const RECORD_BYTES: usize = 12;
 
 /// `path` is either half.
 pub fn entries(path: &Path, inputs: &Inputs) -> Result<Entries> {
-    let (dat, wad) = (half(path, "dat", inputs)?, half(path, "wad", inputs)?);
+    let help = "an archive is a `.dat` and a `.wad` of one name";
+    let dat = half(path, "dat", help, inputs)?;
+    let wad = half(path, "wad", help, inputs)?;
     inputs.add(&dat);
     let index = fs::read(&dat).map_err(|cause| Failure::reading(&dat, cause))?;
     let wad_length = inputs.read(&wad)?.metadata();
@@ -53,29 +54,4 @@ pub fn entries(path: &Path, inputs: &Inputs) -> Result<Entries> {
         entries.push(Err(Failure::reading(&dat, cause)));
     }
     Ok(entries)
-}
-
-/// The file with the stem of `path` and this extension, in any letter case.
-fn half(path: &Path, extension: &str, inputs: &Inputs) -> Result<PathBuf> {
-    let is_it = |given: &std::ffi::OsStr| given.eq_ignore_ascii_case(extension);
-    if path.extension().is_some_and(is_it) {
-        return Ok(path.to_owned());
-    }
-    let exact = path.with_extension(extension);
-    if exact.exists() {
-        return Ok(exact);
-    }
-    let wanted = exact.file_name().unwrap_or_default();
-    let folder = inputs.canonical(path.parent().unwrap_or(path));
-    let names = inputs.list(&folder).unwrap_or_default().into_iter();
-    let found = names.filter(|(name, _)| name.eq_ignore_ascii_case(wanted));
-    let missing = || {
-        Failure::reading(
-            path,
-            format!("there is no `{}` beside it", wanted.display()),
-        )
-        .with_help("an archive is a `.dat` and a `.wad` of one name")
-    };
-    let (name, _) = found.min().ok_or_else(missing)?;
-    Ok(path.with_file_name(name))
 }

@@ -1,4 +1,5 @@
 use clangor_formats::{Samples, decode};
+use clangor_testkit::sony;
 use clangor_testkit::soundfont::{BankFile, zone};
 
 use crate::desk::Desk;
@@ -46,4 +47,30 @@ fn a_sample_in_the_rom_is_a_warning_and_a_damaged_one_an_error() {
     desk.run("extract a.sf2 -o rest", 1)
         .mentions(&["a.sf2:ramp", "`shdr`, at byte"]);
     assert_eq!(desk.names_in("rest"), ["sample1.wav"]);
+}
+
+#[test]
+fn either_half_of_a_ps2_bank_gives_its_waves() {
+    let waves = [
+        (22_050, sony::wave(&[1; 28], None)),
+        (8000, sony::wave(&[-3; 84], Some(1))),
+    ];
+    let (desk, [hd, bd]) = (
+        Desk::new(),
+        sony::bank(&[(0, sony::Program::of_wave(0))], &waves),
+    );
+    desk.write("se.hd", hd);
+    desk.run("extract se.hd -o out", 1)
+        .mentions(&["`se.bd` beside it"]);
+    desk.write("se.bd", &bd);
+    desk.run("extract se.bd -o out", 0);
+    assert_eq!(desk.names_in("out"), ["wave0.wav", "wave1.wav"]);
+    let looped = decode(&desk.read("out/wave1.wav")).unwrap();
+    assert_eq!((looped.rate, looped.loop_region), (8000, Some(28..84)));
+    assert_eq!(looped.samples, Samples::I16(vec![-6144; 84]));
+
+    desk.write("se.bd", &bd[..16]);
+    desk.run("extract se.hd -o rest", 1)
+        .mentions(&["wave 1", "`Vagi`, at byte"]);
+    assert_eq!(desk.names_in("rest"), ["wave0.wav"]);
 }

@@ -9,7 +9,7 @@ use super::data::{Data, Excerpt};
 use super::flatten;
 use super::records::Records;
 use super::sample::{Sample, Storage};
-use super::warning::Warning;
+use super::warning::{Warning, Warnings};
 use super::zone::Zone;
 use crate::input::Window;
 use crate::{Error, Samples};
@@ -82,6 +82,24 @@ impl Bank {
             samples: records.samples,
             data: records.data,
         })
+    }
+
+    /// A bank whose audio is held elsewhere. The presets must be in order.
+    pub(super) fn without_file(
+        version: Version,
+        presets: Vec<Preset>,
+        samples: Vec<Sample>,
+        warnings: Warnings,
+    ) -> Self {
+        Self {
+            version,
+            name: String::new(),
+            warnings: warnings.into_vec(),
+            numbers: presets.iter().map(|it| (it.bank, it.program)).collect(),
+            presets,
+            samples,
+            data: Data::default(),
+        }
     }
 
     /// Every preset, in order of bank and program.

@@ -15,7 +15,7 @@ const FULL_SCALE_24: f32 = 8_388_608.0;
 const BATCH: u32 = 32 * 1024;
 
 /// Where the audio is in the file.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Data {
     words: u64,
     low_bytes: Option<u64>,

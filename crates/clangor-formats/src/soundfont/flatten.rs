@@ -154,6 +154,7 @@ impl Flattener<'_> {
                 true => Arc::clone(modulators),
                 false => modulator_rules::sum(modulators, &preset.modulators).into(),
             },
+            voicing: None,
         })
     }
 

@@ -19,6 +19,7 @@
 //! | `modulator_rules` | The default modulators, and which modulator replaces which |
 //! | `addresses` | Where a zone starts, ends and loops |
 //! | `warning` | [`Warning`] |
+//! | [`sony`] | Reads the PlayStation 2's banks into the same model |
 //!
 //! ```
 //! use clangor_formats::soundfont::{Bank, Controllers, Generator};
@@ -50,6 +51,7 @@ mod modulator;
 mod modulator_rules;
 mod records;
 mod sample;
+pub mod sony;
 mod version1;
 mod version2;
 mod warning;
@@ -65,5 +67,6 @@ pub use modulator::{Control, Controllers, Curve, Modulator, Source, Transform};
 pub use modulator_rules::MAX_MODULATORS;
 pub use records::{InstrumentRecord, ModulatorRecord, PresetRecord, Records, ZoneRecord};
 pub use sample::{Sample, Side, Storage};
+pub use sony::Voicing;
 pub use warning::Warning;
 pub use zone::Zone;

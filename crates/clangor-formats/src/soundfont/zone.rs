@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::addresses::Addresses;
 use super::generator::{Generator, Generators};
 use super::modulator::{Controllers, Modulator};
+use super::sony::Voicing;
 use super::version1;
 
 /// A preset zone and an instrument zone as one: all that a voice needs. No method allocates.
@@ -37,6 +38,8 @@ pub struct Zone {
     pub generators: Generators,
     /// Every modulator that applies, the defaults included.
     pub modulators: Arc<[Modulator]>,
+    /// What a PlayStation 2 bank says of it. Its envelope takes the place of the generators' volume envelope.
+    pub voicing: Option<Voicing>,
 }
 
 impl Zone {
