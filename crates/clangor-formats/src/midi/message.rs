@@ -1,5 +1,7 @@
 //! What a synthesizer acts on. Nothing here allocates or panics.
 
+use super::sony::{self, Extension};
+
 pub(super) const SYSEX: u8 = 0xF0;
 pub(super) const END_OF_SYSEX: u8 = 0xF7;
 const RESET: u8 = 0xFF;
@@ -73,6 +75,13 @@ pub enum Message {
     },
     /// The universal real-time master volume, from 0 to 16,383.
     MasterVolume(u16),
+    /// One of the PlayStation 2's own, which only a live message can be.
+    Sony {
+        /// From 0.
+        channel: u8,
+        /// What it does there.
+        extension: Extension,
+    },
 }
 
 impl Message {
@@ -83,13 +92,17 @@ impl Message {
     /// Says why the bytes are not exactly one message.
     pub fn parse(bytes: &[u8]) -> Result<Option<Self>, &'static str> {
         let (&status, data) = bytes.split_first().ok_or("the message is empty")?;
+        let wanted = match status {
+            sony::NEXT_NOTE | sony::TAGGED if !data.is_empty() => sony::data_len(status),
+            _ => data_len(status),
+        };
         let data = match status {
             ..0x80 => return Err("the message does not begin with a status byte"),
             END_OF_SYSEX => return Err("0xF7 ends a system exclusive message, but none has begun"),
             SYSEX => (data.strip_suffix(&[END_OF_SYSEX]))
                 .ok_or("the system exclusive message does not end with 0xF7")?,
-            _ if data.len() < data_len(status) => return Err("the message has too few data bytes"),
-            _ if data.len() > data_len(status) => return Err("the message has too many bytes"),
+            _ if data.len() < wanted => return Err("the message has too few data bytes"),
+            _ if data.len() > wanted => return Err("the message has too many bytes"),
             _ => data,
         };
         if !data.is_ascii() {
@@ -98,6 +111,8 @@ impl Message {
         Ok(match status {
             SYSEX => Self::exclusive(data),
             RESET => Some(Self::Reset),
+            sony::NEXT_NOTE | sony::TAGGED => sony::parse(status, data)
+                .map(|(channel, extension)| Self::Sony { channel, extension }),
             _ => Self::of_channel(status, [0, 1].map(|at| *data.get(at).unwrap_or(&0))),
         })
     }
@@ -185,6 +200,6 @@ pub(super) fn data_len(status: u8) -> usize {
     }
 }
 
-fn fourteen_bits(low: u8, high: u8) -> u16 {
+pub(super) fn fourteen_bits(low: u8, high: u8) -> u16 {
     u16::from(high) << 7 | u16::from(low)
 }

@@ -3,6 +3,7 @@
 //! | Module | Job |
 //! |---|---|
 //! | `message` | [`Message`]: what a synthesizer acts on |
+//! | `sony` | [`Extension`]: the PlayStation 2's own messages |
 //! | `song` | [`Song`]: a file's tracks as one list, in seconds |
 //! | `chunks` | Finds the header and the tracks |
 //! | `track` | The events of one track |
@@ -26,6 +27,7 @@ mod chunks;
 mod clock;
 mod message;
 mod song;
+mod sony;
 mod track;
 mod warnings;
 
@@ -33,3 +35,4 @@ pub use chunks::is_midi;
 pub use clock::{Beat, MAX_BEATS};
 pub use message::Message;
 pub use song::Song;
+pub use sony::{Extension, NoteControl};

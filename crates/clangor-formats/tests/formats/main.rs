@@ -2,7 +2,7 @@
 //!
 //! | Module | Job |
 //! |---|---|
-//! | `wav`, `bink`, `vag`, `raw`, `thug`, `munged`, `soundfont`, `midi` | Each of those |
+//! | `wav`, `bink`, `vag`, `raw`, `thug`, `munged`, `soundfont`, `sony`, `midi` | Each of those |
 //! | `every_codec` | The tests that need all four optional codecs |
 //! | `missing` | Builds that leave a codec out |
 //! | `riff`, `bik`, `pages` | Build and alter files, for the above |
@@ -41,6 +41,7 @@ mod raw;
 mod reference;
 mod riff;
 mod seeking;
+mod sony;
 mod soundfont;
 mod thug;
 mod vag;

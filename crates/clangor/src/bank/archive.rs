@@ -63,7 +63,7 @@ impl Reading {
     }
 
     /// The file of the same name with another extension.
-    fn beside(&mut self, found: &Found, extension: &str) -> Option<(PathBuf, Place)> {
+    pub(super) fn beside(&mut self, found: &Found, extension: &str) -> Option<(PathBuf, Place)> {
         let written = format!("{}.{extension}", base_name(found.path));
         let finder = &mut self.catalogue.finder;
         finder.follow(found.path, found.place.is_in_memory(), &written)

@@ -163,7 +163,8 @@ impl Reading {
         self.was_given_battlefront_file |= matches!(role, Role::Req | Role::Munged(_));
         match role {
             Role::Audio => self.audio(found),
-            Role::Instrument(kind) => self.library.add(kind, path, found.place, found.origin),
+            Role::Instrument(kind) => self.instrument(kind, found),
+            Role::Waves => {}
             Role::Index | Role::Wad => self.given_archive(found, role),
             Role::Req => {
                 self.sources.add(&source);
@@ -241,9 +242,9 @@ impl Reading {
             };
             match role {
                 Role::Audio => self.audio(found),
-                Role::Instrument(kind) => self.library.add(kind, path, found.place, origin),
+                Role::Instrument(kind) => self.instrument(kind, found),
                 Role::Index => _ = self.index(&found, false),
-                Role::Wad => {}
+                Role::Wad | Role::Waves => {}
                 Role::Munged(_) if is_foreign() => {}
                 Role::Text(_) | Role::Req | Role::Munged(_) => {
                     sources.push(self.source(path, found.place, role))

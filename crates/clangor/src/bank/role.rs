@@ -21,6 +21,8 @@ pub(super) enum Role {
     Audio,
     /// A SoundFont or a song.
     Instrument(Kind),
+    /// The `.bd` of a PS2 bank, which its `.hd` brings.
+    Waves,
     /// The `.dat` of an archive, if a `.wad` is beside it.
     Index,
     /// The `.wad` of an archive, if a `.dat` is beside it.
@@ -54,7 +56,8 @@ impl Role {
             "sfx" | "asfx" => Self::Text(Text::SampleList),
             "stm" => Self::Text(Text::StreamList),
             "st4" => Self::Text(Text::QuadList),
-            "sf2" | "sbk" => Self::Instrument(Kind::Font),
+            "sf2" | "sbk" | "hd" => Self::Instrument(Kind::Font),
+            "bd" => Self::Waves,
             "mid" | "midi" | "rmi" | "kar" => Self::Instrument(Kind::Song),
             "dat" => Self::Index,
             "wad" => Self::Wad,
@@ -111,7 +114,7 @@ impl Role {
             Self::Text(text) => Some(text.required_as()),
             Self::Req => Some(Required::Level),
             Self::Munged(required) => Some(required),
-            Self::Audio | Self::Instrument(_) | Self::Index | Self::Wad => None,
+            Self::Audio | Self::Instrument(_) | Self::Waves | Self::Index | Self::Wad => None,
         }
     }
 }

@@ -6,7 +6,7 @@ use clangor_script::Control;
 use super::glide::Glide;
 use super::hearing::Fixed;
 use super::jukebox::Request;
-use super::notes::Note;
+use super::note::Note;
 use super::parts::Container;
 use super::paths::Separation;
 use super::playlists::Turn;

@@ -11,7 +11,8 @@
 //! | `trigger` | Starts a play, or refuses it with a reason |
 //! | `limits` | Keeps sounds, groups and buses within their `MaxInstances` |
 //! | `parts`, `cues` | Layers and the choices of switches, and their times |
-//! | `notes`, `synths` | The zones of patches, and of MIDI's notes |
+//! | `note`, `notes`, `synths` | The zones of patches, and of MIDI's notes |
+//! | `ports` | Tags, controls and priorities for single notes, on a PS2 synthesizer |
 //! | `scores` | Sequences and songs |
 //! | `watching` | Polls watchers |
 //! | `touch` | Sets a play's controls |
@@ -61,10 +62,12 @@ mod jukebox;
 mod limits;
 mod listeners;
 mod music;
+mod note;
 mod notes;
 mod parts;
 mod paths;
 mod playlists;
+mod ports;
 mod queues;
 mod random;
 mod ranking;

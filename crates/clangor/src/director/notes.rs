@@ -11,71 +11,16 @@ use super::Director;
 use super::hearing::Hearing;
 use super::instance::{Instance, Material, Onset, Playhead};
 use super::intake::ACT;
+use super::note::{NEVER, Note};
 use super::random::Draw;
 use crate::channel::Anchor;
+use crate::instrument::console::{Controls, port_volume};
 use crate::instrument::{Part, Tuning, Zones, sustains};
 use crate::mixer::{Articulation, Run, Source};
-use crate::{Outcome, Reason};
+use crate::{Layout, Outcome, Reason};
 
 /// Seconds over which a note ends another of its exclusive class.
 const CHOKE: f64 = 0.01;
-const NEVER: u32 = u32::MAX;
-
-/// One zone of one note. Its ages are in frames, and stop counting after a day.
-#[derive(Clone, Copy, Default)]
-#[repr(C, packed)]
-pub(crate) struct Note {
-    pub channel: u8,
-    pub key: u8,
-    pub velocity: u8,
-    /// What a patch's zone adds to its sound's `ReverbGain`, in 255ths.
-    reverb: u8,
-    /// Whether any zone of the note sounds for as long as it is held.
-    pub is_lasting: bool,
-    /// Whether its key is up, and whether the sostenuto pedal has caught it.
-    pub is_lifted: bool,
-    pub is_caught: bool,
-    pub pitch: f32,
-    level: f32,
-    released: u32,
-    lifetime: u32,
-}
-
-impl Note {
-    /// A synthesizer's note. Like music, it may come into range later.
-    pub fn on(channel: u8, key: u8, velocity: u8) -> Self {
-        Self {
-            channel,
-            key,
-            velocity,
-            is_lasting: true,
-            ..Self::default()
-        }
-    }
-
-    pub fn is_released(&self) -> bool {
-        self.released != NEVER
-    }
-
-    /// The age at which its envelope has died away, if it ever does.
-    pub fn lifetime(&self) -> Option<u64> {
-        (self.lifetime != NEVER).then_some(self.lifetime.into())
-    }
-
-    pub fn reverb_gain(&self) -> f32 {
-        f32::from(self.reverb) / 255.0
-    }
-
-    /// Roughly how loud it is at an age, so that a note which is dying away gives up its voice first.
-    pub fn loudness(&self, age: u64) -> f32 {
-        let start = if self.is_released() { self.released } else { 0 };
-        let left = self.lifetime().map_or(1.0, |end| {
-            end.saturating_sub(age) as f32 / (end as f32 - start as f32).max(1.0)
-        });
-        let square = left.min(1.0) * left.min(1.0);
-        self.level * square * square * if self.is_released() { 0.5 } else { 1.0 }
-    }
-}
 
 fn answers(source: &Source, note: &Note) -> bool {
     source.zone().is_some_and(|zone| {
@@ -114,15 +59,15 @@ impl Director {
             .patch
             .as_ref()
             .is_some_and(|patch| patch.note_length.is_none());
-        let mut note = Note {
-            key,
-            velocity,
-            ..Note::default()
-        };
-        note.is_lasting = is_held
+        let mut note = Note::default();
+        (note.key, note.velocity) = (key, velocity);
+        if is_held
             && zones
                 .iter()
-                .any(|zone| answers(zone, &note) && sustains(zone));
+                .any(|zone| answers(zone, &note) && sustains(zone))
+        {
+            note.set_hold(false, false);
+        }
         self.add_zones(index, &zones, note)
     }
 
@@ -131,18 +76,19 @@ impl Director {
         &mut self,
         index: u32,
         zones: &Zones,
-        note: Note,
+        mut note: Note,
     ) -> Result<(), Reason> {
+        (note.released, note.lifetime) = (NEVER, NEVER);
         self.intake.spent += zones.len();
         let mut outcome = Err(Reason::NoZone);
         // The newest part is first in the list, so this leaves them in the preset's order.
         for source in zones.iter().rev().filter(|zone| answers(zone, &note)) {
             self.intake.spent += ACT;
             let (id, container) = (self.new_part_id(), &self.instances[index]);
-            let note = Material::Zone(Note {
-                released: NEVER,
-                lifetime: NEVER,
-                ..note
+            let note = Material::Zone(note);
+            let priority = self.is_port(container).then(|| {
+                let voicing = source.zone().and_then(|zone| zone.voicing);
+                self.priority_on(container, voicing.map_or(0, |it| it.priority))
             });
             let part = Instance {
                 parent: Some(index),
@@ -150,6 +96,7 @@ impl Director {
                 sample: source.sample(),
                 run: Some(Run::new(source.clone(), None)),
                 entry_gain: 1.0,
+                priority,
                 onset: Onset {
                     frame: u64::MAX,
                     ..Onset::default()
@@ -195,7 +142,7 @@ impl Director {
             frame: instance.onset.frame,
             ..instance.playhead
         };
-        let is_lasting = instance.note().is_some_and(|note| note.is_lasting);
+        let is_lasting = instance.note().is_some_and(Note::is_lasting);
         self.articulate(index);
         let heard = self.hear(index);
         self.let_start(index, heard, is_lasting)
@@ -209,6 +156,20 @@ impl Director {
                 &synth.channels[usize::from(note.channel)],
                 self.plan.profile.cutoff_curve,
             );
+            if self.is_port(instance) {
+                let controls = Controls {
+                    velocity: note.velocity,
+                    port_volume: port_volume(synth.volume),
+                    is_mono: self.listeners[0].listener.layout == Layout::Mono,
+                    ..note.own.over(channel.console_controls())
+                };
+                return Some(Tuning::on_console(
+                    zone,
+                    note.key,
+                    &controls,
+                    source.rate() as u32,
+                ));
+            }
             return Some(Tuning::new(
                 zone,
                 note.key,
@@ -243,7 +204,7 @@ impl Director {
         let (part, reverb) = match self.synths.of(instance.parent?).zip(sound.midi.as_ref()) {
             Some((synth, midi)) => (
                 Part::Synthesizer {
-                    level: synth.level,
+                    level: synth.level(),
                     effects: [midi.chorus_gain, midi.reverb_gain],
                 },
                 0.0,
@@ -261,12 +222,10 @@ impl Director {
         }
         let instance = &mut self.instances[index];
         let note = instance.note_mut()?;
-        if note.is_released() {
-            articulation.released = note.released.into();
-        }
-        note.lifetime = (articulation.volume.end(articulation.released) + 1.0) as u32;
-        (note.pitch, note.level, note.reverb) =
-            (tuning.pitch(), tuning.level(), (reverb * 255.0 + 0.5) as u8);
+        articulation.released = note.release_age();
+        note.lifetime = (articulation.end() + 1.0) as u32;
+        note.set_level(tuning.level());
+        (note.pitch, note.reverb) = (tuning.pitch(), (reverb * 255.0 + 0.5) as u8);
         if let Some(voice) = instance.voice.and_then(|voice| self.voices.get(voice)) {
             voice.articulate(&articulation, self.now);
         }

@@ -211,21 +211,25 @@ impl Director {
         let victim = if neighbours().count()
             >= own_limit.unwrap_or(self.plan.profile.port_voices) as usize
         {
-            neighbours()
-                .filter(can_give_way)
-                .min_by_key(|(_, it)| (!it.is_stopping(), rank(it), it.onset.frame))
+            neighbours().filter(can_give_way).min_by_key(|&(slot, it)| {
+                // Of those that started on one frame, the latest is just behind the cursor.
+                let turn = (slot + count - self.slots.cursor % count) % count;
+                (!it.is_stopping(), rank(it), it.onset.frame, turn)
+            })
         } else if let Some(free) =
             (0..count).find(|&slot| self.holder_of(Pool::Voices, slot).is_none())
         {
             return Some(free);
         } else {
-            let is_pedalled = |it: &Instance| it.note().is_some_and(|note| note.is_lifted);
+            let is_pedalled = |it: &Instance| it.note().is_some_and(|note| note.is_lifted());
             held().filter(can_give_way).min_by_key(|(_, it)| {
                 (
                     !it.is_stopping(),
                     !is_pedalled(it),
                     rank(it),
-                    it.audibility.to_bits(),
+                    (self.envelope_level(it, newcomer.onset.frame))
+                        .unwrap_or(it.audibility)
+                        .to_bits(),
                 )
             })
         };

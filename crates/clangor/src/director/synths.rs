@@ -1,20 +1,22 @@
 //! Synthesizers: MIDI messages in, notes out.
 
-use clangor_formats::midi::Message;
+use clangor_formats::midi::{Extension, Message};
 
 use super::Director;
 use super::instance::Stage;
-use super::notes::Note;
+use super::note::Note;
+use crate::instrument::console::OwnControls;
 use crate::instrument::{Channel, Effect};
 use crate::{Outcome, Reason};
 
 /// How many `Midi`s can be playing at once.
 const SYNTHS: usize = 16;
+const FULL_VOLUME: u16 = 16_383;
 
 pub(super) struct Synth {
     pub channels: [Channel; 16],
-    /// The factor of its master volume.
-    pub level: f32,
+    /// Its master volume.
+    pub volume: u16,
     /// The frames of its song's latest beat, bar and marker.
     pub boundaries: [Option<u64>; 3],
 }
@@ -23,9 +25,15 @@ impl Synth {
     fn new() -> Self {
         Self {
             channels: std::array::from_fn(Channel::new),
-            level: 1.0,
+            volume: FULL_VOLUME,
             boundaries: [None; 3],
         }
+    }
+
+    /// The factor that General MIDI makes of its master volume.
+    pub fn level(&self) -> f32 {
+        let share = f32::from(self.volume) / f32::from(FULL_VOLUME);
+        share * share
     }
 }
 
@@ -84,8 +92,13 @@ impl Director {
         }
         self.perform(index, frame);
         let is_silent = self.instances[index].is_paused || !self.is_performing(index);
-        if !(is_silent && matches!(message, Message::NoteOn { .. })) {
-            self.take_message(index, message, frame);
+        match message {
+            Message::NoteOn { channel, .. }
+            | Message::Sony {
+                channel,
+                extension: Extension::Note { velocity: 1.., .. },
+            } if is_silent => self.spend_own_controls(index, channel),
+            _ => self.take_message(index, message, frame),
         }
     }
 
@@ -99,8 +112,11 @@ impl Director {
                 key,
                 velocity,
             } => self.note_on(index, Note::on(channel, key, velocity), frame),
-            Message::NoteOff { channel, key } => {
-                self.lift_keys(index, channel, frame, |note| note.key == key)
+            Message::NoteOff { channel, key } => self.lift_keys(index, channel, frame, |note| {
+                (note.key, note.tag) == (key, 0)
+            }),
+            Message::Sony { channel, extension } => {
+                self.take_extension(index, channel, extension, frame)
             }
             Message::Reset => {
                 *synth = Synth {
@@ -110,8 +126,7 @@ impl Director {
                 self.with_parts(index, |director, part| director.release(part, frame));
             }
             Message::MasterVolume(volume) => {
-                let share = f32::from(volume) / 16_383.0;
-                synth.level = share * share;
+                synth.volume = volume;
                 self.with_parts(index, |director, part| _ = director.articulate(part));
             }
             Message::KeyPressure { channel, .. }
@@ -130,7 +145,7 @@ impl Director {
                     }
                     Effect::Caught => self.with_notes(index, channel, |director, part| {
                         if let Some(note) = director.instances[part].note_mut() {
-                            note.is_caught = !note.is_lifted;
+                            note.set_hold(note.is_lifted(), !note.is_lifted());
                         }
                     }),
                     Effect::KeysUp => self.lift_keys(index, channel, frame, |_| true),
@@ -142,12 +157,13 @@ impl Director {
         }
     }
 
-    fn note_on(&mut self, index: u32, note: Note, frame: u64) {
-        // A key that is struck again lets go of what it last played, whatever the pedals say.
+    pub(super) fn note_on(&mut self, index: u32, mut note: Note, frame: u64) {
+        // Except on a console, a key that is struck again lets go of what it last played, whatever the pedals say.
+        let overlaps = self.is_port(&self.instances[index]);
         self.with_notes(index, note.channel, |director, part| {
             if director.instances[part]
                 .note()
-                .is_some_and(|old| old.key == note.key)
+                .is_some_and(|old| old.key == note.key && !overlaps)
             {
                 director.release(part, frame);
             }
@@ -156,6 +172,7 @@ impl Director {
             .synths
             .of(index)
             .map(|synth| &synth.channels[usize::from(note.channel)]);
+        note.own = channel.map_or(note.own, |channel| channel.next_note);
         let instrument = self.plan.instruments.of(self.instances[index].sound);
         let zones = instrument
             .zip(channel)
@@ -168,16 +185,27 @@ impl Director {
             let (id, name) = (self.new_part_id(), self.instances[index].name);
             self.refuse_part(index, id, name, frame, reason);
         }
+        let mut has_voice = false;
         self.with_parts(index, |director, part| {
             if director.instances[part].stage == Stage::Waiting {
                 director.instances[part].onset.frame = frame;
                 director.trigger(part);
+                has_voice |= director.instances[part].id.is_some();
             }
         });
+        if has_voice {
+            self.spend_own_controls(index, note.channel);
+        }
+    }
+
+    fn spend_own_controls(&mut self, index: u32, channel: u8) {
+        if let Some(synth) = self.synths.of_mut(index) {
+            synth.channels[usize::from(channel)].next_note = OwnControls::default();
+        }
     }
 
     /// Takes the keys that `is_lifted` picks to be up, and releases each note that no key or pedal now holds.
-    fn lift_keys(
+    pub(super) fn lift_keys(
         &mut self,
         index: u32,
         channel: u8,
@@ -195,15 +223,22 @@ impl Director {
             let Some(note) = director.instances[part].note_mut() else {
                 return;
             };
-            note.is_lifted |= is_lifted(note);
-            note.is_caught &= sostenuto;
-            if note.is_lifted && !sustain && !note.is_caught {
+            note.set_hold(
+                note.is_lifted() || is_lifted(note),
+                note.is_caught() && sostenuto,
+            );
+            if note.is_lifted() && !sustain && !note.is_caught() {
                 director.release(part, frame);
             }
         });
     }
 
-    fn with_notes(&mut self, index: u32, channel: u8, mut visit: impl FnMut(&mut Self, u32)) {
+    pub(super) fn with_notes(
+        &mut self,
+        index: u32,
+        channel: u8,
+        mut visit: impl FnMut(&mut Self, u32),
+    ) {
         self.with_parts(index, |director, part| {
             director.intake.spent += 1;
             if director.instances[part]

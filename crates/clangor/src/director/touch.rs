@@ -134,7 +134,7 @@ impl Director {
         let instance = &self.instances[index];
         match instance.note() {
             _ if instance.is_stopping() => false,
-            Some(note) => note.is_lasting,
+            Some(note) => note.is_lasting(),
             None => {
                 self.plan.sounds[instance.sound].plays_on()
                     || self.instances.parts(index).any(|part| self.lasts(part))

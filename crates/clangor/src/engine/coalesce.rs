@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::mem::{Discriminant, discriminant};
 
-use clangor_formats::midi::Message;
+use clangor_formats::midi::{Extension, Message, NoteControl};
 use clangor_script::{BusControl, Control, Output};
 
 use super::emitters::Emitters;
@@ -21,6 +21,13 @@ enum Subject {
     Set(Target, Control),
     Skip(Target),
     Midi(Target, Option<Discriminant<Message>>, [u8; 2]),
+    /// A channel, a key and a tag, and which control it sets, if any.
+    Tagged(
+        Target,
+        u8,
+        [Option<u8>; 2],
+        Option<Discriminant<NoteControl>>,
+    ),
     /// A switch reads a value as it starts, so this counts the later plays that could.
     Value(Owner, u32, usize),
     Bus(u32, BusControl),
@@ -86,6 +93,14 @@ fn midi_subject(target: Target, message: Message) -> Subject {
     let address = match message {
         Message::NoteOn { channel, key, .. } | Message::NoteOff { channel, key } => {
             return Subject::Midi(target, None, [channel, key]);
+        }
+        Message::Sony { channel, extension } => {
+            let (note, control) = match extension {
+                Extension::NextNote(control) => ([Some(u8::MAX); 2], Some(control)),
+                Extension::Note { key, tag, .. } => ([Some(key), Some(tag)], None),
+                Extension::Change { key, tag, control } => ([key, tag], Some(control)),
+            };
+            return Subject::Tagged(target, channel, note, control.as_ref().map(discriminant));
         }
         Message::KeyPressure {
             channel,

@@ -32,7 +32,8 @@ impl Engine {
         self.at_once().set_tempo(target, beats_per_minute);
     }
 
-    /// Sends one whole MIDI message to each `Midi` that is playing.
+    /// Sends one whole MIDI message to each `Midi` that is playing. One with `Synthesizer("ps2")` also takes that
+    /// console's `0xF9` and `0xFD` messages.
     ///
     /// ```
     /// # fn example(audio: &mut clangor::Engine) {

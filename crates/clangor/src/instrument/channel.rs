@@ -5,6 +5,7 @@ use clangor_formats::soundfont::{Controllers, DRUM_BANK, Generator, Generators, 
 use clangor_script::CutoffCurve;
 
 use super::awe32::Overrides;
+use super::console::{Controls, OwnControls};
 
 const DRUM_CHANNEL: usize = 9;
 /// The bank selects by which General MIDI 2 and XG ask for drums.
@@ -16,6 +17,7 @@ const BANK: u8 = 0;
 const MODULATION: usize = 1;
 const DATA: u8 = 6;
 const VOLUME: usize = 7;
+const PAN: usize = 10;
 const EXPRESSION: usize = 11;
 const DATA_LOW: u8 = 38;
 const SUSTAIN: u8 = 64;
@@ -59,6 +61,10 @@ pub(crate) struct Channel {
     /// Fine and coarse, in cents.
     tuning: [f32; 2],
     overrides: Overrides,
+    /// Until it has, a console's channel is at full volume.
+    has_had_volume: bool,
+    /// For a console's next note that gets a voice.
+    pub next_note: OwnControls,
 }
 
 impl Channel {
@@ -75,14 +81,16 @@ impl Channel {
             parameter: NO_PARAMETER,
             tuning: [0.0; 2],
             overrides: Overrides::default(),
+            has_had_volume: false,
+            next_note: OwnControls::default(),
         }
     }
 
     /// Its bank and program.
-    pub(super) fn preset(&self) -> (u16, u16) {
+    pub(super) fn preset(&self, has_drums: bool) -> (u16, u16) {
         let is_for_drums = self.is_for_drums || DRUM_SELECTS.contains(&self.bank);
         (
-            if is_for_drums {
+            if has_drums && is_for_drums {
                 DRUM_BANK
             } else {
                 self.bank.into()
@@ -121,6 +129,22 @@ impl Channel {
         values
     }
 
+    /// What a console's synthesizer reads of it.
+    pub fn console_controls(&self) -> Controls {
+        let midi = &self.controllers.midi;
+        Controls {
+            volume: if self.has_had_volume {
+                midi[VOLUME]
+            } else {
+                127
+            },
+            expression: midi[EXPRESSION],
+            pan: midi[PAN],
+            bend: self.controllers.pitch_wheel,
+            ..Controls::NEUTRAL
+        }
+    }
+
     /// Takes any message but a note's.
     pub fn take(&mut self, message: Message, frame: u64) -> Effect {
         match message {
@@ -142,6 +166,7 @@ impl Channel {
             }
             Message::NoteOn { .. }
             | Message::NoteOff { .. }
+            | Message::Sony { .. }
             | Message::Reset
             | Message::MasterVolume(_) => {
                 return Effect::Nothing;
@@ -153,6 +178,7 @@ impl Channel {
     fn control(&mut self, number: u8, value: u8, frame: u64) -> Effect {
         let was_down =
             std::mem::replace(&mut self.controllers.midi[usize::from(number)], value) >= 64;
+        self.has_had_volume |= usize::from(number) == VOLUME;
         let pair = |high: u8, low: u8| [self.controller(high), self.controller(low)];
         match number {
             98 | 99 => self.parameter = Parameter::Unregistered(pair(99, 98)),

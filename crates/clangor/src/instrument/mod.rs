@@ -6,10 +6,12 @@
 //! | `score` | A song or a sequence, as one list of cues |
 //! | `channel` | What MIDI messages leave on a channel |
 //! | `awe32` | The AWE32's NRPNs, and its steps of cutoff |
+//! | `console` | The PlayStation 2's volume, pan and pitch |
 //! | `tuning` | From a zone's generators to what a voice is told |
 
 mod awe32;
 mod channel;
+pub(crate) mod console;
 mod presets;
 mod score;
 mod tuning;
@@ -39,12 +41,14 @@ pub(crate) struct Instrument {
     /// A synthesizer's presets, by bank and program, and its reverb.
     programs: BTreeMap<(u16, u16), Zones>,
     pub room: Option<Room>,
+    /// Whether it has General MIDI's drum channel and drum banks.
+    has_drums: bool,
 }
 
 impl Instrument {
     /// A bank that lacks the program falls back on bank 0, and a missing drum kit on the standard one.
     pub fn program(&self, channel: &Channel) -> Option<&Zones> {
-        let (bank, program) = channel.preset();
+        let (bank, program) = channel.preset(self.has_drums);
         let stand_in = if bank == DRUM_BANK {
             (DRUM_BANK, 0)
         } else {
@@ -141,6 +145,7 @@ impl Instruments {
             score: song.map(|song| Arc::new(Score::of_song(song))),
             programs,
             room: midi.reverb.as_ref().map(crate::rooms::of_preset),
+            has_drums: !midi.is_console,
         }
     }
 

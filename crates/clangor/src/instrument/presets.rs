@@ -8,7 +8,7 @@ use clangor_script::hash;
 
 use super::tuning::FULL_FALL;
 use crate::bank::{Clip, Font};
-use crate::mixer::Source;
+use crate::mixer::{Adsr, Source};
 
 /// The zones of one preset that can be played.
 pub(crate) type Zones = Arc<[Arc<Source>]>;
@@ -69,6 +69,11 @@ fn source(font: &Font, zone: &Zone) -> Source {
 pub(crate) fn sustains(source: &Source) -> bool {
     source.zone().is_some_and(|zone| {
         zone.addresses.loop_region.is_some()
-            && zone.generators[Generator::VolumeSustain] < FULL_FALL
+            && match zone.voicing {
+                Some(voicing) => Adsr::new(voicing.adsr, source.rate())
+                    .end(f64::INFINITY)
+                    .is_infinite(),
+                None => zone.generators[Generator::VolumeSustain] < FULL_FALL,
+            }
     })
 }

@@ -4,11 +4,12 @@ use std::f32::consts::SQRT_2;
 use std::ops::Range;
 
 use clangor_formats::soundfont::Generator::{self, *};
-use clangor_formats::soundfont::{Generators, Zone};
+use clangor_formats::soundfont::{Controllers, Generators, Voicing, Zone};
 
+use super::console::{CENTRE, Controls, PLAIN};
 use crate::law::modern::{balance, pan};
 use crate::layout::{Gains, Route};
-use crate::mixer::{Articulation, Envelope, Lfo, Placing, Source, ZERO_CENTS};
+use crate::mixer::{Adsr, Articulation, Envelope, Lfo, Placing, Source, Volume, ZERO_CENTS};
 
 /// The centibels from full level to silence.
 pub(super) const FULL_FALL: f32 = 960.0;
@@ -36,6 +37,16 @@ pub(crate) struct Tuning<'a> {
     values: Generators,
     /// Before its limits, which apply after the envelope and the LFO have moved it.
     cutoff: f32,
+    console: Option<Registers>,
+}
+
+/// What a console's synthesizer makes of a note, in place of the generators' level, pan and pitch.
+struct Registers {
+    pitch: f32,
+    gains: [f32; 2],
+    dry: [bool; 2],
+    /// What each side sends to the reverb.
+    wet: [f32; 2],
 }
 
 impl<'a> Tuning<'a> {
@@ -45,20 +56,52 @@ impl<'a> Tuning<'a> {
             key,
             cutoff: values[Cutoff],
             values: values.clamped(),
+            console: None,
         }
     }
 
+    /// As a console's synthesizer plays a zone whose sample has this `rate`. A SoundFont's zone keeps its attenuation,
+    /// its envelopes and its filter, but its modulators see a full note on an untouched channel.
+    pub fn on_console(zone: &'a Zone, key: u8, controls: &Controls, rate: u32) -> Self {
+        let mut tuning = Self::new(zone, key, zone.modulated(&Controllers::for_note(key, 127)));
+        let (voicing, semitones, level, send) = match zone.voicing {
+            Some(voicing) => (voicing, i32::from(key) - i32::from(zone.root_key), 1.0, 1.0),
+            None => {
+                let voicing = Voicing {
+                    pan: (f32::from(CENTRE) + tuning.values[Pan] * 63.0 / 500.0).round() as u8,
+                    detune: (tuning.cents() * 128.0 / 100.0).round() as i32,
+                    ..PLAIN
+                };
+                (voicing, 0, tuning.level(), tuning.reverb_send())
+            }
+        };
+        tuning.console = Some(Registers {
+            pitch: controls.pitch(&voicing, semitones, rate),
+            gains: controls.gains(&voicing).map(|gain| gain * level),
+            dry: voicing.dry,
+            wet: voicing.wet.map(|is_on| f32::from(is_on) * send),
+        });
+        tuning
+    }
+
+    fn cents(&self) -> f32 {
+        self.zone
+            .cents(&self.values, self.key)
+            .clamp(-24_000.0, 24_000.0)
+    }
+
     pub fn pitch(&self) -> f32 {
-        libm::exp2f(
-            self.zone
-                .cents(&self.values, self.key)
-                .clamp(-24_000.0, 24_000.0)
-                / 1200.0,
-        )
+        match &self.console {
+            Some(registers) => registers.pitch,
+            None => libm::exp2f(self.cents() / 1200.0),
+        }
     }
 
     /// A resonant filter lowers its pass band by half of its peak.
     pub fn level(&self) -> f32 {
+        if let Some(Registers { gains, .. }) = &self.console {
+            return gains[0].max(gains[1]);
+        }
         libm::exp10f(-(self.values[Attenuation] + self.values[Resonance] / 2.0) / 200.0)
     }
 
@@ -114,13 +157,16 @@ impl<'a> Tuning<'a> {
         let fall = |sustain: Generator, full: f32| f64::from(values[sustain] / full).min(1.0);
         Articulation {
             // Its shortest stages take no time, so that a drum keeps its first millisecond.
-            volume: Envelope {
-                delay: wait(VolumeDelay),
-                attack: wait(VolumeAttack),
-                hold: wait(VolumeHold),
-                decay: frames(VolumeDecay).max(1.0),
-                sustain: fall(VolumeSustain, FULL_FALL),
-                release: frames(VolumeRelease).max(QUICKEST_RELEASE * rate),
+            volume: match self.zone.voicing {
+                Some(voicing) => Volume::Stepped(Adsr::new(voicing.adsr, rate)),
+                None => Volume::Smooth(Envelope {
+                    delay: wait(VolumeDelay),
+                    attack: wait(VolumeAttack),
+                    hold: wait(VolumeHold),
+                    decay: frames(VolumeDecay).max(1.0),
+                    sustain: fall(VolumeSustain, FULL_FALL),
+                    release: frames(VolumeRelease).max(QUICKEST_RELEASE * rate),
+                }),
             },
             // These keep their millisecond. Banks blip one layer's pitch with them, which sets its phase against another's.
             modulation: Envelope {
@@ -148,9 +194,22 @@ impl<'a> Tuning<'a> {
 
     fn placing(&self, part: Part) -> Placing {
         let (side, chorus) = (self.values[Pan] / 500.0, self.values[ChorusSend] / 1000.0);
-        let (sides, level, effects) = match part {
-            Part::Patch => (balance(side), self.level(), [chorus, 0.0]),
-            Part::Synthesizer { level, effects } => (
+        let (sides, level, effects) = match (part, &self.console) {
+            (
+                Part::Synthesizer { effects, .. },
+                Some(Registers {
+                    gains, dry, wet, ..
+                }),
+            ) => (
+                [0, 1].map(|side| gains[side] * f32::from(dry[side])),
+                1.0,
+                [
+                    0.0,
+                    effects[1] * (gains[0] * wet[0] + gains[1] * wet[1]) / 2.0,
+                ],
+            ),
+            (Part::Patch, _) => (balance(side), self.level(), [chorus, 0.0]),
+            (Part::Synthesizer { level, effects }, None) => (
                 pan(side),
                 HEADROOM * level * self.level(),
                 [effects[0] * chorus, effects[1] * self.reverb_send()],

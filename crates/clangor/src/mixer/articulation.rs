@@ -6,6 +6,7 @@ use std::array;
 
 use clangor_dsp::{BLOCK, Block, Resonance, TICK};
 
+use super::adsr::Adsr;
 use super::envelope::{Envelope, Lfo};
 use super::racks::RackId;
 use super::steering::{Spread, Steering};
@@ -25,7 +26,7 @@ const STRAIGHT: f32 = 1e-4;
 /// How a note is played.
 #[derive(Clone, Copy)]
 pub(crate) struct Articulation {
-    pub volume: Envelope,
+    pub volume: Volume,
     pub modulation: Envelope,
     /// For modulation, and for vibrato.
     pub lfos: [Lfo; 2],
@@ -41,6 +42,14 @@ pub(crate) struct Articulation {
     pub placing: Placing,
     /// The age at which it was released, which is infinite while it is held.
     pub released: f64,
+}
+
+/// A note's volume envelope.
+#[derive(Clone, Copy)]
+pub(crate) enum Volume {
+    Smooth(Envelope),
+    /// A note that has this has no tremolo.
+    Stepped(Adsr),
 }
 
 /// A note's own level and pan, and what it sends to a rack.
@@ -124,7 +133,9 @@ impl Performance {
     pub fn change(&mut self, new: &Articulation, now: u64) {
         let (age, old) = (self.age(now), &mut self.articulation);
         if old.released.is_infinite() {
-            old.volume.release = new.volume.release;
+            if let (Volume::Smooth(old), Volume::Smooth(new)) = (&mut old.volume, &new.volume) {
+                old.release = new.release;
+            }
             old.modulation.release = new.modulation.release;
         }
         for (lfo, new) in old.lfos.iter_mut().zip(&new.lfos) {
@@ -195,11 +206,16 @@ impl Performance {
 
         // A decibel is so many cents of amplitude.
         let tremolo = ratios(wobble.map(|wobble| wobble * note.to_volume * 199.315_69));
+        let (placing, released) = (note.placing, note.released);
+        let levels = match &mut self.articulation.volume {
+            Volume::Smooth(envelope) => smooth_levels(envelope, released, &ages, &tremolo, levels),
+            Volume::Stepped(adsr) => adsr.block(first, released, levels).map(|level| [level; 2]),
+        };
         let contour = Contour {
             bends: (cents != [0.0; KNOTS]).then(|| ratios(cents)),
             resonance,
-            levels: note.levels(&ages, &tremolo, levels),
-            placings: [from.placing, note.placing],
+            levels,
+            placings: [from.placing, placing],
         };
         self.last = Some(settled);
         contour
@@ -207,43 +223,52 @@ impl Performance {
 }
 
 impl Articulation {
-    fn levels(
-        &self,
-        ages: &[f64; KNOTS],
-        tremolo: &[f32; KNOTS],
-        levels: &mut Block,
-    ) -> Option<[f32; 2]> {
-        let (amplitude, span) = (
-            |age| self.volume.amplitude(age, self.released),
-            ages[0]..=ages[KNOTS - 1],
-        );
-        if self
-            .volume
-            .corners(self.released)
-            .iter()
-            .any(|corner| span.contains(corner))
-        {
-            join(tremolo, levels);
-            for (level, frame) in levels.iter_mut().zip(1..) {
-                *level *= amplitude(ages[0] + f64::from(frame));
-            }
-            return None;
+    /// The age from which it is silent for good, which may be infinite.
+    pub fn end(&self) -> f64 {
+        match self.volume {
+            Volume::Smooth(envelope) => envelope.end(self.released),
+            Volume::Stepped(adsr) => adsr.end(self.released),
         }
-        let ends = [ages[0], ages[KNOTS - 1]].map(amplitude);
-        let knots = array::from_fn(|knot| {
-            tremolo[knot]
-                * if ends[0] == ends[1] {
-                    ends[0]
-                } else {
-                    amplitude(ages[knot])
-                }
-        });
-        if is_straight(&knots) {
-            return Some([knots[0], knots[KNOTS - 1]]);
-        }
-        join(&knots, levels);
-        None
     }
+}
+
+/// The level at both ends of a block, if it goes in a straight line. Otherwise writes each frame's.
+fn smooth_levels(
+    envelope: &Envelope,
+    released: f64,
+    ages: &[f64; KNOTS],
+    tremolo: &[f32; KNOTS],
+    levels: &mut Block,
+) -> Option<[f32; 2]> {
+    let (amplitude, span) = (
+        |age| envelope.amplitude(age, released),
+        ages[0]..=ages[KNOTS - 1],
+    );
+    if envelope
+        .corners(released)
+        .iter()
+        .any(|corner| span.contains(corner))
+    {
+        join(tremolo, levels);
+        for (level, frame) in levels.iter_mut().zip(1..) {
+            *level *= amplitude(ages[0] + f64::from(frame));
+        }
+        return None;
+    }
+    let ends = [ages[0], ages[KNOTS - 1]].map(amplitude);
+    let knots = array::from_fn(|knot| {
+        tremolo[knot]
+            * if ends[0] == ends[1] {
+                ends[0]
+            } else {
+                amplitude(ages[knot])
+            }
+    });
+    if is_straight(&knots) {
+        return Some([knots[0], knots[KNOTS - 1]]);
+    }
+    join(&knots, levels);
+    None
 }
 
 /// How far through the block a knot is.

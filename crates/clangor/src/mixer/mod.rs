@@ -9,12 +9,14 @@
 //! | `voice` | Resamples and fades one run |
 //! | `course` | The playhead's way through a block, for each ear |
 //! | `articulation`, `envelope` | What a voice that plays a note adds: envelopes, LFOs and a resonant filter |
+//! | `adsr` | The PlayStation's envelope, which some notes have instead |
 //! | `voices` | The pool |
 //! | `desk` | Filters voices in groups, and pans them |
 //! | `strips` | Buses: their buffers, filters, compressors and meters |
 //! | `reverbs` | The pool of reverbs, and the crossfade between rooms |
 //! | `racks` | The chorus and reverb of instruments |
 
+mod adsr;
 mod articulation;
 mod course;
 mod desk;
@@ -31,7 +33,10 @@ mod voices;
 
 use clangor_dsp::{Block, Interpolation, Kernels, Limiter};
 
-pub(crate) use self::articulation::{Articulation, Brightness, OPEN_CUTOFF, Placing, ZERO_CENTS};
+pub(crate) use self::adsr::Adsr;
+pub(crate) use self::articulation::{
+    Articulation, Brightness, OPEN_CUTOFF, Placing, Volume, ZERO_CENTS,
+};
 use self::desk::{Desk, Outlets};
 pub(crate) use self::envelope::{Envelope, Lfo};
 pub(crate) use self::racks::Racks;

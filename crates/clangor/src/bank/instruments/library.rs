@@ -9,6 +9,7 @@ use crate::bank::catalogue::Origin;
 use crate::bank::finder::{last_step, stem};
 use crate::bank::names_in_brief;
 use crate::bank::place::{Identity, Place};
+use crate::bank::reading::{Found, Reading};
 
 /// Each kind has names of its own.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -28,7 +29,7 @@ impl Kind {
     pub(super) fn help(self) -> &'static str {
         match self {
             Self::Font => {
-                "a SoundFont is an `.sf2` or `.sbk` file in the project, named by its stem"
+                "a SoundFont is an `.sf2`, `.sbk` or `.hd` file in the project, named by its stem"
             }
             Self::Song => {
                 "a song is a `.mid`, `.midi`, `.rmi` or `.kar` file in the project, named by its stem"
@@ -41,6 +42,8 @@ pub(super) struct Entry {
     pub kind: Kind,
     pub path: PathBuf,
     pub place: Place,
+    /// The `.bd` that is beside an `.hd`.
+    pub waves: Option<Place>,
     /// With its extension.
     file_name: String,
     /// The first entry for its file, to which links can give several names.
@@ -50,6 +53,20 @@ pub(super) struct Entry {
     has_lost: bool,
 }
 
+pub(super) fn is_hd(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|it| it.eq_ignore_ascii_case("hd"))
+}
+
+impl Reading {
+    /// Takes note of a SoundFont or a song, which is read only if a sound names it.
+    pub(in crate::bank) fn instrument(&mut self, kind: Kind, found: Found) {
+        let waves = is_hd(found.path).then(|| self.beside(&found, "bd"));
+        self.library
+            .add(kind, found, waves.flatten().map(|(_, place)| place));
+    }
+}
+
 #[derive(Default)]
 pub(in crate::bank) struct Library {
     pub(super) entries: Vec<Entry>,
@@ -57,13 +74,15 @@ pub(in crate::bank) struct Library {
 }
 
 impl Library {
-    pub fn add(&mut self, kind: Kind, path: &Path, place: Place, origin: Origin) {
+    fn add(&mut self, kind: Kind, found: Found, waves: Option<Place>) {
+        let (path, place, origin) = (found.path, found.place, found.origin);
         let next = self.entries.len();
         let first = *self.firsts.entry((kind, place.identity())).or_insert(next);
         self.entries.push(Entry {
             kind,
             path: path.to_owned(),
             place,
+            waves,
             file_name: last_step(&path.to_string_lossy()).to_owned(),
             first,
             origin,

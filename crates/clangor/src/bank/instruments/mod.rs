@@ -4,11 +4,13 @@
 //! |---|---|
 //! | `library` | The files that have been come across, and which of them a name means |
 //! | `patches` | Checks a patch's preset, and the notes that are played on it |
+//! | `sony` | Loads a PS2 bank, which then counts as a SoundFont |
 //! | `programs` | Checks a song's programs against its SoundFonts |
 
 mod library;
 mod patches;
 mod programs;
+mod sony;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
@@ -191,6 +193,9 @@ fn read(entry: &Entry, diagnostics: &mut Vec<Diagnostic>) -> Result<Contents, Er
         let song = Song::read(&entry.place.read()?)?;
         song.warnings.iter().cloned().for_each(warn);
         return Ok(Contents::Song(Arc::new(song)));
+    }
+    if library::is_hd(&entry.path) {
+        return Ok(Contents::Font(Arc::new(sony::read(entry, diagnostics)?)));
     }
     let mut file = entry.place.open()?;
     let bank = soundfont::Bank::read(&mut file)?;

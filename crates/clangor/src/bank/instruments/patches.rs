@@ -35,6 +35,11 @@ pub(super) fn check(
         );
         warnings.push(warning(message).with_help(ROM_HELP));
     }
+    if patch.attack_time.is_some() && preset.zones.iter().any(|zone| zone.voicing.is_some()) {
+        warnings.push(warning(format!(
+            "`AttackTime` does nothing to {title}, which has the PS2's envelopes"
+        )));
+    }
     let (key, velocity) = (patch.note, seven_bits(patch.velocity));
     if zones == 0 {
         warnings.push(warning(format!("{title} has no zones, so it is silent")));

@@ -25,7 +25,7 @@ pub(super) fn check(instruments: &Instruments, midi: &Midi) -> Option<Diagnostic
             },
         ));
     }
-    let mut missing = programs(song);
+    let mut missing = programs(song, !midi.is_console);
     missing.retain(|&(bank, program)| {
         let fallback = if bank == DRUM_BANK {
             (bank, 0)
@@ -59,7 +59,7 @@ struct Channel {
 }
 
 /// The bank and program of every note.
-fn programs(song: &Song) -> BTreeSet<(u16, u16)> {
+fn programs(song: &Song, has_drums: bool) -> BTreeSet<(u16, u16)> {
     let mut at_rest = [Channel::default(); 16];
     at_rest[DRUM_CHANNEL].is_drums = true;
     let (mut channels, mut used) = (at_rest, BTreeSet::new());
@@ -86,7 +86,11 @@ fn programs(song: &Song) -> BTreeSet<(u16, u16)> {
                     ..
                 } = channels[usize::from(channel)];
                 used.insert((
-                    if is_drums { DRUM_BANK } else { bank.into() },
+                    if has_drums && is_drums {
+                        DRUM_BANK
+                    } else {
+                        bank.into()
+                    },
                     program.into(),
                 ));
             }
