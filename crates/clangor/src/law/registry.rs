@@ -21,7 +21,7 @@ impl Default for Registry {
         registry.add("battlefront", battlefront::Battlefront::new);
         registry.add("battletech", battletech::Battletech::new);
         registry.add("asheron", |_| asheron::Asheron);
-        registry.add("dothack", modern::Modern::new);
+        registry.add("dothack", super::dothack::Dothack::new);
 
         registry.add("thug", modern::Modern::new);
         registry.add("thug-xbox", modern::Modern::new);

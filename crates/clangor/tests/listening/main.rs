@@ -14,6 +14,7 @@ mod determinism;
 mod device;
 mod distance;
 mod doppler;
+mod dothack;
 mod ducking;
 mod filters;
 mod fonts;

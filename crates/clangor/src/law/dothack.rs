@@ -1,1 +1,0 @@
-//! .hack on the PS2.
