@@ -8,15 +8,18 @@
 //! | `simd` | Which instruction set runs the kernels |
 //! | `block` | The fixed unit of mixing |
 //! | `phase` | Playheads and rates in fixed point |
-//! | `resample` | Sinc, cubic and linear interpolation at any rate |
+//! | `resample` | Sinc, cubic, linear and Gaussian interpolation at any rate |
 //! | `mix` | Sample conversion, products, and accumulation with ramped gains |
 //! | `transpose` | Rows into lanes and back, for recursive filters |
 //! | `filter` | Resonant low-pass, low-pass, high-pass and shelf, for sixteen channels at a time |
 //! | `reverb` | Early reflections and a feedback delay network, with I3DL2's controls |
+//! | `spu` | The reverb of the PS2's sound chip |
+//! | `any_reverb` | Either of those two, chosen when it is tuned |
 //! | `chorus` | A stereo chorus from four drifting delays |
 //! | `compressor` | The compressor on a bus |
 //! | `limiter` | The look-ahead limiter on the output |
 
+mod any_reverb;
 mod block;
 mod chorus;
 mod compressor;
@@ -27,14 +30,17 @@ mod phase;
 mod resample;
 mod reverb;
 mod simd;
+mod spu;
 mod transpose;
 
+pub use any_reverb::{AnyReverb, AnyRoom};
 pub use block::{BLOCK, Block};
 pub use chorus::Chorus;
 pub use compressor::{Compression, Compressor};
 pub use filter::{FilterBank, FilterState, Resonance, TICK, Tone};
 pub use limiter::Limiter;
 pub use phase::{Position, Step};
-pub use resample::{Interpolation, Resampler};
+pub use resample::{GAUSSIAN_TABLE, Interpolation, Resampler};
 pub use reverb::{Reverb, Room};
 pub use simd::{Kernels, Path};
+pub use spu::{Spu, SpuPreset, SpuRoom};
