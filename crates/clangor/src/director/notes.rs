@@ -86,17 +86,13 @@ impl Director {
             self.intake.spent += ACT;
             let (id, container) = (self.new_part_id(), &self.instances[index]);
             let note = Material::Zone(note);
-            let priority = self.is_port(container).then(|| {
-                let voicing = source.zone().and_then(|zone| zone.voicing);
-                self.priority_on(container, voicing.map_or(0, |it| it.priority))
-            });
+            let priority = self.priority_on(container, source);
             let part = Instance {
                 parent: Some(index),
                 sound: container.sound,
                 sample: source.sample(),
                 run: Some(Run::new(source.clone(), None)),
                 entry_gain: 1.0,
-                priority,
                 onset: Onset {
                     frame: u64::MAX,
                     ..Onset::default()
@@ -104,7 +100,8 @@ impl Director {
                 // They share the dice, so that all deviate alike.
                 ..Instance::new(id, self.plan.key(container.sound), note, container.dice)
             };
-            let added = self.instances.add(part, &mut self.bodies).map(drop);
+            let added = self.instances.add(part, &mut self.bodies);
+            let added = added.map(|part| self.instances[part].priority = priority);
             outcome = outcome.or(added.ok_or(Reason::InstanceLimit));
         }
         outcome

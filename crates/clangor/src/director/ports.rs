@@ -6,7 +6,7 @@ use clangor_formats::midi::Extension;
 use super::Director;
 use super::instance::Instance;
 use super::note::Note;
-use crate::mixer::Adsr;
+use crate::mixer::{Adsr, Source};
 
 /// A port's priority and a sample's are counted in these parts of a `Priority`.
 const PRIORITY_STEPS: f32 = 256.0;
@@ -52,10 +52,15 @@ impl Director {
         }
     }
 
-    /// The priority of a zone that adds `own` to its port's.
-    pub(super) fn priority_on(&self, port: &Instance, own: u8) -> f32 {
-        let ports = (port.priority).unwrap_or(self.plan.sounds[port.sound].priority);
-        ports + f32::from(own) / PRIORITY_STEPS
+    /// A zone has the priority of what plays it, to which on a port it adds its own.
+    pub(super) fn priority_on(&self, player: &Instance, zone: &Source) -> Option<f32> {
+        match zone.zone().and_then(|zone| zone.voicing) {
+            Some(voicing) if self.is_port(player) => {
+                let ports = (player.priority).unwrap_or(self.plan.sounds[player.sound].priority);
+                Some(ports + f32::from(voicing.priority) / PRIORITY_STEPS)
+            }
+            _ => player.priority,
+        }
     }
 
     /// The level of a zone's envelope, if it has the console's.
