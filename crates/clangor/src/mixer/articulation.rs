@@ -113,6 +113,11 @@ impl Contour {
         })
     }
 
+    /// Whether it feeds a rack and is not routed to any speaker.
+    pub fn is_only_wet(&self) -> bool {
+        (self.placings.iter()).any(|it| it.rack.is_some() && it.route.share_of_point == 0.0)
+    }
+
     pub fn level(&self, end: usize) -> f32 {
         self.levels.map_or(1.0, |levels| levels[end])
     }

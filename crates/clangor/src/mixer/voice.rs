@@ -241,7 +241,10 @@ impl Voice {
                     .iter_mut()
                     .for_each(|spread| spread.keep_half(&desk.sides[ear]));
             }
-            if spreads[0].is_silent() && spreads[1].is_silent() {
+            if spreads[0].is_silent()
+                && spreads[1].is_silent()
+                && !contour.as_ref().is_some_and(|it| it.is_only_wet())
+            {
                 self.filters[number] = FilterState::default();
                 continue;
             }
