@@ -57,6 +57,14 @@ impl Effect {
     }
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Slot {
+    #[default]
+    Free,
+    Loop(Effect),
+    Hum,
+}
+
 /// The game's sound driver. It needs no engine: each call only adds to its [messages](Self::messages), which are for a
 /// `Midi` with `Synthesizer("ps2")`.
 ///
@@ -77,8 +85,7 @@ impl Effect {
 pub struct Driver {
     game: Game,
     camera: Option<Camera>,
-    /// What each slot plays.
-    loops: [Option<Effect>; LOOPS],
+    slots: [Slot; LOOPS],
     /// The slot of the hum, while it takes updates.
     hum: Option<u8>,
     messages: Vec<Vec<u8>>,
@@ -127,14 +134,15 @@ impl Driver {
     /// all eight are taken.
     pub fn start_loop(&mut self, effect: Effect, position: [f32; 3]) -> Option<u8> {
         let velocity = self.velocity(effect, position)?;
-        let slot = self.take_slot(effect)?;
+        let slot = self.take_slot(Slot::Loop(effect))?;
         self.strike(effect, position, slot, velocity);
         Some(slot)
     }
 
-    /// Releases the loop in a slot, if there is one, and frees the slot.
+    /// Releases the loop in a slot, if there is one, and frees the slot. The hum is left as it is.
     pub fn stop_loop(&mut self, slot: u8) {
-        if let Some(effect) = self.loops.get_mut(usize::from(slot)).and_then(Option::take) {
+        if let Some(&Slot::Loop(effect)) = self.slots.get(usize::from(slot)) {
+            self.slots[usize::from(slot)] = Slot::Free;
             self.send_tagged(NOTE, effect, slot, [0, 0]);
         }
     }
@@ -143,7 +151,7 @@ impl Driver {
     /// no slot is free.
     pub fn start_hum(&mut self) {
         if self.hum.is_none()
-            && let Some(slot) = self.take_slot(Effect::HUM)
+            && let Some(slot) = self.take_slot(Slot::Hum)
         {
             self.hum = Some(slot);
             self.choose_program(Effect::HUM);
@@ -175,7 +183,7 @@ impl Driver {
 
     /// Silences every channel and frees every slot. Nothing else ends the hum.
     pub fn load_area(&mut self) {
-        (self.loops, self.hum) = ([None; LOOPS], None);
+        (self.slots, self.hum) = ([Slot::Free; LOOPS], None);
         (0..16).for_each(|channel| self.send([CONTROLLER | channel, SOUND_OFF, 0]));
     }
 
@@ -195,9 +203,9 @@ impl Driver {
         self.camera.map_or(0, |camera| camera.angle(position))
     }
 
-    fn take_slot(&mut self, effect: Effect) -> Option<u8> {
-        let slot = self.loops.iter().position(Option::is_none)?;
-        self.loops[slot] = Some(effect);
+    fn take_slot(&mut self, holder: Slot) -> Option<u8> {
+        let slot = self.slots.iter().position(|&slot| slot == Slot::Free)?;
+        self.slots[slot] = holder;
         Some(slot as u8)
     }
 

@@ -76,6 +76,18 @@ fn a_second_start_does_nothing_and_only_an_area_ends_it() {
 }
 
 #[test]
+fn stopping_a_loop_of_the_last_area_spares_the_hum_that_has_its_slot() {
+    let (mut port, effect) = (Port::new(&[(31, flat())]), Effect::new(0, 0, 60, 127, 256));
+    let stale = port.driver.start_loop(effect, NEAR).unwrap();
+    port.driver.load_area();
+    port.driver.start_hum();
+    port.driver.update_hum(NEAR, 0.8);
+    port.driver.stop_loop(stale);
+    assert_eq!(port.volumes(), plain::volumes(127, 101, 63));
+    assert_eq!(port.driver.start_loop(effect, NEAR), Some(stale + 1));
+}
+
+#[test]
 fn an_update_needs_a_start_and_no_change_of_data_since() {
     let mut driver = driver();
     driver.update_hum(NEAR, 1.0);
