@@ -4,8 +4,8 @@ use clangor::Simd;
 
 use super::plain::{self, Point};
 use super::rig::*;
+use crate::trials::{CASES, between};
 
-const CASES: usize = 10_000;
 const ROWS: usize = 64;
 
 struct Case {
@@ -32,9 +32,8 @@ fn row(number: usize) -> (i8, i16) {
 fn cases() -> Vec<Case> {
     let mut random = Random(44);
     let mut draw = || {
-        let mut near = |centre: Point, span: f32| {
-            centre.map(|at| at + span * (random.below(1 << 20) as f32 / (1 << 19) as f32 - 1.0))
-        };
+        let mut near =
+            |centre: Point, span: f32| centre.map(|at| between(&mut random, at - span, at + span));
         let eye = near([0.0; 3], 20_000.0);
         let view_point = near(eye, 500.0);
         let span = near([3000.0; 3], 2900.0)[0];
@@ -164,8 +163,7 @@ fn skirmish(simd: Simd, callback: usize) -> Vec<u32> {
         (1, Program::of_wave(BLIP)),
         (31, Program::of_wave(SINE)),
     ];
-    let text =
-        midi("port", r#"Reverb("BuiltInSpuHall");"#) + &sound("it", "tone", "ReverbGain(1);");
+    let text = midi("port", "") + &sound("it", "tone", "ReverbGain(1);");
     let settings = settings().profile("dothack").simd(simd);
     let (mut port, mut random) = (Port::of(project(&text, &programs, settings)), Random(3));
     port.rig.callback = callback;

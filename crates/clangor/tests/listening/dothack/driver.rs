@@ -1,6 +1,7 @@
 //! The pure functions, and the driver's bytes.
 
 use super::rig::*;
+use crate::trials::WILD;
 
 const STEP: Effect = Effect::new(5, 2, 60, 96, 256);
 const AHEAD: [f32; 3] = [50.0, 0.0, 0.0];
@@ -129,20 +130,11 @@ fn a_loop_takes_the_lowest_of_eight_slots_and_steals_none() {
 
 #[test]
 fn wild_arguments_make_only_well_formed_messages() {
-    let wild = [
-        f32::NAN,
-        f32::INFINITY,
-        f32::MIN,
-        f32::MAX,
-        -0.0,
-        1e-42,
-        1e20,
-        3.0,
-        -7.0,
-    ];
+    let numbers = [&WILD[..], &[1e-42, 1e20]].concat();
+    let wild = |random: &mut Random| numbers[random.below(numbers.len())];
     let (mut port, mut random) = (Port::new(&[(0, flat()), (31, flat())]), Random(8));
     for _ in 0..3000 {
-        let [eye, view_point, source] = [0; 3].map(|_| [0; 3].map(|_| wild[random.below(9)]));
+        let [eye, view_point, source] = [0; 3].map(|_| [0; 3].map(|_| wild(&mut random)));
         let effect = Effect::from_bytes([0; 8].map(|_| random.below(256) as u8));
         port.driver.set_camera(Some(Camera::new(eye, view_point)));
         port.driver.play(effect);
@@ -150,7 +142,7 @@ fn wild_arguments_make_only_well_formed_messages() {
         port.driver.start_loop(effect, source);
         port.driver.stop_loop(random.below(256) as u8);
         port.driver.start_hum();
-        port.driver.update_hum(source, wild[random.below(9)]);
+        port.driver.update_hum(source, wild(&mut random));
         port.send(&[]).rig.run(0.002).audio.update();
         let mut events = std::iter::from_fn(|| port.rig.audio.next_event());
         assert!(events.all(|event| !matches!(event, Event::Ignored(_))));
