@@ -25,8 +25,10 @@ pub(super) fn attach(project: &mut Project, sounds: &mut [Sound], objects: &[usi
         let fonts = shared
             .entry(settings.first().map(Arc::as_ptr))
             .or_insert_with(|| settings.iter().filter_map(font).collect());
+        let is_console = object.choice("Synthesizer") == Some("ps2");
         let reverb = match object.get("Reverb") {
             Some(_) => project.named_by(index, "Reverb", &REVERB),
+            None if is_console => project.find_hash(REVERB.word, hash("BuiltInSpuHall")),
             None => project.find_hash(REVERB.word, hash("BuiltInHall")),
         };
         let midi = Midi {
@@ -35,7 +37,7 @@ pub(super) fn attach(project: &mut Project, sounds: &mut [Sound], objects: &[usi
             reverb: reverb.map(|preset| space::reverb(&project.objects[preset])),
             reverb_gain: object.number("ReverbGain"),
             chorus_gain: object.number("ChorusGain"),
-            is_console: object.choice("Synthesizer") == Some("ps2"),
+            is_console,
             port_voices: object.optional("PortVoices").map(|most| most as u32),
         };
         let is_template = midi.song.is_none() && parents.contains(&index);

@@ -57,7 +57,7 @@ pub(crate) static MIDI: Kind = Kind {
         &[
             P::name("Song", "The stem of a MIDI file").otherwise(Described("none: it plays until it is stopped")),
             P::call("SoundFont", &[Parameter::name("font"), Parameter::new("offset", BANK).or(0.0)], "The stem of a SoundFont, and what is added to its banks, other than the drums'; a later font's preset replaces an earlier one's").repeated(),
-            P::of("Reverb", Reference("reverb"), "Its own reverb; the empty name is none").otherwise(Described("`BuiltInHall`")),
+            P::of("Reverb", Reference("reverb"), "Its own reverb; the empty name is none").otherwise(Described("`BuiltInHall`, or `BuiltInSpuHall` for `\"ps2\"`")),
             P::number("ReverbGain", SEND, 1.0, "Scales what its notes send to that reverb; it sends nothing to a space's"),
             P::number("ChorusGain", SEND, 1.0, "Scales what its notes send to the chorus"),
             P::of("Synthesizer", Type::Choice(&["general_midi", "ps2"]), "Whose messages it understands, and whose volume, pan and pitch it has").otherwise(Described("`\"general_midi\"`")),

@@ -1,5 +1,7 @@
 //! Messages to voices: volume, pan, pitch and tags.
 
+use clangor::law::ps2::{Preset, Reverb};
+
 use super::plain;
 use super::rig::*;
 use crate::fonts;
@@ -155,6 +157,46 @@ fn only_a_routed_sample_feeds_the_reverb() {
         [3, 15, 12].map(tail),
         [[true, false], [true, true], [false, true]]
     );
+}
+
+#[test]
+fn its_reverb_is_the_chips_hall_at_a_half_unless_it_names_another() {
+    let heard = |routing, own: &str, profile: &str| {
+        let text = midi("port", own)
+            + r#"Profile() { Name("new"); Interpolation("linear"); Limiter(0); }"#;
+        let programs = [(0, Program::of_wave(BLIP).sample(41, routing))];
+        let mut port = Port::of(project(&text, &programs, settings().profile(profile)));
+        port.send(&[ON]).rig.run(0.5).mix()
+    };
+    for profile in ["test", "new"] {
+        let dry = heard(3, "", profile).left;
+        let whole = |frame: usize| [(dry[frame] * 32_768.0).round() as i16; 2];
+        let mut frames = Vec::from_iter((0..dry.len()).map(whole));
+        // The only return volume that rounds nothing is -1.
+        Reverb::new(Preset::Hall, i16::MIN).process(&mut frames);
+        let Mix { left, right } = heard(12, "", profile);
+        for (side, wet) in [left, right].iter().enumerate() {
+            let sample = |frame: usize| -0.5 * f64::from(frames[frame][side]) / 32_768.0;
+            let hall = Signal::from_fn(RATE, frames.len(), sample);
+            assert!(hall.peak() > 0.05);
+            assert_near!(wet.distance_from(&hall) * 32_768.0, 0.0, 1.01, "{profile}");
+        }
+        assert_eq!(heard(12, r#"Reverb("");"#, profile).left.peak(), 0.0);
+    }
+}
+
+#[test]
+fn the_profile_plays_its_notes_through_the_gaussian() {
+    let waves = [(48_000, sony::wave(&[4, 4, -4, -4].repeat(14), Some(0)))];
+    let [hd, bd] = sony::bank(&[(0, flat())], &waves);
+    let files = loader(&midi("port", "")).file("se.hd", hd);
+    let bank = files.file("se.bd", bd).load().unwrap();
+    let mut port = Port::of(Rig::with(bank, settings().profile("dothack")));
+    let mix = port.send(&[ON]).rig.run(0.2).mix();
+    let struck = LEVEL * 2_f64.sqrt() * f64::from(FULL) / 16_384.0;
+    // At a quarter of the rate the taps on either side cancel, which leaves the middle one.
+    let level = mix.left.during(0.05..0.15).level_of(12_000.0);
+    assert_near!(level / struck, 22_963.0 / 32_768.0, 1e-3);
 }
 
 fn soundfont(synthesizer: &str) -> Port {
