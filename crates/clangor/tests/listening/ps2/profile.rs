@@ -49,6 +49,19 @@ fn every_instruction_set_and_callback_size_gives_the_same_bytes() {
 }
 
 #[test]
+fn thirty_nine_are_heard_of_seventy_eight_one_shots() {
+    let text = sound("it", "flat", "Gain(0.01); Bias(1); Priority(0.5);");
+    let mut rig = Rig::with(bank(&text), undulled("battlefront-ps2"));
+    let shots = [0; 79].map(|_| rig.audio.play("it"));
+    assert_gains(rig.run(0.1).mix().gains_at(0.05), [0.39; 2]);
+    assert_eq!(
+        outcomes(&rig.events(), shots[78]),
+        [Outcome::Refused(Reason::InstanceLimit)]
+    );
+    assert_eq!(rig.audio.instances(), 78);
+}
+
+#[test]
 fn the_remastered_form_keeps_the_levels_of_the_sound_and_its_reverb() {
     let text = room("Default", "DecayTime(5); RoomGain(0.4);", "")
         + &sound(
