@@ -2,7 +2,7 @@
 
 use fearless_simd::{dispatch, prelude::*};
 
-use crate::simd::{MAX_LANES, load, store};
+use crate::simd::{load, store};
 use crate::{BLOCK, Block, Kernels};
 
 /// How far a ramp has gone at each frame. The last frame is on the target.
@@ -17,11 +17,11 @@ pub(crate) static PROGRESS: Block = {
 };
 
 impl Kernels {
-    /// Fills `out` with the first of `samples`, as floats in -1..1.
-    #[inline]
+    /// Fills `out` with the first of `samples`, as floats in -1..1, and prefetches as many again after them.
+    #[inline(always)]
     pub fn widen(self, samples: &[i16], out: &mut [f32]) {
         let samples = &samples[..out.len()];
-        dispatch!(self.level, _ => widen(samples, out));
+        dispatch!(self.level, simd => widen(Self { level: simd.level() }, samples, out));
     }
 
     /// Asks for so many bytes to be brought into the cache, since they will be read before long. They need not exist.
@@ -74,7 +74,6 @@ fn spread<S: Simd>(simd: S, input: &Block, from: &[f32], to: &[f32], outputs: &m
     }
 }
 
-#[cfg(target_arch = "x86_64")]
 const CACHE_LINE: usize = 64;
 
 #[cfg(target_arch = "x86_64")]
@@ -87,15 +86,18 @@ fearless_simd::kernel!(
 );
 
 #[inline(always)]
-fn widen(samples: &[i16], out: &mut [f32]) {
+fn widen(kernels: Kernels, samples: &[i16], out: &mut [f32]) {
+    const CHUNK: usize = CACHE_LINE / size_of::<i16>();
     let one = |sample: i16| f32::from(sample) * (1.0 / 32768.0);
     // Each chunk is read whole before any is written, or the compiler would not use vectors.
-    let chunk = |out: &mut [f32; MAX_LANES], samples: [i16; MAX_LANES]| {
+    let chunk = |out: &mut [f32; CHUNK], samples: [i16; CHUNK]| {
         *out = std::array::from_fn(|lane| one(samples[lane]));
     };
-    for (out, samples) in out.as_chunks_mut().0.iter_mut().zip(samples.as_chunks().0) {
-        chunk(out, *samples);
+    for (out, part) in out.as_chunks_mut().0.iter_mut().zip(samples.as_chunks().0) {
+        kernels.prefetch(part.as_ptr().wrapping_add(samples.len() + CHUNK), 1);
+        chunk(out, *part);
     }
+    kernels.prefetch(samples.as_ptr().wrapping_add(2 * samples.len()), 1);
     // The last chunk overlaps the one before it, which is quicker than finishing one at a time.
     match out.last_chunk_mut().zip(samples.last_chunk()) {
         Some((out, samples)) => chunk(out, *samples),

@@ -9,6 +9,8 @@ pub struct Axes {
     right: Vec3,
     up: Vec3,
     forward: Vec3,
+    /// Whether they are the engine's own.
+    is_own: bool,
 }
 
 impl Axes {
@@ -27,6 +29,7 @@ impl Axes {
             right: Vec3(right),
             up: Vec3(up),
             forward: Vec3(forward),
+is_own: matches!([right, up, forward], [[1., 0., 0.], [0., 1., 0.], [0., 0., -1.]]),
         }
     }
 
@@ -41,7 +44,7 @@ impl Axes {
     /// A position or velocity in the engine's space, if it is a usable one.
     #[inline(always)]
     pub(crate) fn vector(&self, vector: [f32; 3], scale: f32) -> Option<Vec3> {
-        let mapped = self.map(Vec3(vector)) * scale;
+        let mapped = if self.is_own { Vec3(vector) } else { self.map(Vec3(vector)) } * scale;
         let [x, y, z] = mapped.0;
         ((x.abs() <= FARTHEST) & (y.abs() <= FARTHEST) & (z.abs() <= FARTHEST)).then_some(mapped)
     }

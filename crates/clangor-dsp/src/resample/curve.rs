@@ -43,7 +43,7 @@ impl Curve<4> for Cubic {
     fn at<S: Simd>(_: S, [a, b, c, d]: [S::f32s; 4], fraction: S::i32s) -> S::f32s {
         let fraction = S::f32s::float_from(fraction);
         let t = fraction.mul_add_precise(PER_FRACTION, 0.5);
-        let half_of_t_less_1 = fraction.mul_add_precise(PER_FRACTION / 2.0, -0.25);
+        let half_of_t_less_1 = t.mul_sub_precise(0.5, 0.5);
         let slope = c - b;
         let bend_at_b = slope - (b - a);
         let change_of_bend = slope.mul_add_precise(-3.0, d - a);

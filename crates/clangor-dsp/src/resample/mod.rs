@@ -129,18 +129,8 @@ impl Resampler {
                 (start.frame() - 1, &mut self.window.0[MARGIN..][..frames + 3])
             }
             (Interpolation::Sinc, _) => {
-                // Halved frames fall on multiples of a power of two of the source's frames, wherever the
-                // window starts, so that consecutive windows join exactly.
-                let halvings = halvings(pace.top());
-                let pairs = self.filters.sinc(Step(pace.top().0 >> halvings)).len();
-                let mut first = start.frame() >> halvings;
-                frames = ((end.frame() >> halvings) - first) as usize + 1;
-                let mut len = frames + 2 * pairs - 1;
-                first += 1 - pairs as i64;
-                for _ in 0..halvings {
-                    first = 2 * first - HALF_BAND_REACH as i64;
-                    len = 2 * (len + HALF_BAND_REACH) - 1;
-                }
+                let (first, len);
+                (first, len, frames) = self.sinc_window([start.frame(), end.frame()], pace);
                 (first, &mut self.window.0[..len])
             }
         };
@@ -154,6 +144,24 @@ impl Resampler {
         end
     }
 
+    /// The first frame and the length of the window for a playhead that goes from one frame to another, and how
+    /// many frames it passes once they are halved.
+    #[inline(never)]
+    fn sinc_window(&self, [start, end]: [i64; 2], pace: &Pace) -> (i64, usize, usize) {
+        // Halved frames fall on multiples of a power of two of the source's frames, wherever the
+        // window starts, so that consecutive windows join exactly.
+        let halvings = halvings(pace.top());
+        let pairs = self.filters.sinc(Step(pace.top().0 >> halvings)).len();
+        let frames = ((end >> halvings) - (start >> halvings)) as usize + 1;
+        let (mut first, mut len) = ((start >> halvings) + 1 - pairs as i64, frames + 2 * pairs - 1);
+        for _ in 0..halvings {
+            first = 2 * first - HALF_BAND_REACH as i64;
+            len = 2 * (len + HALF_BAND_REACH) - 1;
+        }
+        (first, len, frames)
+    }
+
+    #[inline(never)]
     fn draw_taps(&self, interpolation: Interpolation, fraction: u32, pace: &Pace, sink: &mut Sink) {
         let (kernels, window) = (self.kernels, &*self.window);
         match interpolation {

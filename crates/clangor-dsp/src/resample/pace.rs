@@ -72,14 +72,14 @@ impl Pace {
     /// Where it leaves a playhead.
     #[inline(always)]
     pub fn carry(&self, start: Position) -> Position {
-        let mut way = self.steps[0].0 * self.frames() as u64;
-        if !self.is_steady {
-            way = 0;
-            for (step, frames) in self.legs() {
-                way += step.0 * frames.len() as u64;
-            }
-        }
+        let way = if self.is_steady { self.steps[0].0 * self.frames() as u64 } else { self.way() };
         Position(start.0 + i128::from(way))
+    }
+
+    /// Out of line, or the compiler works it out whether it is wanted or not.
+    #[inline(never)]
+    fn way(&self) -> u64 {
+        self.legs().map(|(step, frames)| step.0 * frames.len() as u64).sum()
     }
 
     #[inline(always)]

@@ -65,7 +65,7 @@ fn read(kind: Interpolation, start: Position, pace: Pace) -> Vec<f32> {
                 let bend = slope
                     .mul_add(-3.0, x(2) - x(-1))
                     .mul_add(t, slope - (x(0) - x(-1)));
-                bend.mul_add(offset.mul_add(0.5, -0.25), slope)
+                bend.mul_add(t.mul_add(0.5, -0.5), slope)
                     .mul_add(t, x(0))
             }
             Interpolation::Gaussian => {

@@ -136,30 +136,27 @@ impl BodyTable {
         &self.aspects[emitter.index as usize]
     }
 
-    /// Starts a move on frame `now`. With no `arrival` it is over at once. An emitter's first move makes it,
-    /// and returns the values of the one that had its slot.
-    #[inline(always)]
-    pub(super) fn start_move(
-        &mut self,
-        change: &Move,
-        now: u64,
-        arrival: Option<u64>,
-    ) -> Option<List> {
-        let EmitterId { index, generation } = change.emitter;
-        let body = &mut self.bodies[index as usize];
-        let old_values = (body.generation != generation).then(|| {
-            *body = Body {
-                generation,
-                ..Body::default()
+    /// Starts moves on frame `now`. With no `arrival` they are over at once. An emitter's first move makes it,
+    /// and gives `free` the values of the one that had its slot.
+    #[inline(never)]
+    pub(super) fn start_moves(&mut self, moves: &[Move], now: u64, arrival: Option<u64>, mut free: impl FnMut(List)) {
+        let (bodies, aspects) = (&mut self.bodies[..], &mut self.aspects[..]);
+        for change in moves {
+            let EmitterId { index, generation } = change.emitter;
+            let body = &mut bodies[index as usize];
+            if body.generation != generation {
+                *body = Body { generation, ..Body::default() };
+                free(mem::take(&mut aspects[index as usize]).values);
+            }
+            // Nobody hears a silent emitter travel, and a sound that starts on it should be where it was put.
+            let is_heard = body.first_instance.is_some() || body.is_listener;
+            body.from = body.at(now);
+            (body.to, body.start) = (change.to, now);
+            body.end = match (arrival, change.extra_frames) {
+                (Some(arrival), Some(extra)) if is_heard => arrival + u64::from(extra),
+                _ => now,
             };
-            mem::take(&mut self.aspects[index as usize]).values
-        });
-        // Nobody hears a silent emitter travel, and a sound that starts on it should be where it was put.
-        let is_heard = body.first_instance.is_some() || body.is_listener;
-        let glide = arrival.zip(change.extra_frames).filter(|_| is_heard);
-        (body.from, body.to, body.start) = (body.at(now), change.to, now);
-        body.end = glide.map_or(now, |(arrival, extra)| arrival + u64::from(extra));
-        old_values
+        }
     }
 
     /// Brings an emitter to rest where it was last put.

@@ -214,11 +214,11 @@ impl Director {
         let note = instance.note();
         let bus = &self.buses.states[sound.bus].mix;
 
-        // The authored, the game's, the bus's, the note's and the law's pitch multiply.
+        // The authored, the game's, the note's, the bus's and the law's pitch multiply.
         let pitch = shaping.pitch
             * shaping.controls.pitch
-            * bus.pitch
             * note.map_or(1.0, |note| note.pitch)
+            * bus.pitch
             * heard.map_or(1.0, |heard| heard.pitch);
         let tape = (!run.is_resident()).then(|| run.source.channels());
         let step = self.step(f64::from(pitch) * (run.source.rate() / self.rate), tape);
@@ -243,7 +243,7 @@ impl Director {
         }
         let mut steering = Steering {
             speakers: heard.speakers,
-            send: heard.send * reverb_gain * bus.send_gain,
+            send: heard.send * (reverb_gain * bus.send_gain),
             tone: band(low_pass, shaping.high_pass, self.rate),
             bus: sound.bus as u32,
             is_point: heard.is_point,
@@ -261,9 +261,7 @@ impl Director {
         );
         let (mut audibility, mut arrival) =
             (heard.audibility, shaping.controls.arrival.max(bus.arrival));
-        if let Some(note) = note {
-            audibility *= note.loudness(instance.age(self.now));
-        }
+        audibility *= instance.loudness(self.now);
         let ears = &self.listeners[question.listener];
         if question.placement != Placement::Flat
             && let Some(path) = self.path(question.index, sound, question.motion.position, ears)
@@ -303,15 +301,15 @@ impl Director {
 
     /// The nearest rate to `ratio` that the profile allows, or that a tape of so many channels does.
     #[inline(always)]
-    pub(super) fn step(&self, mut ratio: f64, tape: Option<usize>) -> Step {
+    fn step(&self, mut ratio: f64, tape: Option<usize>) -> Step {
         let profile = &self.plan.profile;
         if let Some(steps) = profile.rate_steps {
             ratio = (ratio * f64::from(steps)) as i64 as f64 / f64::from(steps);
         }
-        Step::from_ratio(match tape {
-            None => ratio.max(profile.min_rate.into()).min(profile.max_rate.into()),
-            Some(channels) => ratio.min(self.top_ratio_on_tape(channels)),
-        })
+        match tape {
+            None => bounded_step(ratio, [profile.min_rate, profile.max_rate]),
+            Some(channels) => Step::from_ratio(ratio.min(self.top_ratio_on_tape(channels))),
+        }
     }
 
     /// The cutoff for a brightness, in cents.
@@ -372,7 +370,10 @@ impl Director {
     #[inline(always)]
     pub(super) fn faded(&self, index: u32, mut steering: Steering) -> Steering {
         let fade = self.fade(index, self.block_end());
-        (steering.speakers, steering.send) = faded(steering.speakers, steering.send, fade);
+        for gain in &mut steering.speakers {
+*gain = faded(*gain, fade);
+}
+steering.send = faded(steering.send, fade);
         steering
     }
 }
@@ -383,17 +384,19 @@ pub(super) fn importance(audibility: f32, priority: f32, bias: f32) -> f32 {
     if importance > 0.0 { importance } else { 0.0 }
 }
 
-/// The gains of the speakers and of the send at a fade's level, within their bounds.
 #[inline(always)]
-pub(super) fn faded(mut speakers: Gains, send: f32, fade: f32) -> (Gains, f32) {
-    let tame = |gain: f32| {
-        let faded = gain * fade;
-        if faded.abs() >= QUIETEST { faded.clamp(-LOUDEST, LOUDEST) } else { 0.0 }
-    };
-    for gain in &mut speakers {
-        *gain = tame(*gain);
-    }
-    (speakers, tame(send))
+pub(super) fn bounded_step(ratio: f64, [least, most]: [f32; 2]) -> Step {
+    let (least, most) = (f64::from(least), f64::from(most));
+    let ratio = if ratio > least { ratio } else { least };
+    Step::from_ratio(if ratio < most { ratio } else { most })
+}
+
+/// A gain at a fade's level, within its bounds.
+#[inline(always)]
+pub(super) fn faded(gain: f32, fade: f32) -> f32 {
+    let faded = gain * fade;
+    let is_heard = u32::from(faded.abs() >= QUIETEST).wrapping_neg();
+    f32::from_bits(faded.clamp(-LOUDEST, LOUDEST).to_bits() & is_heard)
 }
 
 #[inline]

@@ -3,11 +3,11 @@ use std::sync::Arc;
 use clangor_dsp::{Position, Step};
 use clangor_script::Control;
 
-use super::cruise::Gist;
+use super::cruise::{Gist, Rest};
 use super::glide::Glide;
 use super::hearing::Fixed;
 use super::jukebox::Request;
-use super::notes::Note;
+use super::note::Note;
 use super::parts::Container;
 use super::paths::Separation;
 use super::playlists::Turn;
@@ -121,6 +121,7 @@ pub(crate) enum Memo {
     /// What its law fixed at the start.
     Fixed(Fixed),
     Gist(Gist),
+    Rest(Rest),
 }
 
 const _: () = assert!(size_of::<Instance>() < 512, "there may be 100,000 of these");
@@ -218,7 +219,7 @@ impl Instance {
     pub fn fixed(&self) -> Option<&Fixed> {
         match &self.memo {
             Memo::Fixed(fixed) => Some(fixed),
-            Memo::Nothing | Memo::Gist(_) => None,
+            _ => None,
         }
     }
 
@@ -246,6 +247,15 @@ impl Instance {
         match &self.material {
             Material::Zone(note) => Some(note),
             _ => None,
+        }
+    }
+
+    /// The part of its level that a note has left on `frame`, or else 1.
+    #[inline(always)]
+    pub fn loudness(&self, frame: u64) -> f32 {
+        match self.note() {
+            Some(note) => note.loudness(self.age(frame)),
+            None => 1.0,
         }
     }
 

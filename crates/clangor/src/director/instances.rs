@@ -92,7 +92,7 @@ impl Instances {
     }
 
     /// Counts an edit to every instance.
-    pub(super) fn forget_gists(&mut self) {
+    pub(super) fn forget_memos(&mut self) {
         self.slots().for_each(|index| _ = &mut self[index]);
     }
 

@@ -11,13 +11,14 @@
 //! | `trigger` | Starts a play, or refuses it with a reason |
 //! | `limits` | Keeps sounds, groups and buses within their `MaxInstances` |
 //! | `parts`, `cues` | Layers and the choices of switches, and their times |
-//! | `notes`, `synths` | The zones of patches, and of MIDI's notes |
+//! | `note`, `notes`, `synths` | The zones of patches, and of MIDI's notes |
+//! | `ports` | Tags, controls and priorities for single notes, on a PS2 synthesizer |
 //! | `scores` | Sequences and songs |
 //! | `watching` | Polls watchers |
 //! | `touch` | Sets a play's controls |
 //! | `shaping` | Applies controls, groups and graphs to a sound's properties |
 //! | `hearing` | Asks the law how an instance is heard |
-//! | `cruise` | Or does that in batches, for instances that only move |
+//! | `cruise`, `lanes` | Or does that in batches, for instances that only move |
 //! | `paths` | Cones, spaces, occlusion and obstruction |
 //! | `voicing` | Gives the voices to the most important instances |
 //! | `slots` | Or gives them out as an older policy does |
@@ -60,13 +61,16 @@ mod instance;
 mod instances;
 mod intake;
 mod jukebox;
+mod lanes;
 mod limits;
 mod listeners;
 mod music;
+mod note;
 mod notes;
 mod parts;
 mod paths;
 mod playlists;
+mod ports;
 mod queues;
 mod random;
 mod ranking;

@@ -283,6 +283,6 @@ impl Director {
                 news,
             });
         }
-        self.instances[index].told = passage.frames.end.max(passage.frames.start);
+        self.instances.progress(index).told = passage.frames.end.max(passage.frames.start);
     }
 }

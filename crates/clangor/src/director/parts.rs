@@ -219,7 +219,7 @@ impl Director {
 
     /// Returns what it was.
     pub(super) fn set_busy(&mut self, index: u32, is_busy: bool) -> bool {
-        (self.instances[index].container_mut())
+        (self.instances.progress(index).container_mut())
             .is_some_and(|it| std::mem::replace(&mut it.is_busy, is_busy))
     }
 

@@ -59,7 +59,7 @@ impl Director {
         let slow_motion = self.buses.states[self.plan.sounds[instance.sound].bus]
             .mix
             .pitch;
-        let instance = &mut self.instances[index];
+        let instance = self.instances.progress(index);
         instance.advance(frame);
         instance.playhead.step = Step::from_ratio(speed * f64::from(slow_motion));
     }
@@ -103,7 +103,7 @@ impl Director {
             if frame >= until || !instance.is_running() || !self.is_performing(index) {
                 break;
             }
-            self.instances[index].told += 1;
+            self.instances.progress(index).told += 1;
             match cue {
                 Some((_, cue)) => self.run_cue(index, cue, frame),
                 None => self.turn_back(index, &score, frame),

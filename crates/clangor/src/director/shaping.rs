@@ -144,7 +144,7 @@ impl Director {
             let scaling = &mut self.scalings.0[group];
             scaling.factors[output as usize].head_for(factor, frame, over.unwrap_or(0));
             if !std::mem::replace(&mut scaling.is_used, true) {
-                self.instances.forget_gists();
+                self.instances.forget_memos();
             }
             if over.is_none() {
                 scaling.arrival = arrival;

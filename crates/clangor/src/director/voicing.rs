@@ -1,7 +1,7 @@
 use clangor_dsp::Position;
 
 use super::Director;
-use super::cruise::{BATCH, Lanes};
+use super::lanes::{BATCH, Lanes};
 use super::hearing::{Hearing, Question};
 use crate::law::Reach;
 use crate::mixer::Voice;
@@ -30,12 +30,16 @@ impl Director {
         // From the end of the list, since one that loses its voice is replaced there by the last.
         let mut left = self.instances.voiced().len();
         let (mut questions, mut answers) = ([Question::default(); BATCH], [None; BATCH]);
-        let (mut batch, mut lanes) = ([0; BATCH], Lanes::default());
+        let (mut batch, mut lanes) = ([0; BATCH], Lanes::new());
         while left > 0 {
             let batch = take_batch(self.instances.voiced(), &mut left, BATCH, &mut batch);
             let (cruising, mut count) = (self.reckon(batch, &mut lanes), 0);
             for (lane, &index) in (0..BATCH).zip(batch) {
-                if cruising >> lane & 1 == 0 || self.cruise(index, &lanes, lane).is_none() {
+                let done = match cruising >> lane & 1 {
+0 => self.rest(index),
+_ => self.cruise(index, &lanes, lane),
+};
+if done.is_none() {
                     self.pose(index, &mut questions[count]);
                     count += 1;
                 }
@@ -81,6 +85,9 @@ impl Director {
 
     /// Looks at the next slice of the instances that have no voice.
     pub(super) fn review_virtuals(&mut self) {
+if self.instances.unvoiced().is_empty() {
+return;
+}
         self.kernels.run(
             #[inline(always)]
             || self.review_in_batches(),
@@ -91,7 +98,7 @@ impl Director {
     fn review_in_batches(&mut self) {
         let count = self.instances.unvoiced().len();
         let mut wanted = count.min(REVIEWS.max(count.div_ceil(REVIEW_PERIOD)));
-        let (mut batch, mut lanes) = ([0; BATCH], Lanes::default());
+        let (mut batch, mut lanes) = ([0; BATCH], Lanes::new());
         while wanted > 0 && !self.instances.unvoiced().is_empty() {
             // From the end of the list, since one that leaves it is replaced by the last.
             let unvoiced = self.instances.unvoiced();

@@ -113,18 +113,25 @@ impl Pace {
             return Some(extra_frames(self.interval, tick, rate));
         }
         let measured = (position - self.position) * gap.per_second;
-        let is_near = |velocity: Vec3| {
-            let change = measured - velocity;
-            change.dot(change) <= speed_of_sound * speed_of_sound
-        };
-        let is_travel = is_near(self.velocity.unwrap_or_default()) || is_near(self.measured);
+        let is_travel = [self.velocity.unwrap_or_default(), self.measured].into_iter().any(|old| is_near(measured, old, speed_of_sound));
         if is_travel {
             self.velocity = Some(self.velocity.map_or(measured, |old| old.towards(measured, gap.weight)));
         }
-        (self.position, self.measured) = (position, measured);
-        (self.time, self.interval) = (tick.time, gap.seconds);
+        self.note(position, measured, gap, tick);
         is_travel.then_some(gap.extra_frames)
     }
+
+    #[inline(always)]
+    fn note(&mut self, position: Vec3, measured: Vec3, gap: &Gap, tick: Tick) {
+        (self.position, self.measured) = (position, measured);
+        (self.time, self.interval) = (tick.time, gap.seconds);
+    }
+}
+
+#[inline(always)]
+fn is_near(velocity: Vec3, other: Vec3, speed_of_sound: f32) -> bool {
+    let change = velocity - other;
+    change.dot(change) <= speed_of_sound * speed_of_sound
 }
 
 pub(super) struct Emitters {
@@ -234,28 +241,24 @@ impl Emitters {
     /// Adds one move for each emitter that has changed since the last batch.
     pub fn seal(&mut self, tick: Tick, rate: f64, speed_of_sound: f32, moves: &mut Vec<Move>) {
         let (mut gap, mut kept) = (Gap::new(tick.time, tick, rate), 0);
-        moves.reserve(self.active.len());
-        for at in 0..self.active.len() {
-            let index = self.active[at];
-            let slot = &mut self.slots[index as usize];
-            if slot.is_alive || slot.is_known {
-                slot.is_known = true;
-                if slot.pace.time != gap.since {
-                    gap = Gap::new(slot.pace.time, tick, rate);
-                }
-                if let Some(extra_frames) = slot.seal(&gap, tick, rate, speed_of_sound) {
-                    let velocity = slot.given_velocity.or(slot.pace.velocity);
-                    moves.push(Move {
-                        emitter: EmitterId { index, generation: slot.generation },
-                        to: Motion { position: slot.position, velocity: velocity.unwrap_or_default() },
-                        extra_frames,
-                    });
-                }
+        let (slots, active) = (&mut self.slots[..], &mut self.active[..]);
+        // Every move is written in its place, which is quicker than pushing it.
+        let (mut made, unused) = (moves.len(), Move { emitter: EmitterId::LISTENER, to: Motion::default(), extra_frames: None });
+        moves.resize(made + active.len(), unused);
+        let places = &mut moves[..];
+        for at in 0..active.len() {
+            let index = active[at];
+            let slot = &mut slots[index as usize];
+            if slot.pace.time != gap.since {
+                gap = Gap::new(slot.pace.time, tick, rate);
             }
-            slot.is_active = slot.is_alive && slot.pace.velocity.is_some();
-            self.active[kept] = index;
-            kept += usize::from(slot.is_active);
+            let place = &mut places[made];
+            let has_moved = slot.seal_steady(&gap, tick, speed_of_sound, place) || slot.seal(&gap, tick, rate, speed_of_sound, place);
+            place.emitter = EmitterId { index, generation: slot.generation };
+            active[kept] = index;
+            (made, kept) = (made + usize::from(has_moved), kept + usize::from(slot.is_active));
         }
+        moves.truncate(made);
         self.active.truncate(kept);
         let is_silent = |index: &mut u32| self.slots[*index as usize].plays == 0;
         self.free.extend(self.leaving.extract_if(.., is_silent));
@@ -281,9 +284,39 @@ impl Emitters {
 }
 
 impl Slot {
-    /// Takes its change, if it has one, and gives [`Move::extra_frames`] for that.
+    /// The commonest case of [`seal`](Self::seal): it was travelling, and has gone on. Returns false if it is not that.
     #[inline(always)]
-    fn seal(&mut self, gap: &Gap, tick: Tick, rate: f64, speed_of_sound: f32) -> Option<Option<u32>> {
+    fn seal_steady(&mut self, gap: &Gap, tick: Tick, speed_of_sound: f32, place: &mut Move) -> bool {
+        let (Change::Move, true, None, Some(velocity)) = (self.change, self.is_alive, &self.given_velocity, &mut self.pace.velocity) else {
+            return false;
+        };
+        let measured = (self.position - self.pace.position) * gap.per_second;
+        if gap.is_rest | gap.is_instant || !is_near(measured, *velocity, speed_of_sound) {
+            return false;
+        }
+        *velocity = velocity.towards(measured, gap.weight);
+        (place.to.position, place.to.velocity, place.extra_frames) = (self.position, *velocity, Some(gap.extra_frames));
+        self.pace.note(self.position, measured, gap, tick);
+        self.change = Change::None;
+        true
+    }
+
+    /// Writes its new motion in `place`, or returns false if it has none.
+    #[inline(never)]
+    fn seal(&mut self, gap: &Gap, tick: Tick, rate: f64, speed_of_sound: f32, place: &mut Move) -> bool {
+        self.is_known |= self.is_alive;
+        let change = self.is_known.then(|| self.take_change(gap, tick, rate, speed_of_sound)).flatten();
+        self.is_active = self.is_alive && self.pace.velocity.is_some();
+        place.to = Motion {
+            position: self.position,
+            velocity: self.given_velocity.or(self.pace.velocity).unwrap_or_default(),
+        };
+        place.extra_frames = change.flatten();
+        change.is_some()
+    }
+
+    /// Takes its change, if it has one, and gives [`Move::extra_frames`] for that.
+    fn take_change(&mut self, gap: &Gap, tick: Tick, rate: f64, speed_of_sound: f32) -> Option<Option<u32>> {
         let change = std::mem::take(&mut self.change);
         if change == Change::Move {
             return Some(self.pace.measure(self.position, gap, tick, rate, speed_of_sound));

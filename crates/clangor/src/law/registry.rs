@@ -8,7 +8,7 @@ use std::sync::Arc;
 use clangor_script::{Constant, Diagnostic, Profile, Sound, Symbol, hash, nearest};
 
 use super::modern::Modern;
-use super::{Constants, Fixing, Law, Placement, asheron, battlefront, battletech, thug};
+use super::{Constants, Fixing, Law, Placement, asheron, battlefront, battletech, dothack, thug};
 
 type Constructor = dyn Fn(&mut Constants) -> Box<dyn Law> + Send + Sync;
 
@@ -30,11 +30,9 @@ impl Default for Registry {
         registry.add("battlefront", battlefront::Battlefront::new);
         registry.add("battletech", battletech::Battletech::new);
         registry.add("asheron", asheron::Asheron::new);
-        registry.add("dothack", Modern::new);
-
+        registry.add("dothack", dothack::Dothack::new);
         registry.add("thug", thug::Thug::pc);
         registry.add("thug-xbox", thug::Thug::xbox);
-
         registry
     }
 }

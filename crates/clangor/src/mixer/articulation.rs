@@ -1,16 +1,14 @@
 //! The optional stages of a voice that plays a note: two envelopes, two LFOs and a resonant filter.
-//!
-//! They are looked at on five *knots* in each block: on the frame before it, and then after each [`TICK`].
 
+use clangor_dsp::{BLOCK, Block, Resonance};
 
-use clangor_dsp::{BLOCK, Block, Resonance, TICK};
-
-use super::envelope::{Envelope, Lfo, exp2};
+use super::adsr::Adsr;
+use super::envelope::{Envelope, Lfo, fallen};
+use super::knots::{KNOTS, Knots, at_knots, is_straight, join, part, ratios};
 use super::racks::RackId;
 use super::steering::{Spread, Steering};
 use crate::layout::Route;
 
-pub(super) const KNOTS: usize = BLOCK / TICK + 1;
 /// Cutoffs are in cents above this many hertz.
 pub(crate) const ZERO_CENTS: f32 = 8.175_799;
 /// At this cutoff and with no resonance, there is no filter.
@@ -18,13 +16,11 @@ pub(crate) const OPEN_CUTOFF: f32 = 13_500.0;
 const LOWEST_CUTOFF: f32 = 1500.0;
 /// The highest cutoff as a fraction of the rate.
 const NEARLY_NYQUIST: f32 = 0.45;
-/// A curve that strays less than this part from a straight line across a block is taken as that line.
-const STRAIGHT: f32 = 1e-4;
 
 /// How a note is played.
 #[derive(Clone, Copy)]
 pub(crate) struct Articulation {
-    pub volume: Envelope,
+    pub volume: Volume,
     pub modulation: Envelope,
     /// For modulation, and for vibrato.
     pub lfos: [Lfo; 2],
@@ -40,6 +36,14 @@ pub(crate) struct Articulation {
     pub placing: Placing,
     /// The age at which it was released, which is infinite while it is held.
     pub released: f64,
+}
+
+/// A note's volume envelope.
+#[derive(Clone, Copy)]
+pub(crate) enum Volume {
+    Smooth(Envelope),
+    /// A note that has this has no tremolo.
+    Stepped(Adsr),
 }
 
 /// A note's own level and pan, and what it sends to a rack.
@@ -85,7 +89,7 @@ struct Settled {
 /// What a note does in one block.
 pub(super) struct Contour {
     /// Factors of pitch at the knots, unless all are 1.
-    pub bends: Option<[f32; KNOTS]>,
+    pub bends: Option<Knots>,
     pub resonance: Option<Resonance>,
     /// Its level at both ends, if it goes in a straight line. Otherwise each frame's has been written out.
     pub levels: Option<[f32; 2]>,
@@ -101,6 +105,11 @@ impl Contour {
             from.spread(&self.placings[0].route).scaled(self.level(0)),
             to.spread(&self.placings[1].route).scaled(self.level(1)),
         ]
+    }
+
+    /// Whether it feeds a rack and is not routed to any speaker.
+    pub fn is_only_wet(&self) -> bool {
+        (self.placings.iter()).any(|it| it.rack.is_some() && it.route.share_of_point == 0.0)
     }
 
     #[inline(always)]
@@ -124,7 +133,9 @@ impl Performance {
     pub fn change(&mut self, new: &Articulation, now: u64) {
         let (age, old) = (self.age(now), &mut self.articulation);
         if old.released.is_infinite() {
-            old.volume.release = new.volume.release;
+            if let (Volume::Smooth(old), Volume::Smooth(new)) = (&mut old.volume, &new.volume) {
+                old.release = new.release;
+            }
             old.modulation.release = new.modulation.release;
         }
         for (lfo, new) in old.lfos.iter_mut().zip(&new.lfos) {
@@ -146,11 +157,11 @@ impl Performance {
     #[inline(always)]
     pub fn next_block(&mut self, now: u64, levels: &mut Block) -> Contour {
         let (note, first) = (&self.articulation, self.age(now));
-        let ages = at_knots(|knot| first + (knot * TICK) as f64 - 1.0);
-        let [mut sweep, mut wobble, mut vibrato] = [[0.0; KNOTS]; 3];
+        let ages = at_knots(|knot| first + (f64::from(part(knot)) * BLOCK as f64 - 1.0));
+        let [mut sweep, mut wobble, mut vibrato] = [Knots::default(); 3];
         if note.to_pitch[0] != 0.0 || note.to_cutoff[0] != 0.0 {
-            for (depth, age) in sweep.iter_mut().zip(ages) {
-                *depth = note.modulation.depth(age.max(0.0), note.released);
+            for knot in 0..KNOTS {
+                sweep[knot..].fill(note.modulation.depth(ages[knot].max(0.0), note.released));
             }
         }
         if note.to_pitch[1] != 0.0 || note.to_cutoff[1] != 0.0 || note.to_volume != 0.0 {
@@ -184,23 +195,29 @@ impl Performance {
         // A filter that has once closed stays in, so that a sweep does not switch it on and off.
         settled.is_filtered = from.is_filtered
             || note.damping < std::f32::consts::SQRT_2
-            || cutoffs.iter().any(|&cents| cents < OPEN_CUTOFF);
+            || cutoffs != [OPEN_CUTOFF; _];
         let mut resonance = None;
         if settled.is_filtered {
             let ratios = ratios(cutoffs);
+let [a, b, c, d, e, ..] = at_knots(|knot| (ratios[knot] * self.zero_cents).min(NEARLY_NYQUIST));
             resonance = Some(Resonance {
-                cutoffs: at_knots(|knot| (ratios[knot] * self.zero_cents).min(NEARLY_NYQUIST)),
+                cutoffs: [a, b, c, d, e],
                 damping: [from.damping, note.damping],
                 is_on: [from.is_filtered || self.last.is_none(), true],
             });
         }
         // A decibel is so many cents of amplitude.
         let tremolo = ratios(at_knots(|knot| wobble[knot] * note.to_volume * 199.315_69));
+        let (placing, released) = (note.placing, note.released);
+        let levels = match &mut self.articulation.volume {
+            Volume::Smooth(envelope) => smooth_levels(envelope, released, [ages[0], ages[KNOTS - 1]], &tremolo, levels),
+            Volume::Stepped(adsr) => adsr.block(first, released, levels).map(|level| [level; 2]),
+        };
         let contour = Contour {
-            bends: if cents == [0.0; KNOTS] { None } else { Some(ratios(cents)) },
+            bends: if cents == Knots::default() { None } else { Some(ratios(cents)) },
             resonance,
-            levels: note.levels(&ages, &tremolo, levels),
-            placings: [from.placing, note.placing],
+            levels,
+            placings: [from.placing, placing],
         };
         self.last = Some(settled);
         contour
@@ -208,92 +225,33 @@ impl Performance {
 }
 
 impl Articulation {
-    #[inline(always)]
-    fn levels(
-        &self,
-        ages: &[f64; KNOTS],
-        tremolo: &[f32; KNOTS],
-        levels: &mut Block,
-    ) -> Option<[f32; 2]> {
-        let (amplitude, span) = (
-            #[inline(always)]
-            |age| self.volume.amplitude(age, self.released),
-            ages[0]..=ages[KNOTS - 1],
-        );
-        if self
-            .volume
-            .corners(self.released)
-            .iter()
-            .any(|corner| span.contains(corner))
-        {
-            join(tremolo, levels);
-            for (level, frame) in levels.iter_mut().zip(1..) {
-                *level *= amplitude(ages[0] + f64::from(frame));
-            }
-            return None;
-        }
-        let mut amplitudes = [amplitude(ages[0]); KNOTS];
-        amplitudes[KNOTS - 1] = amplitude(ages[KNOTS - 1]);
-        if amplitudes[0] != amplitudes[KNOTS - 1] {
-            for knot in 1..KNOTS - 1 {
-                amplitudes[knot] = amplitude(ages[knot]);
-            }
-        }
-        let knots = at_knots(|knot| tremolo[knot] * amplitudes[knot]);
-        if is_straight(&knots) {
-            return Some([knots[0], knots[KNOTS - 1]]);
-        }
-        join(&knots, levels);
-        None
-    }
-}
-
-/// How far through the block a knot is.
-#[inline(always)]
-pub(super) fn part(knot: usize) -> f32 {
-    knot as f32 / (KNOTS - 1) as f32
-}
-
-#[inline(always)]
-pub(super) fn is_straight(knots: &[f32; KNOTS]) -> bool {
-    let (first, change) = (knots[0], knots[KNOTS - 1] - knots[0]);
-    (1..KNOTS - 1)
-        .all(|knot| (first + change * part(knot) - knots[knot]).abs() <= STRAIGHT * knots[knot])
-}
-
-/// `array::from_fn`, but always inlined, so that it has the kernels' instructions.
-#[inline(always)]
-fn at_knots<T: Copy + Default>(value: impl Fn(usize) -> T) -> [T; KNOTS] {
-    let mut values = [T::default(); KNOTS];
-    for (knot, slot) in values.iter_mut().enumerate() {
-        *slot = value(knot);
-    }
-    values
-}
-
-#[inline(always)]
-fn ratios(cents: [f32; KNOTS]) -> [f32; KNOTS] {
-    let mut ratios = [1.0; KNOTS];
-    if cents != [0.0; KNOTS] {
-        for (ratio, cents) in ratios.iter_mut().zip(cents) {
-            *ratio = exp2(cents * (1.0 / 1200.0));
+    /// The age from which it is silent for good, which may be infinite.
+    pub fn end(&self) -> f64 {
+        match self.volume {
+            Volume::Smooth(envelope) => envelope.end(self.released),
+            Volume::Stepped(adsr) => adsr.end(self.released),
         }
     }
-    ratios
 }
 
-/// Draws straight lines between the knots.
+/// The level at both ends of a block, if it goes in a straight line. Otherwise writes each frame's.
 #[inline(always)]
-fn join(knots: &[f32; KNOTS], block: &mut Block) {
-    for (tick, ends) in block
-        .as_chunks_mut::<TICK>()
-        .0
-        .iter_mut()
-        .zip(knots.windows(2))
-    {
-        let slope = (ends[1] - ends[0]) / TICK as f32;
-        for (level, frame) in tick.iter_mut().zip(1i32..) {
-*level = ends[0] + slope * frame as f32;
-}
+fn smooth_levels(envelope: &Envelope, released: f64, [first, last]: [f64; 2], tremolo: &Knots, levels: &mut Block) -> Option<[f32; 2]> {
+    let corners = envelope.corners(released);
+    if corners.iter().fold(false, |is_near, &corner| is_near | (first <= corner) & (corner <= last)) {
+        join(tremolo, levels);
+        for (level, frame) in levels.iter_mut().zip(1..) {
+            *level *= envelope.amplitude(first + f64::from(frame), released);
+        }
+        return None;
     }
+    // Between corners, both the rise and the fall are straight.
+    let (from, to) = (envelope.progress(first, released), envelope.progress(last, released));
+    let along = |of: usize, knot: usize| from[of] + (to[of] - from[of]) * part(knot);
+    let knots = at_knots(#[inline(always)] |knot| tremolo[knot] * along(0, knot) * fallen(along(1, knot)));
+    if is_straight(&knots) {
+        return Some([knots[0], knots[KNOTS - 1]]);
+    }
+    join(&knots, levels);
+    None
 }

@@ -2,14 +2,14 @@
 
 use clangor_dsp::{BLOCK, Pace, Position, Step};
 
-use super::articulation::{KNOTS, is_straight, part};
+use super::knots::{KNOTS, Knots, is_straight, part};
 
 /// The most that an ear's rate differs from the playhead's, as its delay changes: a third of a semitone.
 const SLIP: f64 = 0.02;
 
 /// The pace from frame `first` of a block, for a rate that goes in a line and is multiplied by `bends` at the knots.
 #[inline(always)]
-pub(super) fn pace(steps: [Step; 2], bends: Option<&[f32; KNOTS]>, first: usize) -> Pace {
+pub(super) fn pace(steps: [Step; 2], bends: Option<&Knots>, first: usize) -> Pace {
     let bent = |step: Step, bend: f32| Step::from_ratio(step.ratio() * f64::from(bend));
     match bends {
         None => Pace::line(steps, first),

@@ -1,22 +1,15 @@
 //! Envelopes and LFOs. They are functions of a note's age in frames, so a note that has no voice needs no ticks.
 
+use super::knots::exp2;
+
 /// The decades of amplitude in a full fall, which is 96 dB.
 const DECADES: f64 = 4.8;
 
-/// 2 to a power, within 2e-7 of itself, and exactly 1 at 0. Unlike `libm`'s, it has no branch and so runs in lanes.
+/// The factor of amplitude after a share of a full fall.
 #[inline(always)]
-pub(super) fn exp2(power: f32) -> f32 {
-    // Adding this rounds to a whole number, which is left in the lowest bits.
-    const ROUND: f32 = (3 << 22) as f32;
-    const TERMS: [f32; 6] = [1.535_337_4e-4, 1.339_887_9e-3, 9.618_437e-3, 5.550_332_5e-2, 0.240_226_48, std::f32::consts::LN_2];
-    let power = power.clamp(-126.0, 126.0);
-    let rounded = power + ROUND;
-    let rest = power - (rounded - ROUND);
-    let mut sum = TERMS[0];
-    for term in &TERMS[1..] {
-        sum = sum * rest + term;
-    }
-    f32::from_bits((sum * rest + 1.0).to_bits().wrapping_add(rounded.to_bits() << 23))
+pub(super) fn fallen(fall: f32) -> f32 {
+    let level = exp2(fall * (-DECADES * std::f64::consts::LOG2_10) as f32);
+    if fall < 1.0 { level } else { 0.0 }
 }
 
 /// Delay, attack, hold, decay, sustain and release. Times are in frames.
@@ -38,15 +31,17 @@ impl Envelope {
     /// As a factor of amplitude. It rises in a straight line, and falls evenly in decibels.
     #[inline(always)]
     pub fn amplitude(&self, age: f64, released: f64) -> f32 {
-        let fall = match self.rise(age) {
-            _ if age > released => self.fall_at_release(released) + (age - released) / self.release,
-            Some(rise) => return rise as f32,
-            None => self.fall(age),
-        };
-        if fall < 1.0 {
-            exp2((-DECADES * std::f64::consts::LOG2_10 * fall) as f32)
-        } else {
-            0.0
+        let [rise, fall] = self.progress(age, released);
+        rise * fallen(fall)
+    }
+
+    /// How far it has risen, and the share of a full fall that it has made.
+    #[inline(always)]
+    pub fn progress(&self, age: f64, released: f64) -> [f32; 2] {
+        match self.rise(age) {
+            _ if age > released => [1.0, (self.fall_at_release(released) + (age - released) / self.release) as f32],
+            Some(rise) => [rise as f32, 0.0],
+            None => [1.0, self.fall(age) as f32],
         }
     }
 
@@ -147,17 +142,5 @@ impl Lfo {
     pub fn keep_up_with(&mut self, other: &Self, age: f64) {
         self.offset += (age - self.delay).max(0.0) * (self.rate - other.rate);
         self.rate = other.rate;
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn exp2_is_as_close_as_it_says() {
-        assert_eq!(super::exp2(0.0), 1.0);
-        for power in (-40_000..40_000).map(|step| step as f32 / 997.0) {
-            let error = f64::from(super::exp2(power)) / f64::from(power).exp2() - 1.0;
-            assert!(error.abs() < 2e-7, "{error} at {power}");
-        }
     }
 }

@@ -9,16 +9,20 @@
 //! | `voice` | Resamples and fades one run |
 //! | `course` | The playhead's pace through a block, for each ear |
 //! | `articulation`, `envelope` | What a voice that plays a note adds: envelopes, LFOs and a resonant filter |
+//! | `adsr` | The PlayStation's envelope, which some notes have instead |
+//! | `knots` | The moments in a block at which those are looked at |
 //! | `voices` | The pool |
 //! | `desk` | Filters voices in groups, and pans them |
 //! | `strips` | Buses: their buffers, filters, compressors and meters |
 //! | `reverbs` | The pool of reverbs, and the crossfade between rooms |
 //! | `racks` | The chorus and reverb of instruments |
 
+mod adsr;
 mod articulation;
 mod course;
 mod desk;
 mod envelope;
+mod knots;
 mod racks;
 mod reverbs;
 mod run;
@@ -31,7 +35,10 @@ mod voices;
 
 use clangor_dsp::{Block, Interpolation, Kernels, Limiter};
 
-pub(crate) use self::articulation::{Articulation, Brightness, OPEN_CUTOFF, Placing, ZERO_CENTS};
+pub(crate) use self::adsr::Adsr;
+pub(crate) use self::articulation::{
+    Articulation, Brightness, OPEN_CUTOFF, Placing, Volume, ZERO_CENTS,
+};
 use self::desk::{Desk, Outlets};
 pub(crate) use self::envelope::{Envelope, Lfo};
 pub(crate) use self::racks::Racks;
@@ -45,6 +52,7 @@ pub(crate) use self::tape::Tape;
 pub(crate) use self::voice::Voice;
 pub(crate) use self::voices::{VoiceId, Voices};
 use crate::Layout;
+use crate::layout::MAX_CHANNELS;
 
 /// The mixer's part of a profile.
 #[derive(Clone, Copy)]
@@ -103,7 +111,7 @@ impl Mixer {
             #[inline(always)]
             || {
                 for slot in voices.slots() {
-                    if voices.at(slot).is_some_and(|voice| voice.lines() > desk.free_rows()) {
+                    if desk.free_rows() < MAX_CHANNELS && voices.at(slot).is_some_and(|voice| voice.lines() > desk.free_rows()) {
                         desk.flush(voices, outlets);
                     }
                     if let Some(voice) = voices.at(slot)

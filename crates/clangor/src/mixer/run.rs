@@ -149,7 +149,6 @@ impl Run {
         match &clip.data {
             ClipData::I16(samples) => {
                 let samples = &samples[start..][..part.len()];
-                kernels.prefetch(samples.as_ptr_range().end, size_of_val(samples));
                 kernels.widen(samples, part);
             }
             ClipData::F32(samples) => {

@@ -18,7 +18,7 @@ pub(crate) struct Source {
     pub(super) audio: Audio,
     /// One for each channel.
     pub(super) routes: Box<[Route]>,
-    rate: f64,
+    rate: u32,
     /// Where it begins in its clip's data, which the zones of an instrument share.
     pub(super) first: usize,
     /// How a note plays it, and the hash of its sample's name.
@@ -29,7 +29,7 @@ impl Source {
     pub fn new(clip: Clip, outlay: Outlay) -> Self {
         let routes = routes(outlay, clip.channels, clip.channel_mask);
         Self {
-            rate: clip.rate.into(),
+            rate: clip.rate,
             routes,
             audio: Audio::Clip(clip),
             first: 0,
@@ -50,7 +50,7 @@ impl Source {
         Self {
             audio: Audio::Pushed(tape),
             routes: routes(outlay, channels, 0),
-            rate: rate.into(),
+            rate,
             first: 0,
             zone: None,
         }
@@ -81,7 +81,7 @@ impl Source {
 
     #[inline]
     pub fn rate(&self) -> f64 {
-        self.rate
+        self.rate.into()
     }
 
     #[inline]

@@ -102,8 +102,11 @@ impl Voice {
 
     /// Changes only the gains and the rate that it is to reach at the end of this block.
     #[inline(always)]
-    pub fn trim(&mut self, speakers: Gains, send: f32, step: Step) {
+    pub fn trim(&mut self, speakers: Gains, send: f32, step: Step, now: u64) {
         (self.target.speakers, self.target.send, self.target.step) = (speakers, send, step);
+if self.rise.start >= now {
+self.arrive();
+}
     }
 
     /// Makes it a note, which began on frame `born`.
@@ -277,7 +280,10 @@ impl Voice {
                     .iter_mut()
                     .for_each(|spread| spread.keep_half(&desk.sides[ear]));
             }
-            if spreads[0].is_silent() && spreads[1].is_silent() {
+            if spreads[0].is_silent()
+                && spreads[1].is_silent()
+                && !contour.as_ref().is_some_and(|it| it.is_only_wet())
+            {
                 self.filters[number] = FilterState::default();
                 continue;
             }
