@@ -9,6 +9,7 @@
 //! | `block` | The fixed unit of mixing |
 //! | `phase` | Playheads and rates in fixed point |
 //! | `resample` | Sinc, cubic, linear and Gaussian interpolation at any rate |
+//! | `modulation` | What envelopes and LFOs do to a note through a block |
 //! | `mix` | Sample conversion, products, and accumulation with ramped gains |
 //! | `transpose` | Rows into lanes and back, for recursive filters |
 //! | `filter` | Resonant low-pass, low-pass, high-pass and shelf, for sixteen channels at a time |
@@ -26,6 +27,7 @@ mod compressor;
 mod filter;
 mod limiter;
 mod mix;
+mod modulation;
 mod phase;
 mod resample;
 mod reverb;
@@ -39,6 +41,7 @@ pub use chorus::Chorus;
 pub use compressor::{Compression, Compressor};
 pub use filter::{FilterBank, FilterState, Resonance, TICK, Tone};
 pub use limiter::Limiter;
+pub use modulation::{Curves, Factors, KNOTS, Modulation, Triangle};
 pub use phase::{Position, Step};
 pub use resample::{GAUSSIAN_TABLE, Interpolation, Pace, Pair, Resampler, Sink};
 pub use reverb::{Reverb, Room};

@@ -144,11 +144,11 @@ impl<S: Simd, R: Response<S>> Stage<S, R> {
                 (keep, turn, follow) = (keep + slopes[0], turn + slopes[1], follow + slopes[2]);
             }
             let input = *sample;
-            // No product waits for another state's product, which keeps the recursion short.
-            let mean = (input + last) * 0.5;
+            // Each state is two steps from the last, which keeps the recursion short.
+            let gap = (input + last).mul_sub_precise(0.5, low);
             (band, low) = (
-                keep.mul_add_precise(band, turn * mean) - turn * low,
-                turn.mul_add_precise(band, follow * mean) + (-follow).mul_add_precise(low, low),
+                turn.mul_add_precise(gap, keep * band),
+                follow.mul_add_precise(gap, turn.mul_add_precise(band, low)),
             );
             last = input;
             let taps = [input, band, low];

@@ -57,11 +57,8 @@ fn taps(
         for &input in tile {
             now = [0, 1, 2].map(|index| now[index] + slopes[index]);
             let [keep, turn, follow] = now;
-            let mean = (input + last) * 0.5;
-            (band, low) = (
-                keep.mul_add(band, turn * mean) - turn * low,
-                turn.mul_add(band, follow * mean) + (-follow).mul_add(low, low),
-            );
+            let gap = (input + last).mul_add(0.5, -low);
+            (band, low) = (turn.mul_add(gap, keep * band), follow.mul_add(gap, turn.mul_add(band, low)));
             last = input;
             taps.push([input, band, low]);
         }

@@ -2,45 +2,37 @@
 
 use fearless_simd::prelude::*;
 
-use super::design::TERMS;
-use super::rows::{Row, Rows, Window};
+use super::design::{BELL_PAIRS, Taps};
 use crate::phase::FRACTION_BITS;
 
 const PER_FRACTION: f32 = 1.0 / (1u64 << FRACTION_BITS) as f32;
 
-/// A curve through one value from each of `ROWS` rows.
-pub trait Curve<const ROWS: usize> {
-    type Rows: Rows<ROWS>;
-
-    /// Whether each row is the one before it, a frame later.
-    const ROWS_ARE_TAPS: bool = true;
-
+/// A curve through the `TAPS` frames around the playhead.
+pub trait Curve<const TAPS: usize>: Copy {
     /// `fraction` runs from -2^31 on the earlier frame to 2^31 on the later.
-    fn at<S: Simd>(simd: S, values: [S::f32s; ROWS], fraction: S::i32s) -> S::f32s;
+    fn at<S: Simd>(&self, simd: S, frames: [S::f32s; TAPS], fraction: S::i32s) -> S::f32s;
 }
 
-/// The rows are the frames on each side.
+/// A straight line.
+#[derive(Clone, Copy)]
 pub struct Linear;
 
 impl Curve<2> for Linear {
-    type Rows = Window;
-
     #[inline(always)]
-    fn at<S: Simd>(_: S, [a, b]: [S::f32s; 2], fraction: S::i32s) -> S::f32s {
+    fn at<S: Simd>(&self, _: S, [a, b]: [S::f32s; 2], fraction: S::i32s) -> S::f32s {
         let fraction = S::f32s::float_from(fraction);
         (b - a).mul_add_precise(fraction.mul_add_precise(PER_FRACTION, 0.5), a)
     }
 }
 
-/// The rows are two frames on each side. A Catmull-Rom spline is the straight line between the middle
-/// two, bent by the second differences at each.
+/// A Catmull-Rom spline is the straight line between the middle
+/// two frames, bent by the second differences at each.
+#[derive(Clone, Copy)]
 pub struct Cubic;
 
 impl Curve<4> for Cubic {
-    type Rows = Window;
-
     #[inline(always)]
-    fn at<S: Simd>(_: S, [a, b, c, d]: [S::f32s; 4], fraction: S::i32s) -> S::f32s {
+    fn at<S: Simd>(&self, _: S, [a, b, c, d]: [S::f32s; 4], fraction: S::i32s) -> S::f32s {
         let fraction = S::f32s::float_from(fraction);
         let t = fraction.mul_add_precise(PER_FRACTION, 0.5);
         let half_of_t_less_1 = t.mul_sub_precise(0.5, 0.5);
@@ -53,22 +45,25 @@ impl Curve<4> for Cubic {
     }
 }
 
-/// The rows are the terms of a polynomial in the offset from midway, lowest power first.
-pub struct Polynomial;
+/// The half of the sinc that depends on the fraction. Each tap's weight is a polynomial in the offset from
+/// midway. By symmetry, even powers weigh the sum of a pair of frames, and odd powers their difference.
+/// The innermost pair is first.
+#[derive(Clone, Copy)]
+pub struct Bell(pub [Taps; BELL_PAIRS]);
 
-impl Curve<TERMS> for Polynomial {
-    type Rows = [Row; TERMS];
-
-    const ROWS_ARE_TAPS: bool = false;
-
+impl Curve<{ 2 * BELL_PAIRS }> for Bell {
     #[inline(always)]
-    fn at<S: Simd>(_: S, terms: [S::f32s; TERMS], fraction: S::i32s) -> S::f32s {
-        let fraction = S::f32s::float_from(fraction);
-        let offset = fraction * PER_FRACTION;
-        let mut sum = terms[TERMS - 1];
-        for power in (0..TERMS - 1).rev() {
-            sum = sum.mul_add_precise(offset, terms[power]);
+    fn at<S: Simd>(&self, simd: S, frames: [S::f32s; 2 * BELL_PAIRS], fraction: S::i32s) -> S::f32s {
+        let offset = S::f32s::float_from(fraction) * PER_FRACTION;
+        let square = offset * offset;
+        let mut sums = [S::f32s::splat(simd, 0.0); 2];
+        for pair in (0..BELL_PAIRS).rev() {
+            let (earlier, later, terms) = (frames[BELL_PAIRS - 1 - pair], frames[BELL_PAIRS + pair], &self.0[pair]);
+            for (odd, folded) in [earlier + later, earlier - later].into_iter().enumerate() {
+                let weight = square.mul_add_precise(terms[4 + odd], terms[2 + odd]).mul_add_precise(square, terms[odd]);
+                sums[odd] = if pair == BELL_PAIRS - 1 { folded * weight } else { folded.mul_add_precise(weight, sums[odd]) };
+            }
         }
-        sum
+        sums[1].mul_add_precise(offset, sums[0])
     }
 }

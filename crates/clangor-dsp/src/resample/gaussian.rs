@@ -64,15 +64,14 @@ static WEIGHTS: [[f32; 4]; PHASES] = {
     weights
 };
 
-/// The rows are two frames on each side. The chip floors each product to 16 bits, and this does not,
+/// It has two frames on each side. The chip floors each product to 16 bits, and this does not,
 /// since a source may be finer or louder than that.
+#[derive(Clone, Copy)]
 pub struct Gaussian;
 
 impl Curve<4> for Gaussian {
-    type Rows = super::rows::Window;
-
     #[inline(always)]
-    fn at<S: Simd>(simd: S, frames: [S::f32s; 4], fraction: S::i32s) -> S::f32s {
+    fn at<S: Simd>(&self, simd: S, frames: [S::f32s; 4], fraction: S::i32s) -> S::f32s {
         let phases = (fraction ^ i32::MIN) >> (32 - PHASE_BITS);
         let mut sum = S::f32s::splat(simd, 0.0);
         for (tap, frame) in frames.into_iter().enumerate() {

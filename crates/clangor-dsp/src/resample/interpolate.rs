@@ -1,4 +1,4 @@
-//! Steps a playhead through rows of values. Lanes hold consecutive *output* frames.
+//! Steps a playhead through a window of frames. Lanes hold consecutive *output* frames.
 
 use std::ops::Range;
 
@@ -6,61 +6,67 @@ use fearless_simd::prelude::*;
 
 use super::curve::Curve;
 use super::pace::Pace;
-use super::pick::ANYWHERE;
-use super::rows::Rows;
+use super::Window;
+use super::pick::{ANYWHERE, pick};
 use super::sink::Take;
-use crate::Step;
+use crate::{BLOCK, Step};
 use crate::phase::FRACTION_BITS;
 use crate::simd::{MAX_LANES, load};
 
-/// Spans for rates so near 1 that each lane takes its own entry of a row, or else the one before or
+/// Spans for rates so near 1 that each lane takes its own frame, or else the one before or
 /// the one after. A blend then does the work of a permute, and neighbouring taps share their loads.
 const JUST_SLOWER: usize = usize::MAX - 1;
 const JUST_FASTER: usize = usize::MAX;
 
-/// Reads the rows from `phase`, which is in fixed point and at least 1.
+/// Reads the window from `phase`, which is in fixed point and at least 1.
 #[inline(always)]
-pub fn interpolate<S: Simd, C: Curve<ROWS>, const ROWS: usize>(
+pub fn interpolate<S: Simd, C: Curve<TAPS>, const TAPS: usize>(
     simd: S,
-    rows: &C::Rows,
+    curve: &C,
+    window: &Window,
     mut phase: u64,
     pace: &Pace,
     out: &mut (impl Take + ?Sized),
 ) {
     let (one, lanes) = (Step::UNITY.0, S::f32s::LEN as u64);
     // Taps that share their loads need room for the last of them.
-    let taps = if C::ROWS_ARE_TAPS && S::f32s::LEN == MAX_LANES { ROWS as u64 } else { 1 };
+    let taps = if S::f32s::LEN == MAX_LANES { TAPS as u64 } else { 1 };
     for (Step(step), frames) in pace.legs() {
         let fits = |vectors: u64| step * (lanes - 1) <= (vectors * lanes - taps) * one;
-        let leg = (phase, step, frames.clone());
+        let leg = (Playheads::new(simd, phase, step), frames.clone());
         // With 16 lanes few rates are near enough, and a permute is as cheap as a blend.
         match lanes <= 8 && step.abs_diff(one) * (lanes - 1) < one {
-            true if step < one => sweep::<S, C, ROWS, JUST_SLOWER>(simd, rows, leg, out),
-            true => sweep::<S, C, ROWS, JUST_FASTER>(simd, rows, leg, out),
-            _ if step <= one => sweep::<S, C, ROWS, 1>(simd, rows, leg, out),
-            // The terms of a polynomial are never read at a rate above 2.
-            _ if !C::ROWS_ARE_TAPS || fits(2) => sweep::<S, C, ROWS, 2>(simd, rows, leg, out),
-            _ if fits(4) => sweep::<S, C, ROWS, 4>(simd, rows, leg, out),
-            _ => sweep::<S, C, ROWS, ANYWHERE>(simd, rows, leg, out),
+            true if step < one => sweep::<S, C, TAPS, JUST_SLOWER>(curve, window, leg, out),
+            true => sweep::<S, C, TAPS, JUST_FASTER>(curve, window, leg, out),
+            _ if step <= one => sweep::<S, C, TAPS, 1>(curve, window, leg, out),
+            _ if fits(2) => sweep::<S, C, TAPS, 2>(curve, window, leg, out),
+            _ if fits(4) => sweep::<S, C, TAPS, 4>(curve, window, leg, out),
+            _ => sweep::<S, C, TAPS, ANYWHERE>(curve, window, leg, out),
         }
         phase += step * frames.len() as u64;
     }
 }
 
-/// One vector of output takes its values from within `SPAN` vectors of each row.
+/// One vector of output takes each tap from within `SPAN` vectors of the window.
 #[inline(always)]
-fn sweep<S: Simd, C: Curve<ROWS>, const ROWS: usize, const SPAN: usize>(
-    simd: S,
-    rows: &C::Rows,
-    (phase, step, frames): (u64, u64, Range<usize>),
+fn sweep<S: Simd, C: Curve<TAPS>, const TAPS: usize, const SPAN: usize>(
+    curve: &C,
+    window: &Window,
+    (mut playheads, frames): (Playheads<S>, Range<usize>),
     out: &mut (impl Take + ?Sized),
 ) {
-    let mut playheads = Playheads::new(simd, phase, step);
+    // A copy cannot be changed by the output, so its numbers stay in registers.
+    let (simd, curve) = (playheads.simd, *curve);
     out.take(
         simd,
         frames,
         #[inline(always)]
-        || playheads.next::<C, ROWS, SPAN>(rows),
+        || {
+            let value = curve.at(simd, playheads.taps::<TAPS, SPAN>(window), playheads.fractions);
+            playheads.phase += playheads.stride;
+            playheads.fractions += playheads.stride as i32;
+            value
+        },
     );
 }
 
@@ -77,6 +83,8 @@ struct Playheads<S: Simd> {
     /// The whole frames and the fraction by which each lane leads the first.
     lead_frames: S::i32s,
     lead_fractions: S::i32s,
+    /// One frame more.
+    carried_frames: S::i32s,
 }
 
 impl<S: Simd> Playheads<S> {
@@ -94,39 +102,48 @@ impl<S: Simd> Playheads<S> {
             fractions: lead_fractions + phase as i32,
             lead_frames: high >> 16,
             lead_fractions,
+carried_frames: (high + 0x1_0000) >> 16,
         }
     }
 
-    /// The next vector of output.
+    /// The frames around each lane's playhead.
     #[inline(always)]
-    fn next<C: Curve<ROWS>, const ROWS: usize, const SPAN: usize>(
-        &mut self,
-        rows: &C::Rows,
-    ) -> S::f32s {
-        let first = (self.phase >> FRACTION_BITS) as u32 as usize;
+    fn taps<const TAPS: usize, const SPAN: usize>(&self, window: &Window) -> [S::f32s; TAPS] {
+        let (simd, lanes) = (self.simd, S::f32s::LEN);
+        let mut first = (self.phase >> FRACTION_BITS) as usize - usize::from(SPAN == JUST_SLOWER);
+        if SPAN != ANYWHERE {
+            // This changes nothing at such rates. It shows the compiler that no load is out of bounds.
+            first %= 8 * BLOCK;
+        }
+        let near = &window.0[first..];
         let has_carried = self.fractions.simd_lt(self.lead_fractions);
-        let fraction = self.fractions;
-        let mut values = [S::f32s::splat(self.simd, 0.0); ROWS];
+        let mut taps = [S::f32s::splat(simd, 0.0); TAPS];
         if SPAN >= JUST_SLOWER {
-            // When slower, a lane that has not carried has fallen an entry behind. Taking 1 from the
+            // When slower, a lane that has not carried has fallen a frame behind. Taking 1 from the
             // leads wraps the first lane's round, so that it never has.
             let is_behind = self.fractions.simd_gt(self.lead_fractions - 1);
-            let first = (first as u32).wrapping_sub(u32::from(SPAN == JUST_SLOWER)) as usize;
-            for (row, value) in values.iter_mut().enumerate() {
-                let near = rows.part(row, first, S::f32s::LEN + 1);
-                let (earlier, later) = (load(self.simd, near), load(self.simd, &near[1..]));
+            for (tap, value) in taps.iter_mut().enumerate() {
+                let (earlier, later) = (load(simd, &near[tap..]), load(simd, &near[tap + 1..]));
                 *value = match SPAN {
                     JUST_SLOWER => is_behind.select(earlier, later),
                     _ => has_carried.select(later, earlier),
                 };
             }
-        } else {
-            // A true mask is -1.
-            let frames = self.lead_frames - has_carried.to_vector();
-            values = rows.pick::<S, SPAN>(self.simd, first, frames);
+            return taps;
         }
-        self.phase += self.stride;
-        self.fractions += self.stride as i32;
-        C::at(self.simd, values, fraction)
+        let frames = match lanes {
+            MAX_LANES => has_carried.select(self.carried_frames, self.lead_frames),
+            // A true mask is -1.
+            _ => self.lead_frames - has_carried.to_vector(),
+        };
+        for (tap, value) in taps.iter_mut().enumerate() {
+            // A wide load that crosses a cache line takes twice as long, so taps share those where there are many.
+            *value = match SPAN {
+                1 if lanes == MAX_LANES && tap >= 4 => pick::<S, 2>(simd, near, frames + tap as i32),
+                2 | 4 if lanes == MAX_LANES => pick::<S, SPAN>(simd, near, frames + tap as i32),
+                _ => pick::<S, SPAN>(simd, &near[tap..], frames),
+            };
+        }
+        taps
     }
 }

@@ -5,8 +5,8 @@
 //! every voice.
 //!
 //! ```text
-//! fetch ──▶ window ──────────────────────────────▶ interpolate (linear, cubic, Gaussian)
-//!              └──▶ halve, above rate 2 ──▶ farrow ──▶ interpolate (sinc)
+//! fetch ──▶ window ────────────────────────────────▶ interpolate (linear, cubic, Gaussian)
+//!              └──▶ halve, above rate 2 ──▶ emphasis ──▶ interpolate (the sinc's bell)
 //! ```
 //!
 //! | Module | Job |
@@ -14,44 +14,41 @@
 //! | `design` | The filters' coefficients |
 //! | `pace` | The rate, as it changes through a block |
 //! | `halve` | Brings a fast source down to a rate of 2 or less |
-//! | `farrow` | Turns the window into a polynomial between each pair of frames |
+//! | `emphasis` | The fixed half of the sinc |
 //! | `interpolate` | Steps through the window, and evaluates a curve at each output frame |
-//! | `curve` | The line, the spline and the polynomial |
+//! | `curve` | The line, the spline, and the other half of the sinc |
 //! | `gaussian` | The PS2's curve, from its table |
-//! | `rows` | The values that a curve is drawn through |
 //! | `pick` | Gets each lane's source frame without a gather |
 //! | `sink` | Stores the output, or pans it at once |
 
 mod curve;
 mod design;
-mod farrow;
+mod emphasis;
 mod gaussian;
 mod halve;
 mod interpolate;
 mod pace;
 mod pick;
-mod rows;
 mod sink;
 #[cfg(test)]
 pub(crate) mod twin;
 
-use std::array;
-
 use fearless_simd::dispatch;
 
-use self::curve::{Cubic, Curve, Linear, Polynomial};
-use self::design::{Filters, HALF_BAND_REACH, MAX_PAIRS, TERMS};
+use self::curve::{Cubic, Curve, Linear};
+use self::design::{BELL_PAIRS, FILTERS, Filters, HALF_BAND_REACH, MAX_EMPHASIS};
 pub use self::gaussian::GAUSSIAN_TABLE;
 use self::gaussian::Gaussian;
 use self::interpolate::interpolate;
 pub use self::pace::Pace;
-use self::rows::{Aligned, Row, Window};
 pub use self::sink::{Pair, Sink};
 use crate::phase::FRACTION_BITS;
 use crate::simd::MAX_LANES;
 use crate::{BLOCK, Kernels, Position, Step};
 
-/// Entries of a row before the playhead's. Kernels may load them, but never use them.
+/// The frames that the longest sinc sees on each side.
+const MAX_PAIRS: usize = BELL_PAIRS + MAX_EMPHASIS;
+/// Entries of the window before the playhead's. Kernels may load them, but never use them.
 const MARGIN: usize = MAX_LANES;
 /// Room for the whole vectors that kernels read and write past what they need.
 const SLACK: usize = 8 * MAX_LANES;
@@ -63,7 +60,7 @@ const FAST_WINDOW: usize = (SLOW_WINDOW + 2 * HALF_BAND_REACH) << MAX_HALVINGS;
 /// How to find the signal between source frames.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Interpolation {
-    /// Band-limited: a windowed sinc of 16 to 28 taps.
+    /// Band-limited: a sinc of 20 to 32 taps.
     Sinc,
     /// A Catmull-Rom spline through four frames.
     Cubic,
@@ -73,14 +70,17 @@ pub enum Interpolation {
     Gaussian,
 }
 
+/// Source frames, from the start of a cache line.
+#[repr(align(64))]
+struct Window([f32; FAST_WINDOW]);
+
 /// Filters and scratch space for resampling. Only [`Resampler::new`] allocates.
 pub struct Resampler {
     kernels: Kernels,
-    filters: Filters,
+    filters: &'static Filters,
     window: Box<Window>,
     /// The window's even and odd frames, while it is halved.
     parted: Vec<f32>,
-    terms: Box<[Row; TERMS]>,
 }
 
 impl Resampler {
@@ -88,10 +88,9 @@ impl Resampler {
     pub fn new(kernels: Kernels) -> Self {
         Self {
             kernels,
-            filters: Filters::design(),
-            window: Box::new(Aligned([0.0; _])),
+            filters: &FILTERS,
+            window: Box::new(Window([0.0; _])),
             parted: vec![0.0; FAST_WINDOW + 2 * SLACK],
-            terms: Box::new(array::from_fn(|_| Aligned([0.0; _]))),
         }
     }
 
@@ -121,88 +120,84 @@ impl Resampler {
             // A line passes through the frames exactly.
             interpolation = Interpolation::Linear;
         }
-        let mut frames = (end.frame() - start.frame()) as usize + 1;
-        let (first, window) = match (interpolation, &mut sink) {
-            (_, Sink::Frames(out)) if is_copy => (start.frame(), &mut **out),
-            (Interpolation::Linear, _) => (start.frame(), &mut self.window.0[MARGIN..][..frames + 1]),
-            (Interpolation::Cubic | Interpolation::Gaussian, _) => {
-                (start.frame() - 1, &mut self.window.0[MARGIN..][..frames + 3])
-            }
-            (Interpolation::Sinc, _) => {
-                let (first, len);
-                (first, len, frames) = self.sinc_window([start.frame(), end.frame()], pace);
-                (first, &mut self.window.0[..len])
-            }
+        let frames = (end.frame() - start.frame()) as usize + 1;
+        let (first, len) = match interpolation {
+            Interpolation::Linear => (start.frame(), frames + 1),
+            Interpolation::Cubic | Interpolation::Gaussian => (start.frame() - 1, frames + 3),
+            Interpolation::Sinc => self.sinc_window([start.frame(), end.frame()], pace),
         };
-        let fetched = window.len();
+        let (window, is_done) = match &mut sink {
+            Sink::Frames(out) if is_copy => (&mut **out, true),
+            _ => (&mut self.window.0[MARGIN..][..len], false),
+        };
         fetch(first, window);
+        let fraction = start.0 as u32;
         match interpolation {
-            _ if is_copy && matches!(sink, Sink::Frames(_)) => {}
-            Interpolation::Sinc => self.draw_sinc(start, pace, [fetched, frames], &mut sink),
-            _ => self.draw_taps(interpolation, start.0 as u32, pace, &mut sink),
+            _ if is_done => {}
+            Interpolation::Linear => self.draw_line(fraction, pace, &mut sink),
+            Interpolation::Cubic => self.draw_spline(fraction, pace, &mut sink),
+            Interpolation::Gaussian => self.draw_gaussian(fraction, pace, &mut sink),
+            Interpolation::Sinc => self.draw_sinc(start, pace, len, &mut sink),
         }
         end
     }
 
-    /// The first frame and the length of the window for a playhead that goes from one frame to another, and how
-    /// many frames it passes once they are halved.
+    /// The first frame and the length of the window, for a playhead that goes from one frame to another.
     #[inline(never)]
-    fn sinc_window(&self, [start, end]: [i64; 2], pace: &Pace) -> (i64, usize, usize) {
+    fn sinc_window(&self, [start, end]: [i64; 2], pace: &Pace) -> (i64, usize) {
         // Halved frames fall on multiples of a power of two of the source's frames, wherever the
         // window starts, so that consecutive windows join exactly.
         let halvings = halvings(pace.top());
-        let pairs = self.filters.sinc(Step(pace.top().0 >> halvings)).len();
-        let frames = ((end >> halvings) - (start >> halvings)) as usize + 1;
-        let (mut first, mut len) = ((start >> halvings) + 1 - pairs as i64, frames + 2 * pairs - 1);
+        let pairs = BELL_PAIRS + self.filters.sinc(Step(pace.top().0 >> halvings)).emphasis.len() - 1;
+        let (start, end) = (start >> halvings, end >> halvings);
+        let (mut first, mut len) = (start + 1 - pairs as i64, (end - start) as usize + 2 * pairs);
         for _ in 0..halvings {
             first = 2 * first - HALF_BAND_REACH as i64;
             len = 2 * (len + HALF_BAND_REACH) - 1;
         }
-        (first, len, frames)
+        (first, len)
+    }
+
+    // These are not generic, so that the kernels are compiled once, in this crate.
+    #[inline(never)]
+    fn draw_line(&self, fraction: u32, pace: &Pace, sink: &mut Sink) {
+        self.draw(&Linear, fraction, pace, sink);
     }
 
     #[inline(never)]
-    fn draw_taps(&self, interpolation: Interpolation, fraction: u32, pace: &Pace, sink: &mut Sink) {
-        let (kernels, window) = (self.kernels, &*self.window);
-        match interpolation {
-            Interpolation::Linear => draw::<Linear, 2>(kernels, window, fraction, pace, sink),
-            Interpolation::Gaussian => draw::<Gaussian, 4>(kernels, window, fraction, pace, sink),
-            _ => draw::<Cubic, 4>(kernels, window, fraction, pace, sink),
-        }
+    fn draw_spline(&self, fraction: u32, pace: &Pace, sink: &mut Sink) {
+        self.draw(&Cubic, fraction, pace, sink);
     }
 
-    /// The window has `len` frames, and the playhead passes `frames` once it is halved.
-    fn draw_sinc(&mut self, start: Position, pace: &Pace, [mut len, frames]: [usize; 2], sink: &mut Sink) {
+    #[inline(never)]
+    fn draw_gaussian(&self, fraction: u32, pace: &Pace, sink: &mut Sink) {
+        self.draw(&Gaussian, fraction, pace, sink);
+    }
+
+    /// The window has `len` frames.
+    #[inline(never)]
+    fn draw_sinc(&mut self, start: Position, pace: &Pace, mut len: usize, sink: &mut Sink) {
         let halvings = halvings(pace.top());
         let pace = pace.map(|step| Step(step.0 >> halvings));
-        let (window, parted) = (&mut self.window.0[..], &mut self.parted[..]);
+        let (window, parted) = (&mut self.window.0[MARGIN..], &mut self.parted[..]);
         for _ in 0..halvings {
             len = len.div_ceil(2) - HALF_BAND_REACH;
             let taps = &self.filters.half_band;
             dispatch!(self.kernels.level, simd => halve::halve(simd, taps, window, len, parted));
         }
-        let (pairs, terms) = (self.filters.sinc(pace.top()), &mut *self.terms);
-        dispatch!(self.kernels.level, simd => farrow::terms(simd, pairs, window, frames, terms));
-        draw::<Polynomial, TERMS>(self.kernels, terms, (start.0 >> halvings) as u32, &pace, sink);
+        let sinc = self.filters.sinc(pace.top());
+        len -= 2 * (sinc.emphasis.len() - 1);
+        dispatch!(self.kernels.level, simd => emphasis::emphasise(simd, &sinc.emphasis, window, len));
+        self.draw(&sinc.bell, (start.0 >> halvings) as u32, &pace, sink);
     }
-}
 
-/// Entry [`MARGIN`] of each row belongs to the frame that the playhead starts `fraction` after.
-#[inline(always)]
-fn draw<C: Curve<ROWS>, const ROWS: usize>(
-    kernels: Kernels,
-    rows: &C::Rows,
-    fraction: u32,
-    pace: &Pace,
-    sink: &mut Sink,
-) {
-    let phase = (MARGIN as u64) << FRACTION_BITS | u64::from(fraction);
-    match sink {
-        Sink::Frames(out) => {
-            dispatch!(kernels.level, simd => interpolate::<_, C, ROWS>(simd, rows, phase, pace, *out))
-        }
-        Sink::Pair(pair) => {
-            dispatch!(kernels.level, simd => interpolate::<_, C, ROWS>(simd, rows, phase, pace, pair))
+    /// The window has the first tap at [`MARGIN`], for a playhead that starts `fraction` after a frame.
+    #[inline(always)]
+    fn draw<C: Curve<TAPS>, const TAPS: usize>(&self, curve: &C, fraction: u32, pace: &Pace, sink: &mut Sink) {
+        let (phase, window) = ((MARGIN as u64) << FRACTION_BITS | u64::from(fraction), &*self.window);
+        match sink {
+            Sink::Frames(out) => dispatch!(self.kernels.level, simd => interpolate(simd, curve, window, phase, pace, *out)),
+            Sink::Pair(pair) => dispatch!(self.kernels.level, simd => interpolate(simd, curve, window, phase, pace, pair)),
         }
     }
 }

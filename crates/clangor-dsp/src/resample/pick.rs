@@ -1,11 +1,11 @@
-//! Gives each lane its own entry of a row. Up to a rate of 4 the entries lie within a few vectors, so
+//! Gives each lane its own frame. Up to a rate of about 4 the frames lie within a few vectors, so
 //! contiguous loads and permutes do what a gather would, several times faster.
 
 use fearless_simd::prelude::*;
 
 use crate::simd::load;
 
-/// A span that makes no promise about where the entries lie.
+/// A span that makes no promise about where the frames lie.
 pub const ANYWHERE: usize = 0;
 
 /// `near[index]` for each lane's index. Indices are within `SPAN` vectors: one, two or four.

@@ -1,6 +1,6 @@
 //! The resampler one frame at a time, with no windows and no vectors. This defines its output.
 
-use super::design::{Filters, TERMS};
+use super::design::{FILTERS, Filters};
 use super::{GAUSSIAN_TABLE, Interpolation, Pace, Pair, Resampler, Sink, halvings};
 use crate::{BLOCK, Block, Kernels, Path, Position, Step};
 
@@ -41,7 +41,7 @@ fn halved(filters: &Filters, halvings: u32, first: i64, len: usize) -> Vec<f32> 
 }
 
 fn read(kind: Interpolation, start: Position, pace: Pace) -> Vec<f32> {
-    let filters = Filters::design();
+    let filters = &*FILTERS;
     let halvings = if kind == Interpolation::Sinc {
         halvings(pace.top())
     } else {
@@ -51,7 +51,7 @@ fn read(kind: Interpolation, start: Position, pace: Pace) -> Vec<f32> {
     let mut at = Position(start.0 >> halvings);
     let first = at.frame() - 16;
     let len = (pace.carry(at).frame() - at.frame()) as usize + 40;
-    let source = halved(&filters, halvings, first, len);
+    let source = halved(filters, halvings, first, len);
 
     let mut out = Vec::new();
     for step in pace.legs().flat_map(|(step, frames)| vec![step; frames.len()]) {
@@ -79,18 +79,20 @@ fn read(kind: Interpolation, start: Position, pace: Pace) -> Vec<f32> {
                     })
             }
             Interpolation::Sinc => {
-                let term = |power: usize| {
-                    let sign = [1.0, -1.0][power % 2];
-                    let pairs = filters.sinc(pace.top()).iter().zip(0..);
-                    pairs.fold(0.0, |sum, (pair, n)| {
-                        (x(-n) + sign * x(n + 1)).mul_add(pair[power], sum)
+                let sinc = filters.sinc(pace.top());
+                let emphasised = |frame: i64| {
+                    let pairs = sinc.emphasis[1..].iter().zip(1..);
+                    pairs.fold(x(frame) * sinc.emphasis[0], |sum, (&tap, n)| (x(frame - n) + x(frame + n)).mul_add(tap, sum))
+                };
+                let square = offset * offset;
+                let half = |odd: usize, sign: f32| {
+                    (0..4).rev().fold(-0.0, |sum, pair| {
+                        let (terms, n) = (sinc.bell.0[pair], pair as i64);
+                        let weight = square.mul_add(terms[4 + odd], terms[2 + odd]).mul_add(square, terms[odd]);
+                        (emphasised(-n) + sign * emphasised(n + 1)).mul_add(weight, sum)
                     })
                 };
-                (0..TERMS)
-                    .rev()
-                    .map(term)
-                    .reduce(|sum, term| sum.mul_add(offset, term))
-                    .unwrap()
+                half(1, -1.0).mul_add(offset, half(0, 1.0))
             }
         });
         at = at.after(step, 1);
@@ -114,7 +116,10 @@ fn every_path_resamples_as_the_scalar_twin_does() {
         8.0 / 7.0 - tiny,
         8.0 / 7.0 + tiny,
         1.3,
+        1.4,
         1.5,
+        1.6,
+        1.7,
         28.0 / 15.0,
         1.9,
         2.0,

@@ -1,5 +1,5 @@
 //! The modern law, and all that follows from its answer, for a batch of sounds at once. Each number has an array
-//! with a lane for each sound, so that the compiler turns the one loop over them into vectors.
+//! with a lane for each sound, so that the compiler turns the loops over them into vectors.
 
 use clangor_dsp::Step;
 use clangor_script::{Falloff, Sound};
@@ -129,10 +129,14 @@ impl Lanes {
             self.importance[lane] = importance(audibility, self.priority[lane], self.bias[lane]);
             self.claim[lane] = importance(audibility * HANDICAP, self.priority[lane], self.bias[lane]);
             self.send[lane] = faded(modern::send(gain, level) * self.send_gain[lane], fade);
-            self.step[lane] = bounded_step(f64::from(self.pitch[lane] * doppler) * self.ratio[lane], rates);
+            self.pitch[lane] *= doppler;
             self.pair[0][lane] = faded(answer.bearing.pair[0] * unpanned, fade);
             self.pair[1][lane] = faded(answer.bearing.pair[1] * unpanned, fade);
             (self.side[lane], self.ahead[lane]) = (answer.bearing.side, answer.bearing.ahead);
+        }
+        // Doubles in the loop above would halve its width.
+        for lane in 0..BATCH {
+            self.step[lane] = bounded_step(f64::from(self.pitch[lane]) * self.ratio[lane], rates);
         }
     }
 

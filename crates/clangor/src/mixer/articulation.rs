@@ -1,10 +1,9 @@
 //! The optional stages of a voice that plays a note: two envelopes, two LFOs and a resonant filter.
 
-use clangor_dsp::{BLOCK, Block, Resonance};
+use clangor_dsp::{BLOCK, Block, Factors, KNOTS, Kernels, Modulation, Resonance, TICK};
 
 use super::adsr::Adsr;
-use super::envelope::{Envelope, Lfo, fallen};
-use super::knots::{KNOTS, Knots, at_knots, is_straight, join, part, ratios};
+use super::envelope::{Envelope, Lfo};
 use super::racks::RackId;
 use super::steering::{Spread, Steering};
 use crate::layout::Route;
@@ -88,8 +87,7 @@ struct Settled {
 
 /// What a note does in one block.
 pub(super) struct Contour {
-    /// Factors of pitch at the knots, unless all are 1.
-    pub bends: Option<Knots>,
+    pub bends: Factors,
     pub resonance: Option<Resonance>,
     /// Its level at both ends, if it goes in a straight line. Otherwise each frame's has been written out.
     pub levels: Option<[f32; 2]>,
@@ -155,70 +153,77 @@ impl Performance {
 
     /// Works out the block that starts on frame `now`.
     #[inline(always)]
-    pub fn next_block(&mut self, now: u64, levels: &mut Block) -> Contour {
-        let (note, first) = (&self.articulation, self.age(now));
-        let ages = at_knots(|knot| first + (f64::from(part(knot)) * BLOCK as f64 - 1.0));
-        let [mut sweep, mut wobble, mut vibrato] = [Knots::default(); 3];
+    pub fn next_block(&mut self, kernels: Kernels, now: u64, block: &mut Block) -> Contour {
+        let (note, age) = (&self.articulation, self.age(now));
+        let (first, last) = (age - 1.0, age + (BLOCK - 1) as f64);
+        let mut sweep = [0.0; KNOTS];
         if note.to_pitch[0] != 0.0 || note.to_cutoff[0] != 0.0 {
-            for knot in 0..KNOTS {
-                sweep[knot..].fill(note.modulation.depth(ages[knot].max(0.0), note.released));
+            for (knot, depth) in sweep.iter_mut().enumerate() {
+                *depth = note.modulation.depth((first + (knot * TICK) as f64).max(0.0), note.released);
             }
         }
-        if note.to_pitch[1] != 0.0 || note.to_cutoff[1] != 0.0 || note.to_volume != 0.0 {
-            wobble = at_knots(|knot| note.lfos[0].at(ages[knot]));
+        // Between its corners, both the rise and the fall of an envelope are straight.
+        let (mut ends, mut turning) = ([[1.0, 0.0]; 2], None);
+        if let Volume::Smooth(envelope) = &note.volume {
+            let is_near = |is_near, corner| is_near | (first <= corner) & (corner <= last);
+            if envelope.corners(note.released).into_iter().fold(false, is_near) {
+                turning = Some(envelope);
+            } else {
+                ends = [envelope.progress(first, note.released), envelope.progress(last, note.released)];
+            }
         }
-        if note.to_pitch[2] != 0.0 {
-            vibrato = at_knots(|knot| note.lfos[1].at(ages[knot]));
-        }
-
-        let cents = at_knots(|knot| {
-            sweep[knot] * note.to_pitch[0]
-                + wobble[knot] * note.to_pitch[1]
-                + vibrato[knot] * note.to_pitch[2]
-        });
-        let cutoff = match self.brightness {
-            Brightness::AtMost(cents) => note.cutoff.min(cents),
-            Brightness::Exactly(cents) => cents,
-        };
         let mut settled = Settled {
             placing: note.placing,
-            cutoff,
+            cutoff: match self.brightness {
+                Brightness::AtMost(cents) => note.cutoff.min(cents),
+                Brightness::Exactly(cents) => cents,
+            },
             damping: note.damping,
             is_filtered: false,
         };
-        let from = self.last.unwrap_or(settled);
-        let cutoffs = at_knots(|knot| {
-            let base = from.cutoff + (cutoff - from.cutoff) * part(knot);
-            (base + sweep[knot] * note.to_cutoff[0] + wobble[knot] * note.to_cutoff[1])
-                .clamp(LOWEST_CUTOFF, OPEN_CUTOFF)
+        let from = self.last.as_ref().unwrap_or(&settled);
+        let curves = kernels.modulate(&Modulation {
+            sweep,
+            lfos: [note.lfos[0].from(first), note.lfos[1].from(first)],
+            to_pitch: note.to_pitch,
+            to_cutoff: note.to_cutoff,
+            to_volume: note.to_volume,
+            cutoff: [from.cutoff, settled.cutoff],
+            cutoff_range: [LOWEST_CUTOFF, OPEN_CUTOFF],
+            rise: [ends[0][0], ends[1][0]],
+            fall: [ends[0][1], ends[1][1]],
         });
+
+        let mut contour = Contour {
+            bends: curves.bends,
+            resonance: None,
+            levels: None,
+            placings: [from.placing, note.placing],
+        };
         // A filter that has once closed stays in, so that a sweep does not switch it on and off.
-        settled.is_filtered = from.is_filtered
-            || note.damping < std::f32::consts::SQRT_2
-            || cutoffs != [OPEN_CUTOFF; _];
-        let mut resonance = None;
-        if settled.is_filtered {
-            let ratios = ratios(cutoffs);
-let [a, b, c, d, e, ..] = at_knots(|knot| (ratios[knot] * self.zero_cents).min(NEARLY_NYQUIST));
-            resonance = Some(Resonance {
-                cutoffs: [a, b, c, d, e],
+        if from.is_filtered || note.damping < std::f32::consts::SQRT_2 || curves.closes {
+            let mut cutoffs = [0.0; KNOTS];
+            for (cutoff, ratio) in cutoffs.iter_mut().zip(curves.cutoffs) {
+                *cutoff = (ratio * self.zero_cents).min(NEARLY_NYQUIST);
+            }
+            contour.resonance = Some(Resonance {
+                cutoffs,
                 damping: [from.damping, note.damping],
                 is_on: [from.is_filtered || self.last.is_none(), true],
             });
+            settled.is_filtered = true;
         }
-        // A decibel is so many cents of amplitude.
-        let tremolo = ratios(at_knots(|knot| wobble[knot] * note.to_volume * 199.315_69));
-        let (placing, released) = (note.placing, note.released);
-        let levels = match &mut self.articulation.volume {
-            Volume::Smooth(envelope) => smooth_levels(envelope, released, [ages[0], ages[KNOTS - 1]], &tremolo, levels),
-            Volume::Stepped(adsr) => adsr.block(first, released, levels).map(|level| [level; 2]),
-        };
-        let contour = Contour {
-            bends: if cents == Knots::default() { None } else { Some(ratios(cents)) },
-            resonance,
-            levels,
-            placings: [from.placing, placing],
-        };
+        let released = note.released;
+        if let Some(envelope) = turning {
+            kernels.join(&curves.levels, block);
+            follow_corner(kernels, envelope, age, released, block);
+        } else if let Volume::Stepped(adsr) = &mut self.articulation.volume {
+            contour.levels = adsr.block(age, released, block).map(|level| [level; 2]);
+        } else if curves.levels.is_straight {
+            contour.levels = Some(curves.levels.ends());
+        } else {
+            kernels.join(&curves.levels, block);
+        }
         self.last = Some(settled);
         contour
     }
@@ -234,24 +239,12 @@ impl Articulation {
     }
 }
 
-/// The level at both ends of a block, if it goes in a straight line. Otherwise writes each frame's.
-#[inline(always)]
-fn smooth_levels(envelope: &Envelope, released: f64, [first, last]: [f64; 2], tremolo: &Knots, levels: &mut Block) -> Option<[f32; 2]> {
-    let corners = envelope.corners(released);
-    if corners.iter().fold(false, |is_near, &corner| is_near | (first <= corner) & (corner <= last)) {
-        join(tremolo, levels);
-        for (level, frame) in levels.iter_mut().zip(1..) {
-            *level *= envelope.amplitude(first + f64::from(frame), released);
-        }
-        return None;
+/// Multiplies each frame of the block that starts at `age` by an envelope.
+#[inline(never)]
+fn follow_corner(kernels: Kernels, envelope: &Envelope, age: f64, released: f64, block: &mut Block) {
+    let (mut rises, mut falls) = (Block::SILENT, Block::SILENT);
+    for ((rise, fall), frame) in rises.iter_mut().zip(falls.iter_mut()).zip(0..) {
+        [*rise, *fall] = envelope.progress(age + f64::from(frame), released);
     }
-    // Between corners, both the rise and the fall are straight.
-    let (from, to) = (envelope.progress(first, released), envelope.progress(last, released));
-    let along = |of: usize, knot: usize| from[of] + (to[of] - from[of]) * part(knot);
-    let knots = at_knots(#[inline(always)] |knot| tremolo[knot] * along(0, knot) * fallen(along(1, knot)));
-    if is_straight(&knots) {
-        return Some([knots[0], knots[KNOTS - 1]]);
-    }
-    join(&knots, levels);
-    None
+    kernels.envelop(block, &rises, &falls);
 }

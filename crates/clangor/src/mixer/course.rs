@@ -1,26 +1,26 @@
 //! The way that a playhead takes through one block, and the way that each ear follows it.
 
-use clangor_dsp::{BLOCK, Pace, Position, Step};
+use clangor_dsp::{BLOCK, Factors, KNOTS, Pace, Position, Step};
 
-use super::knots::{KNOTS, Knots, is_straight, part};
 
 /// The most that an ear's rate differs from the playhead's, as its delay changes: a third of a semitone.
 const SLIP: f64 = 0.02;
 
 /// The pace from frame `first` of a block, for a rate that goes in a line and is multiplied by `bends` at the knots.
 #[inline(always)]
-pub(super) fn pace(steps: [Step; 2], bends: Option<&Knots>, first: usize) -> Pace {
-    let bent = |step: Step, bend: f32| Step::from_ratio(step.ratio() * f64::from(bend));
+pub(super) fn pace(steps: [Step; 2], bends: Option<&Factors>, first: usize) -> Pace {
+    let bent = |ratio: f64, bend: f32| Step::from_ratio(ratio * f64::from(bend));
     match bends {
         None => Pace::line(steps, first),
-        Some(bends) if is_straight(bends) => {
-            Pace::line([bent(steps[0], bends[0]), bent(steps[1], bends[KNOTS - 1])], first)
+        Some(bends) if bends.is_straight => {
+            let [from, to] = bends.ends();
+            Pace::line([bent(steps[0].ratio(), from), bent(steps[1].ratio(), to)], first)
         }
         Some(bends) => {
-            let mut ticks = [steps[0]; KNOTS - 1];
+            let (from, to, mut ticks) = (steps[0].ratio(), steps[1].ratio(), [steps[0]; KNOTS - 1]);
             for (tick, step) in ticks.iter_mut().enumerate() {
-                let middle = step.towards(steps[1], (part(tick) + part(tick + 1)) / 2.0);
-                *step = bent(middle, (bends[tick] + bends[tick + 1]) / 2.0);
+                let middle = from + (to - from) * ((tick as f64 + 0.5) / (KNOTS - 1) as f64);
+                *step = bent(middle, (bends.at[tick] + bends.at[tick + 1]) / 2.0);
             }
             Pace::ticks(ticks, first)
         }

@@ -1,16 +1,9 @@
 //! Envelopes and LFOs. They are functions of a note's age in frames, so a note that has no voice needs no ticks.
 
-use super::knots::exp2;
+use clangor_dsp::Triangle;
 
 /// The decades of amplitude in a full fall, which is 96 dB.
 const DECADES: f64 = 4.8;
-
-/// The factor of amplitude after a share of a full fall.
-#[inline(always)]
-pub(super) fn fallen(fall: f32) -> f32 {
-    let level = exp2(fall * (-DECADES * std::f64::consts::LOG2_10) as f32);
-    if fall < 1.0 { level } else { 0.0 }
-}
 
 /// Delay, attack, hold, decay, sustain and release. Times are in frames.
 ///
@@ -28,14 +21,8 @@ pub(crate) struct Envelope {
 }
 
 impl Envelope {
-    /// As a factor of amplitude. It rises in a straight line, and falls evenly in decibels.
-    #[inline(always)]
-    pub fn amplitude(&self, age: f64, released: f64) -> f32 {
-        let [rise, fall] = self.progress(age, released);
-        rise * fallen(fall)
-    }
-
-    /// How far it has risen, and the share of a full fall that it has made.
+    /// As an amplitude, which rises in a straight line and falls evenly in decibels: how far it has risen, and the
+    /// share of a full fall that it has made.
     #[inline(always)]
     pub fn progress(&self, age: f64, released: f64) -> [f32; 2] {
         match self.rise(age) {
@@ -130,12 +117,19 @@ impl Lfo {
         }
     }
 
+    /// The wave from this age on.
     #[inline(always)]
-    pub fn at(&self, age: f64) -> f32 {
+    pub fn from(&self, age: f64) -> Triangle {
         // Adding this and taking it away rounds to a whole number, on any processor.
         const ROUND: f64 = (3u64 << 51) as f64;
-        let from_peak = self.offset + (age - self.delay).max(0.0) * self.rate - 0.25;
-        1.0 - 4.0 * (from_peak - (from_peak + ROUND - ROUND)).abs() as f32
+        let time = age - self.delay;
+        let (run, wait) = if time > 0.0 { (time, 0.0) } else { (0.0, -time) };
+        let since_peak = self.offset + run * self.rate - 0.25;
+        Triangle {
+            phase: (since_peak - (since_peak + ROUND - ROUND)) as f32,
+            wait: wait as f32,
+            rate: self.rate as f32,
+        }
     }
 
     /// Goes on at another's rate from this age.

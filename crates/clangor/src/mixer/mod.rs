@@ -10,7 +10,6 @@
 //! | `course` | The playhead's pace through a block, for each ear |
 //! | `articulation`, `envelope` | What a voice that plays a note adds: envelopes, LFOs and a resonant filter |
 //! | `adsr` | The PlayStation's envelope, which some notes have instead |
-//! | `knots` | The moments in a block at which those are looked at |
 //! | `voices` | The pool |
 //! | `desk` | Filters voices in groups, and pans them |
 //! | `strips` | Buses: their buffers, filters, compressors and meters |
@@ -22,7 +21,6 @@ mod articulation;
 mod course;
 mod desk;
 mod envelope;
-mod knots;
 mod racks;
 mod reverbs;
 mod run;

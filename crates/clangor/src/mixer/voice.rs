@@ -238,7 +238,7 @@ self.arrive();
         let delay = self.rise.start.saturating_sub(now).min(BLOCK as u64) as usize;
         let is_fading = self.rise.end() > now && self.rise.frames > 0 || self.fall.is_some();
         let mut contour = match &mut self.note {
-            Some(note) if !IS_PLAIN => Some(note.next_block(now, &mut desk.levels)),
+            Some(note) if !IS_PLAIN => Some(note.next_block(desk.kernels, now, &mut desk.levels)),
             _ => None,
         };
         let ears = self
@@ -246,8 +246,7 @@ self.arrive();
             .as_mut()
             .filter(|_| !IS_PLAIN)
             .map(|ears| ears.next_block(to.step));
-        let resonance = contour.as_ref().and_then(|contour| contour.resonance);
-        let is_filtered = self.has_tone != [false; 2] || resonance.is_some();
+        let is_filtered = self.has_tone != [false; 2] || contour.as_ref().is_some_and(|it| it.resonance.is_some());
         if std::mem::replace(&mut self.is_filtered, is_filtered) && !is_filtered {
             self.filters = Default::default();
         }
@@ -265,7 +264,7 @@ self.arrive();
             }
         }
 
-        let bends = contour.as_ref().and_then(|contour| contour.bends.as_ref());
+        let bends = contour.as_ref().map(|contour| &contour.bends);
         let pace = course::pace([from.step, to.step], bends, delay);
         let ears_each = 1 + usize::from(ears.is_some());
         for number in 0..self.run.source.channels() * ears_each {
@@ -301,7 +300,7 @@ self.arrive();
                 desk.rows.add(
                     &line,
                     [&from.tone, &to.tone],
-                    resonance.as_ref(),
+                    contour.as_ref().and_then(|contour| contour.resonance.as_ref()),
                     &desk.levels,
                     &self.filters[number],
                 )
