@@ -228,6 +228,7 @@ impl Gauge {
     const STATUS_BITS: u32 = 3;
     const RATE_BITS: u32 = 22;
 
+    #[inline]
     pub fn set(&self, status: Status, frame: u64, rate: u32) {
         let rate = u64::from(rate).min((1 << Self::RATE_BITS) - 1);
         self.0.store(

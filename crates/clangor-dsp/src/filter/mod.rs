@@ -116,6 +116,12 @@ impl FilterBank {
         self.len == 0
     }
 
+    /// The row that is next to be taken, to be filled first. The bank must not be full.
+    #[inline]
+    pub fn next_row(&mut self) -> &mut Block {
+        &mut self.rows.direct[self.len]
+    }
+
     /// Takes the next row, and returns it for the caller to fill. Its tone glides from `from` to
     /// `to` across the block. The bank must not be full.
     #[inline]

@@ -3,8 +3,8 @@
 use fearless_simd::prelude::*;
 
 use super::design::MAX_EMPHASIS;
-use super::pick::pick_of_two;
-use crate::simd::{MAX_LANES, load, store};
+use super::pick::slid;
+use crate::simd::{load, store};
 
 /// Filters the start of `window` in its place. Frame `n` of the `len` that result is centred on frame
 /// `n + taps.len() - 1` of the input.
@@ -26,18 +26,12 @@ fn filter<S: Simd, const REACH: usize>(simd: S, taps: &[f32], window: &mut [f32]
     let lanes = S::f32s::LEN;
     let (centre, mut pairs) = (taps[0], [0.0; REACH]);
     pairs.copy_from_slice(&taps[1..]);
-    let lane = S::i32s::from_fn(simd, |lane| lane as i32);
     let mut rest = window;
     for _ in 0..len.div_ceil(lanes) {
         let near = &rest[..lanes + (2 * REACH).max(lanes)];
-        let first_two = [load(simd, near), load(simd, &near[lanes..])];
-        let mut sum = load(simd, &near[REACH..]) * centre;
+        let mut sum = slid(simd, near, REACH) * centre;
         for (pair, tap) in pairs.into_iter().enumerate() {
-            // A wide load that crosses a cache line takes twice as long, so permutes do half the work.
-            let earlier = match lanes {
-                MAX_LANES => pick_of_two(simd, first_two, lane + (REACH - 1 - pair) as i32),
-                _ => load(simd, &near[REACH - 1 - pair..]),
-            };
+            let earlier = slid(simd, near, REACH - 1 - pair);
             sum = (earlier + load(simd, &near[REACH + 1 + pair..])).mul_add_precise(tap, sum);
         }
         store::<S>(sum, rest);

@@ -3,6 +3,7 @@
 use fearless_simd::prelude::*;
 
 use super::design::{HALF_BAND_PAIRS, HALF_BAND_REACH};
+use super::pick::slid;
 use crate::simd::{load, store};
 
 /// Replaces the start of `window` with `len` frames at half the rate. Frame `n` of the result is
@@ -10,7 +11,7 @@ use crate::simd::{load, store};
 #[inline(always)]
 pub fn halve<S: Simd>(
     simd: S,
-    taps: &[f32; HALF_BAND_PAIRS],
+    taps: [f32; HALF_BAND_PAIRS],
     window: &mut [f32],
     len: usize,
     scratch: &mut [f32],
@@ -32,8 +33,8 @@ pub fn halve<S: Simd>(
     for frame in (0..len).step_by(lanes) {
         let even = &even[frame..][..HALF_BAND_REACH + lanes];
         let mut sum = load(simd, &odd[frame + HALF_BAND_PAIRS - 1..]) * 0.5;
-        for (pair, &tap) in taps.iter().enumerate() {
-            let earlier = load(simd, &even[HALF_BAND_PAIRS - 1 - pair..]);
+        for (pair, tap) in taps.into_iter().enumerate() {
+            let earlier = slid(simd, even, HALF_BAND_PAIRS - 1 - pair);
             let later = load(simd, &even[HALF_BAND_PAIRS + pair..]);
             sum = (earlier + later).mul_add_precise(tap, sum);
         }

@@ -32,15 +32,14 @@ pub fn interpolate<S: Simd, C: Curve<TAPS>, const TAPS: usize>(
     // Taps that share their loads need room for the last of them.
     let taps = if S::f32s::LEN == MAX_LANES { TAPS as u64 } else { 1 };
     for (Step(step), frames) in pace.legs() {
-        let fits = |vectors: u64| step * (lanes - 1) <= (vectors * lanes - taps) * one;
         let leg = (Playheads::new(simd, phase, step), frames.clone());
         // With 16 lanes few rates are near enough, and a permute is as cheap as a blend.
         match lanes <= 8 && step.abs_diff(one) * (lanes - 1) < one {
             true if step < one => sweep::<S, C, TAPS, JUST_SLOWER>(curve, window, leg, out),
             true => sweep::<S, C, TAPS, JUST_FASTER>(curve, window, leg, out),
             _ if step <= one => sweep::<S, C, TAPS, 1>(curve, window, leg, out),
-            _ if fits(2) => sweep::<S, C, TAPS, 2>(curve, window, leg, out),
-            _ if fits(4) => sweep::<S, C, TAPS, 4>(curve, window, leg, out),
+            _ if step <= 2 * one => sweep::<S, C, TAPS, 2>(curve, window, leg, out),
+            _ if step * (lanes - 1) <= (4 * lanes - taps) * one => sweep::<S, C, TAPS, 4>(curve, window, leg, out),
             _ => sweep::<S, C, TAPS, ANYWHERE>(curve, window, leg, out),
         }
         phase += step * frames.len() as u64;
@@ -55,8 +54,10 @@ fn sweep<S: Simd, C: Curve<TAPS>, const TAPS: usize, const SPAN: usize>(
     (mut playheads, frames): (Playheads<S>, Range<usize>),
     out: &mut (impl Take + ?Sized),
 ) {
-    // A copy cannot be changed by the output, so its numbers stay in registers.
-    let (simd, curve) = (playheads.simd, *curve);
+    // The compiler spreads a copy's numbers into vectors once, and the original's each time that it needs them.
+    // The first is quicker unless the vectors are wide, and so slow to load.
+    let (simd, copy) = (playheads.simd, *curve);
+    let curve = if S::f32s::LEN < MAX_LANES { &copy } else { curve };
     out.take(
         simd,
         frames,
@@ -140,7 +141,8 @@ carried_frames: (high + 0x1_0000) >> 16,
             // A wide load that crosses a cache line takes twice as long, so taps share those where there are many.
             *value = match SPAN {
                 1 if lanes == MAX_LANES && tap >= 4 => pick::<S, 2>(simd, near, frames + tap as i32),
-                2 | 4 if lanes == MAX_LANES => pick::<S, SPAN>(simd, near, frames + tap as i32),
+                2 if lanes == MAX_LANES => pick::<S, 2>(simd, &near[tap & !1..], frames + (tap & 1) as i32),
+                4 if lanes == MAX_LANES => pick::<S, SPAN>(simd, near, frames + tap as i32),
                 _ => pick::<S, SPAN>(simd, &near[tap..], frames),
             };
         }

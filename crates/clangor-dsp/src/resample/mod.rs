@@ -80,7 +80,7 @@ pub struct Resampler {
     filters: &'static Filters,
     window: Box<Window>,
     /// The window's even and odd frames, while it is halved.
-    parted: Vec<f32>,
+    parted: Box<Window>,
 }
 
 impl Resampler {
@@ -90,7 +90,7 @@ impl Resampler {
             kernels,
             filters: &FILTERS,
             window: Box::new(Window([0.0; _])),
-            parted: vec![0.0; FAST_WINDOW + 2 * SLACK],
+            parted: Box::new(Window([0.0; _])),
         }
     }
 
@@ -179,10 +179,10 @@ impl Resampler {
     fn draw_sinc(&mut self, start: Position, pace: &Pace, mut len: usize, sink: &mut Sink) {
         let halvings = halvings(pace.top());
         let pace = pace.map(|step| Step(step.0 >> halvings));
-        let (window, parted) = (&mut self.window.0[MARGIN..], &mut self.parted[..]);
+        let (window, parted) = (&mut self.window.0[MARGIN..], &mut self.parted.0[..]);
         for _ in 0..halvings {
             len = len.div_ceil(2) - HALF_BAND_REACH;
-            let taps = &self.filters.half_band;
+            let taps = self.filters.half_band;
             dispatch!(self.kernels.level, simd => halve::halve(simd, taps, window, len, parted));
         }
         let sinc = self.filters.sinc(pace.top());

@@ -3,7 +3,7 @@
 
 use fearless_simd::prelude::*;
 
-use crate::simd::load;
+use crate::simd::{MAX_LANES, load};
 
 /// A span that makes no promise about where the frames lie.
 pub const ANYWHERE: usize = 0;
@@ -32,6 +32,16 @@ pub fn pick<S: Simd, const SPAN: usize>(simd: S, near: &[f32], indices: S::i32s)
     (indices.simd_lt(2 * lanes as i32)).select(low, pick_of_two(simd, high, indices))
 }
 
+/// The vector that starts less than a vector into `near`. A wide load that crosses a cache line takes twice as
+/// long, so a filter takes half of its taps this way.
+#[inline(always)]
+pub fn slid<S: Simd>(simd: S, near: &[f32], first: usize) -> S::f32s {
+    match S::f32s::LEN {
+        MAX_LANES => pick::<S, 2>(simd, near, S::i32s::from_fn(simd, |lane| (first + lane) as i32)),
+        _ => load(simd, &near[first..]),
+    }
+}
+
 #[inline(always)]
 fn pick_of_one<S: Simd>(simd: S, near: S::f32s, indices: S::i32s) -> S::f32s {
     match simd.level() {
@@ -49,7 +59,7 @@ fn pick_of_one<S: Simd>(simd: S, near: S::f32s, indices: S::i32s) -> S::f32s {
 
 /// Indices wrap round the two vectors.
 #[inline(always)]
-pub fn pick_of_two<S: Simd>(simd: S, [low, high]: [S::f32s; 2], indices: S::i32s) -> S::f32s {
+fn pick_of_two<S: Simd>(simd: S, [low, high]: [S::f32s; 2], indices: S::i32s) -> S::f32s {
     let (first, second) = (low.as_slice(), high.as_slice());
     match simd.level() {
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]

@@ -47,7 +47,11 @@ impl Body {
         if frame >= self.end {
             return self.to;
         }
-        let part = progress(frame, self.start, self.end);
+        self.after(progress(frame, self.start, self.end))
+    }
+
+    #[inline(always)]
+    fn after(&self, part: f32) -> Motion {
         Motion {
             position: self.from.position.towards(self.to.position, part),
             velocity: self.from.velocity.towards(self.to.velocity, part),
@@ -141,6 +145,8 @@ impl BodyTable {
     #[inline(never)]
     pub(super) fn start_moves(&mut self, moves: &[Move], now: u64, arrival: Option<u64>, mut free: impl FnMut(List)) {
         let (bodies, aspects) = (&mut self.bodies[..], &mut self.aspects[..]);
+        // Most have the same times as the one before.
+        let (mut times, mut part) = ((0, 0), 1.0);
         for change in moves {
             let EmitterId { index, generation } = change.emitter;
             let body = &mut bodies[index as usize];
@@ -150,7 +156,10 @@ impl BodyTable {
             }
             // Nobody hears a silent emitter travel, and a sound that starts on it should be where it was put.
             let is_heard = body.first_instance.is_some() || body.is_listener;
-            body.from = body.at(now);
+            if (body.start, body.end) != times {
+                (times, part) = ((body.start, body.end), progress(now, body.start, body.end));
+            }
+            body.from = if now < body.end { body.after(part) } else { body.to };
             (body.to, body.start) = (change.to, now);
             body.end = match (arrival, change.extra_frames) {
                 (Some(arrival), Some(extra)) if is_heard => arrival + u64::from(extra),

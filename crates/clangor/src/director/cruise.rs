@@ -96,12 +96,10 @@ impl Director {
         }
     }
 
-    /// Asks for what is read of these instances in every block to be brought into the cache.
+    /// Asks for what is read of an instance in every block to be brought into the cache.
     #[inline(always)]
-    pub(super) fn prefetch(&self, batch: &[u32]) {
-        for &index in batch {
-            self.kernels.prefetch(&self.instances[index], offset_of!(Instance, name) + 32);
-        }
+    pub(super) fn prefetch(&self, index: u32) {
+        self.kernels.prefetch(&self.instances[index], offset_of!(Instance, name) + 16);
     }
 
     /// Puts each instance of a batch that is cruising through the law. Returns a bit for each of those.

@@ -368,8 +368,16 @@ impl Instance {
         }
     }
 
-    /// The frame after its last, if its run or its envelope has an end and it gets there by `frame`.
+    /// False if nothing can come about by itself by `frame`. It reads only the first part of the instance.
     #[inline(always)]
+    pub fn may_end_by(&self, frame: u64) -> bool {
+        self.after_fade.is_some()
+            || self.handed_over.is_some()
+            || self.note().is_some_and(|note| note.lifetime().is_some())
+            || self.run_out_by(frame).is_some()
+    }
+
+    /// The frame after its last, if its run or its envelope has an end and it gets there by `frame`.
     pub fn finish_by(&self, frame: u64) -> Option<u64> {
         let lifetime = self.note().and_then(Note::lifetime);
         let death = lifetime.filter(|&age| self.is_running() && self.age(frame) >= age);

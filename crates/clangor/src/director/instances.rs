@@ -8,7 +8,7 @@ use super::ranking::Ranking;
 use super::reports::Reports;
 use super::watch::Watch;
 use crate::channel::{Anchor, Gauge, News, Report};
-use crate::mixer::VoiceId;
+use crate::mixer::{Run, VoiceId};
 use crate::pool::Pool;
 use crate::{InstanceId, Outcome, Status};
 
@@ -293,6 +293,15 @@ impl Instances {
     /// track, and a layered sound that of its first layer.
     #[inline(always)]
     pub(super) fn publish(&self, index: u32) {
+        let instance = &self[index];
+        match (&instance.run, instance.parent, self.gauge(instance)) {
+            (Some(run), None, Some(gauge)) => show(gauge, instance.status(), instance, run),
+            _ => self.publish_through_root(index),
+        }
+    }
+
+    #[inline(never)]
+    fn publish_through_root(&self, index: u32) {
         let (instance, root) = (&self[index], self.root(index));
         let (Some(gauge), false) = (self.gauge(root), instance.is_playlist()) else {
             return;
@@ -302,10 +311,7 @@ impl Instances {
                 && !root.container().is_some_and(|it| it.is_open)
                 && (instance.is_track() || instance.siblings[0].is_none());
         match instance.run.as_ref().filter(|_| leads) {
-            Some(run) => {
-                let frame = run.fold(instance.playhead.position.frames_played());
-                gauge.set(root.status(), frame, run.source.rate() as u32);
-            }
+            Some(run) => show(gauge, root.status(), instance, run),
             None => gauge.set_status(root.status()),
         }
     }
@@ -387,6 +393,12 @@ impl Instances {
             self.table[moved as usize].listed_at = listed_at;
         }
     }
+}
+
+#[inline(always)]
+fn show(gauge: &Gauge, status: Status, instance: &Instance, run: &Run) {
+    let frame = run.fold(instance.playhead.position.frames_played());
+    gauge.set(status, frame, run.source.hertz());
 }
 
 impl Index<u32> for Instances {

@@ -262,6 +262,11 @@ impl Director {
     /// Returns whether the instance still exists.
     #[inline(always)]
     pub(super) fn catch_up(&mut self, index: u32, frame: u64) -> bool {
+        !self.instances[index].may_end_by(frame) || self.look_for_end(index, frame)
+    }
+
+    #[inline(never)]
+    fn look_for_end(&mut self, index: u32, frame: u64) -> bool {
         let instance = &self.instances[index];
         let halt = instance.after_fade.filter(|_| instance.fade.end() <= frame);
         let finish = instance.finish_by(if halt.is_some() {
@@ -276,7 +281,6 @@ impl Director {
         self.conclude(index, finish, halt.filter(|_| !has_crossed))
     }
 
-    #[inline(never)]
     fn conclude(&mut self, index: u32, finish: Option<u64>, halt: Option<Halt>) -> bool {
         let instance = &self.instances[index];
         let (faded, crossed) = (instance.fade.end(), instance.cross.end());

@@ -107,12 +107,14 @@ return;
                 cursor => cursor.min(unvoiced.len()),
             };
             let batch = take_batch(unvoiced, &mut left, wanted, &mut batch);
-            self.prefetch(&unvoiced[left.saturating_sub(BATCH)..left]);
             (self.instances.review_cursor, wanted) = (left, wanted - batch.len());
 
             let coasting = self.reckon(batch, &mut lanes);
             let mut bar = if coasting == 0 { None } else { self.bar() };
             for (lane, &index) in (0..BATCH).zip(batch) {
+                if let Some(&later) = self.instances.unvoiced().get(left.wrapping_sub(lane + 1)) {
+ self.prefetch(later);
+}
                 // What is done for one may end another, or give it a voice.
                 let instance = &self.instances[index];
                 if !instance.has_started() || instance.voice.is_some() {
@@ -137,8 +139,8 @@ return;
         }
         let (weakest, least) = self.instances.weakest_voiced()?;
         let instance = &self.instances[weakest];
-        let may_have_ended = instance.after_fade.is_some() || instance.handed_over.is_some() || instance.finish_by(self.now).is_some();
-        (!may_have_ended).then_some(least)
+        let is_leaving = instance.after_fade.is_some() || instance.handed_over.is_some();
+        (!is_leaving && instance.finish_by(self.now).is_none()).then_some(least)
     }
 
     /// Looks afresh at an instance that has no voice, and gives it one if it deserves it.

@@ -165,7 +165,7 @@ impl Desk {
 }
 
 impl Rows {
-    /// Takes a row, and returns it to be filled.
+    /// Takes the next row, which has been filled.
     #[inline(always)]
     pub fn add(
         &mut self,
@@ -174,7 +174,7 @@ impl Rows {
         resonance: Option<&Resonance>,
         levels: &Block,
         state: &FilterState,
-    ) -> &mut Block {
+    ) {
         let row = self.filters.len();
         self.lines[row] = *line;
         if line.has_levels() {
@@ -183,6 +183,6 @@ impl Rows {
         match resonance {
             Some(resonance) => self.filters.add_resonant(from, to, resonance, state),
             None => self.filters.add(from, to, state),
-        }
+        };
     }
 }

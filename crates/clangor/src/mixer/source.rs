@@ -85,6 +85,11 @@ impl Source {
     }
 
     #[inline]
+    pub fn hertz(&self) -> u32 {
+        self.rate
+    }
+
+    #[inline]
     pub fn channels(&self) -> usize {
         self.routes.len()
     }

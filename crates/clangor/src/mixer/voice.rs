@@ -268,7 +268,7 @@ self.arrive();
         let pace = course::pace([from.step, to.step], bends, delay);
         let ears_each = 1 + usize::from(ears.is_some());
         for number in 0..self.run.source.channels() * ears_each {
-            let (channel, ear) = (number / ears_each, number % ears_each);
+            let (channel, ear) = (number >> (ears_each - 1), number & (ears_each - 1));
             let route = &self.run.source.routes[channel];
             let mut spreads = match &contour {
                 Some(contour) => contour.spreads([from, to]),
@@ -297,13 +297,7 @@ self.arrive();
                 },
             };
             let block = if is_filtered {
-                desk.rows.add(
-                    &line,
-                    [&from.tone, &to.tone],
-                    contour.as_ref().and_then(|contour| contour.resonance.as_ref()),
-                    &desk.levels,
-                    &self.filters[number],
-                )
+                desk.rows.filters.next_row()
             } else {
                 &mut desk.dry
             };
@@ -325,7 +319,10 @@ self.arrive();
             if is_fading && contour.is_none() {
                 self.fade(&mut block[..], now);
             }
-            if !is_filtered {
+            if is_filtered {
+                let resonance = contour.as_ref().and_then(|contour| contour.resonance.as_ref());
+                desk.rows.add(&line, [&from.tone, &to.tone], resonance, &desk.levels, &self.filters[number]);
+            } else {
                 if line.has_levels() {
                     desk.kernels.scale(&mut desk.dry, &desk.levels);
                 }
