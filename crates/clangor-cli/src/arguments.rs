@@ -2,10 +2,12 @@
 
 use std::path::PathBuf;
 
-use clangor::{Interpolation, Layout, Platform, Settings, Simd};
+use clangor::{Hrtf, Interpolation, Layout, Platform, Settings, Simd};
 use clangor_formats::SampleFormat;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, value_parser};
+
+use crate::failure::Failure;
 
 /// As long as the language lets a scene be.
 const LONGEST_SECONDS: f64 = 86_400.0;
@@ -27,6 +29,7 @@ const LAYOUTS: &[(&str, Layout)] = &[
     ("5.0", Layout::Surround50),
     ("5.1", Layout::Surround51),
     ("7.1", Layout::Surround71),
+    ("binaural", Layout::Binaural),
 ];
 const INTERPOLATIONS: &[(&str, Interpolation)] = &[
     ("sinc", Interpolation::Sinc),
@@ -276,6 +279,9 @@ pub struct Mixing {
     /// The speakers to mix for
     #[arg(long, default_value = "stereo", value_parser = one_of(LAYOUTS))]
     pub layout: Layout,
+    /// A SOFA file, for `--layout binaural` [default: MIT's KEMAR, by Bill Gardner and Keith Martin]
+    #[arg(long, value_name = "FILE")]
+    pub hrtf: Option<PathBuf>,
     /// How samples are resampled [default: the profile's]
     #[arg(long, value_name = "KIND", value_parser = one_of(INTERPOLATIONS))]
     interpolation: Option<Interpolation>,
@@ -289,7 +295,7 @@ pub struct Mixing {
 }
 
 impl Mixing {
-    pub fn settings(&self, profile: &str) -> Settings {
+    pub fn settings(&self, profile: &str) -> Result<Settings, Failure> {
         let mut settings = Settings::default()
             .profile(profile)
             .rate(self.rate)
@@ -301,7 +307,13 @@ impl Mixing {
         if let Some(interpolation) = self.interpolation {
             settings = settings.interpolation(interpolation);
         }
-        settings
+        if let Some(path) = &self.hrtf {
+            if self.layout != Layout::Binaural {
+                return Err(Failure::wrong_call("`--hrtf` needs `--layout binaural`"));
+            }
+            settings = settings.hrtf(Hrtf::load(path)?);
+        }
+        Ok(settings)
     }
 }
 

@@ -51,7 +51,7 @@ impl Cast {
         }
         Ok(Self {
             bank: project.bank.clone(),
-            settings: mixing.settings(project.profile.name.text()),
+            settings: mixing.settings(project.profile.name.text())?,
             scene,
             soloist: soloist.cloned(),
         })
@@ -64,7 +64,7 @@ impl Cast {
         })?;
         Ok(Self {
             bank: project.bank.clone(),
-            settings: mixing.settings(project.profile.name.text()),
+            settings: mixing.settings(project.profile.name.text())?,
             scene: Scene {
                 duration: mixing.seconds.or(scene.duration),
                 ..scene.clone()

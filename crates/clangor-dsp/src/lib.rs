@@ -12,6 +12,7 @@
 //! | `mix` | Sample conversion, products, and accumulation with ramped gains |
 //! | `transpose` | Rows into lanes and back, for recursive filters |
 //! | `filter` | Resonant low-pass, low-pass, high-pass and shelf, for sixteen channels at a time |
+//! | `binaural` | A moving fractional delay, and convolution |
 //! | `reverb` | Early reflections and a feedback delay network, with I3DL2's controls |
 //! | `spu` | The reverb of the PS2's sound chip |
 //! | `any_reverb` | Either of those two, chosen when it is tuned |
@@ -20,6 +21,7 @@
 //! | `limiter` | The look-ahead limiter on the output |
 
 mod any_reverb;
+mod binaural;
 mod block;
 mod chorus;
 mod compressor;
@@ -34,6 +36,7 @@ mod spu;
 mod transpose;
 
 pub use any_reverb::{AnyReverb, AnyRoom};
+pub use binaural::{DELAY_REACH, DELAY_SLEW};
 pub use block::{BLOCK, Block};
 pub use chorus::Chorus;
 pub use compressor::{Compression, Compressor};

@@ -42,6 +42,8 @@ pub enum Layout {
     Surround51,
     /// As 5.1 but with the rears at 150°, and then side left and right at 90°.
     Surround71,
+    /// Left and right, for headphones. 3D sounds are heard through an [`Hrtf`](crate::Hrtf), and 2D sounds as in stereo.
+    Binaural,
 }
 
 impl Layout {
@@ -54,7 +56,7 @@ impl Layout {
     pub fn channel_mask(self) -> u32 {
         match self {
             Self::Mono => CENTRE,
-            Self::Stereo => FRONTS,
+            Self::Stereo | Self::Binaural => FRONTS,
             Self::Quad => QUAD,
             Self::Surround50 => QUAD | CENTRE,
             Self::Surround51 => QUAD | CENTRE | LFE,
@@ -79,7 +81,7 @@ impl Layout {
     /// and its channel. Empty for a layout that does not surround.
     pub(crate) fn ring(self) -> &'static [(f32, usize)] {
         match self {
-            Self::Mono | Self::Stereo => &[],
+            Self::Mono | Self::Stereo | Self::Binaural => &[],
             Self::Quad => &[(-135.0, 2), (-45.0, 0), (45.0, 1), (135.0, 3)],
             Self::Surround50 => &[(-110.0, 3), (-30.0, 0), (0.0, 2), (30.0, 1), (110.0, 4)],
             Self::Surround51 => &[(-110.0, 4), (-30.0, 0), (0.0, 2), (30.0, 1), (110.0, 5)],

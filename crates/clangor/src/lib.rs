@@ -39,6 +39,7 @@
 //! | `director`, `shuffle` | audio | Triggers, instances, ranking, and the order of playlists |
 //! | [`law`] | audio | Where a sound is, to how each speaker plays it |
 //! | `mixer` | audio | Voices to speakers |
+//! | `hrtf` | both | Heads and ears for binaural output: built in, or fitted to a SOFA file |
 //! | `streaming` | worker | Files, and audio that the game pushes, to voices |
 //! | `device` | audio | The system's output, and recovery when it is lost |
 //! | `audit` | both | What a run has left unheard |
@@ -57,6 +58,7 @@ mod engine;
 mod error;
 mod event;
 mod geometry;
+mod hrtf;
 mod ids;
 mod instrument;
 pub mod law;
@@ -87,6 +89,7 @@ pub use device::{Device, DeviceEvent, devices};
 pub use engine::{Engine, Timed};
 pub use error::Error;
 pub use event::{Event, Outcome, Reason, SoundEvent, Status};
+pub use hrtf::Hrtf;
 pub use ids::{EmitterId, InstanceId};
 pub use layout::Layout;
 pub use meter::Meter;

@@ -9,6 +9,7 @@ use clangor_script::{self as script, Definitions, Diagnostic, Profile, Sound, So
 use crate::audit::{Ledger, Tallies};
 use crate::bank::{Clip, Resolved, SampleKey};
 use crate::director::Material;
+use crate::hrtf::Head;
 use crate::instrument::Instruments;
 use crate::law::Laws;
 use crate::layout::Outlay;
@@ -39,6 +40,8 @@ pub(crate) struct Plan {
     pub laws: Laws,
     pub style: Style,
     pub layout: Layout,
+    /// For binaural output. Every plan of an engine has the same one.
+    pub head: Option<Arc<Head>>,
     /// The game's axes and unit, for the places that it gives as values.
     pub axes: Axes,
     pub unit: f32,
@@ -113,9 +116,15 @@ impl Plan {
         let profile =
             find_profile(&profiles, settings.profile.as_deref().unwrap_or(linked_as))?.clone();
         let rules = find_profile(&profiles, linked_as)?.rules;
-        let laws = settings
+        let mut laws = settings
             .laws
             .link(&profile, &profiles, &sounds, &mut diagnostics);
+        let mut head = previous.and_then(|plan| plan.head.clone());
+        if settings.layout == Layout::Binaural {
+            let hrtf = || settings.hrtf.clone().unwrap_or_default();
+            head.get_or_insert_with(|| Arc::new(Head::new(&hrtf(), settings.rate)));
+            laws = laws.unpanned();
+        }
         let outlay = Outlay {
             layout: settings.layout,
             upmixes: profile.upmixes,
@@ -172,6 +181,7 @@ impl Plan {
             },
 
             layout: settings.layout,
+            head,
             file_template,
             sounds,
             buses,

@@ -4,7 +4,7 @@ use std::time::Duration;
 use clangor_dsp::{Kernels, Path};
 
 use crate::law::{Constants, Law, Registry};
-use crate::{Axes, Error, Layout};
+use crate::{Axes, Error, Hrtf, Layout};
 
 const RATES: RangeInclusive<u32> = 8_000..=384_000;
 
@@ -67,6 +67,7 @@ pub struct Settings {
     pub(crate) profile: Option<String>,
     pub(crate) rate: u32,
     pub(crate) layout: Layout,
+    pub(crate) hrtf: Option<Hrtf>,
     pub(crate) seed: Option<u64>,
     pub(crate) interpolation: Option<Interpolation>,
     pub(crate) simd: Simd,
@@ -84,6 +85,7 @@ impl Default for Settings {
             profile: None,
             rate: 48_000,
             layout: Layout::Stereo,
+            hrtf: None,
             seed: None,
             interpolation: None,
             simd: Simd::Auto,
@@ -129,6 +131,14 @@ impl Settings {
     /// The speakers to mix for. The default is stereo.
     pub fn layout(self, layout: Layout) -> Self {
         Self { layout, ..self }
+    }
+
+    /// The head and ears for [`Layout::Binaural`], in place of the built-in ones. Other layouts do not use it.
+    pub fn hrtf(self, hrtf: Hrtf) -> Self {
+        Self {
+            hrtf: Some(hrtf),
+            ..self
+        }
     }
 
     /// Fixes the random choices. Without it, an offline engine uses 0 and a live one varies.

@@ -52,7 +52,7 @@ pub fn run(arguments: &Midi) -> Result {
 
     let cast = Cast {
         bank: project.bank.clone(),
-        settings: mixing.settings(project.profile.name.text()),
+        settings: mixing.settings(project.profile.name.text())?,
         scene: clangor_script::Scene {
             duration: mixing.seconds,
             ..tools::audition(&project.definitions.sounds[0])

@@ -116,7 +116,11 @@ impl Buses {
         Self {
             states: plan.buses.iter().enumerate().map(bus).collect(),
             snapshots: vec![Glide::steady(0.0); plan.snapshots.len()].into(),
-            strips: Strips::new(plan.buses.iter().map(|bus| bus.parent), plan.layout),
+            strips: Strips::new(
+                plan.buses.iter().map(|bus| bus.parent),
+                plan.layout,
+                plan.head.as_deref(),
+            ),
             is_stale: true,
         }
     }

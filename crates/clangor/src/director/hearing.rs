@@ -380,7 +380,7 @@ impl Director {
 }
 
 #[inline]
-fn placement(instance: &Instance, sound: &Sound) -> Placement {
+pub(super) fn placement(instance: &Instance, sound: &Sound) -> Placement {
     match (sound.mode_3d, instance.anchor) {
         (Some(false), _) | (None, Anchor::Nowhere) => Placement::Flat,
         (_, Anchor::Emitter(_)) => Placement::Emitter,

@@ -21,6 +21,7 @@
 //! | `voicing` | Gives the voices to the most important instances |
 //! | `slots` | Or gives them out as an older policy does |
 //! | `tracking` | Stops a sound that has gone far away, and starts it again |
+//! | `bearings` | Tells the mixer where each voice is, for binaural output |
 //! | `transport` | Stops, pauses, seeks and ends instances |
 //! | `streams` | Gets tapes for streams, and watches that they have frames |
 //! | `queues`, `playlists` | Instances that follow one another |
@@ -46,6 +47,7 @@
 //! | `glide`, `random` | A value that moves in a line, and the seeded generator |
 
 mod agenda;
+mod bearings;
 mod bodies;
 mod buses;
 mod casting;
@@ -245,6 +247,7 @@ impl Director {
         if self.plan.has_ducking {
             self.duck();
         }
+        self.aim_voices();
 
         let ambience = Ambience {
             gains: self.set_strips(),

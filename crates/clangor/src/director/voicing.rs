@@ -167,6 +167,7 @@ impl Director {
             self.plan.tallies.sound(instance.sound).note_heard();
         }
         self.instances.set_voice(index, voice);
+        self.aim_new_voice(index);
         self.instances[index].is_starved = false;
         Ok(())
     }

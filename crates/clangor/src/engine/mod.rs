@@ -167,7 +167,7 @@ impl Engine {
         let mut handles = Handles::new();
         let pools = Pools {
             instances: Instances::new(handles.grow(handles_for(&plan))),
-            voices: Voices::new(plan.profile.voices as usize),
+            voices: Voices::new(plan.profile.voices as usize, plan.head.as_deref()),
             bodies: BodyTable::new(FIRST_EMITTERS),
             values: ValuePool::new(FIRST_VALUES),
             agenda: Agenda::new(FIRST_AGENDA),
@@ -183,7 +183,7 @@ impl Engine {
         let renderer = Renderer::new(
             audio_end,
             director,
-            Mixer::new(kernels, settings.rate, settings.layout),
+            Mixer::new(kernels, settings.rate, settings.layout, plan.head.clone()),
         );
 
         let clock = Clock::new(is_offline);

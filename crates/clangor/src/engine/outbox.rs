@@ -178,7 +178,7 @@ impl Outbox {
         }
         if plan.profile.voices > self.voice_room {
             self.voice_room = plan.profile.voices;
-            batch.growth.voices = Some(Voices::new(self.voice_room as usize));
+            batch.growth.voices = Some(Voices::new(self.voice_room as usize, plan.head.as_deref()));
         }
         if emitters > self.emitter_room {
             self.emitter_room = emitters.next_power_of_two();

@@ -108,7 +108,8 @@ impl Heard {
         }
     }
 
-    /// Makes the left side later than the right by up to 3 ms, or if negative the right.
+    /// Makes the left side later than the right by up to 3 ms, or if negative the right. In binaural output, a 3D
+    /// sound has the HRTF's delay instead.
     pub fn ear_delay(self, seconds: f32) -> Self {
         Self {
             lag: (!seconds.is_nan()).then(|| seconds.clamp(-LONGEST_LAG, LONGEST_LAG)),

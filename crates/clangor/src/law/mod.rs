@@ -26,6 +26,7 @@ pub mod ps2;
 mod question;
 mod registry;
 pub mod thug;
+mod unpanned;
 
 pub(crate) use self::answer::Reach;
 pub use self::answer::{Fixing, Heard};

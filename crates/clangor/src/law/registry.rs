@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use clangor_script::{Constant, Diagnostic, Profile, Sound, Symbol, hash, nearest};
 
+use super::unpanned::Unpanned;
 use super::{Constants, Fixing, Law, Placement, asheron, battlefront, battletech, modern, thug};
 
 type Constructor = dyn Fn(&mut Constants) -> Box<dyn Law> + Send + Sync;
@@ -40,6 +41,15 @@ pub(crate) struct Laws {
 }
 
 impl Laws {
+    /// Leaves the direction of 3D sounds to an HRTF.
+    pub fn unpanned(self) -> Self {
+        let wrap = |(law, fixings)| (Box::new(Unpanned(law)) as Box<dyn Law>, fixings);
+        Self {
+            made: self.made.into_iter().map(wrap).collect(),
+            ..self
+        }
+    }
+
     #[inline]
     fn entry(&self, sound: usize) -> &(Box<dyn Law>, [Fixing; 3]) {
         &self.made[self.of_sounds.get(sound).map_or(0, |&law| law as usize)]

@@ -4,6 +4,7 @@
 use clangor_dsp::{Block, FilterBank, FilterState, Kernels, Resampler, Resonance, Tone};
 
 use super::articulation::Contour;
+use super::binaural::Binaural;
 use super::racks::RackId;
 use super::steering::Spread;
 use super::{Racks, Steering, Strips, Voices};
@@ -14,6 +15,7 @@ use crate::layout::Gains;
 pub(super) struct Outlets<'a> {
     pub strips: &'a mut Strips,
     pub racks: &'a mut Racks,
+    pub binaural: Option<&'a mut Binaural>,
 }
 
 /// Where one reading of one voice goes: a channel, or one ear's hearing of it.
@@ -67,9 +69,18 @@ impl Line {
     #[inline(always)]
     pub fn mix(&self, kernels: Kernels, direct: &Block, sent: &Block, outlets: &mut Outlets) {
         let [from, to] = &self.spreads;
+        let binaural =
+            (outlets.binaural.as_mut()).filter(|binaural| binaural.is_placed(self.voice));
+        let is_placed = binaural.is_some();
+        if let Some(binaural) = binaural {
+            let gains = [from.speakers[0], to.speakers[0]];
+            binaural.add(self.voice, self.bus, direct, gains, outlets.strips);
+        }
         let outlet = outlets.strips.outlet(self.bus);
         let (speakers, send) = outlet.split_at_mut(outlet.len() - 1);
-        kernels.spread(direct, &from.speakers, &to.speakers, speakers);
+        if !is_placed {
+            kernels.spread(direct, &from.speakers, &to.speakers, speakers);
+        }
         if from.send != 0.0 || to.send != 0.0 {
             kernels.spread(sent, &[from.send], &[to.send], send);
         }

@@ -11,11 +11,13 @@
 //! | `articulation`, `envelope` | What a voice that plays a note adds: envelopes, LFOs and a resonant filter |
 //! | `voices` | The pool |
 //! | `desk` | Filters voices in groups, and pans them |
+//! | `binaural` | Places voices for headphones, in place of panning |
 //! | `strips` | Buses: their buffers, filters, compressors and meters |
 //! | `reverbs` | The pool of reverbs, and the crossfade between rooms |
 //! | `racks` | The chorus and reverb of instruments |
 
 mod articulation;
+mod binaural;
 mod course;
 mod desk;
 mod envelope;
@@ -29,9 +31,13 @@ mod tape;
 mod voice;
 mod voices;
 
+use std::mem;
+use std::sync::Arc;
+
 use clangor_dsp::{Block, Interpolation, Kernels, Limiter};
 
 pub(crate) use self::articulation::{Articulation, Brightness, OPEN_CUTOFF, Placing, ZERO_CENTS};
+use self::binaural::Binaural;
 use self::desk::{Desk, Outlets};
 pub(crate) use self::envelope::{Envelope, Lfo};
 pub(crate) use self::racks::Racks;
@@ -45,6 +51,7 @@ pub(crate) use self::tape::Tape;
 pub(crate) use self::voice::Voice;
 pub(crate) use self::voices::{VoiceId, Voices};
 use crate::Layout;
+use crate::hrtf::Head;
 
 /// The mixer's part of a profile.
 #[derive(Clone, Copy)]
@@ -57,6 +64,7 @@ pub(crate) struct Style {
 
 pub(crate) struct Mixer {
     desk: Box<Desk>,
+    binaural: Option<Box<Binaural>>,
     reverbs: Box<Reverbs>,
     limiter: Limiter,
     output: Box<[Block]>,
@@ -64,9 +72,10 @@ pub(crate) struct Mixer {
 }
 
 impl Mixer {
-    pub fn new(kernels: Kernels, rate: u32, layout: Layout) -> Self {
+    pub fn new(kernels: Kernels, rate: u32, layout: Layout, head: Option<Arc<Head>>) -> Self {
         Self {
             desk: Box::new(Desk::new(kernels, layout)),
+            binaural: head.map(|head| Box::new(Binaural::new(kernels, head))),
             reverbs: Box::new(Reverbs::new(kernels, rate, layout)),
             limiter: Limiter::new(rate, layout.channels()),
             output: vec![Block::SILENT; layout.channels()].into(),
@@ -83,9 +92,9 @@ impl Mixer {
         &self.output
     }
 
-    /// Whether a reverb has anything still to give.
+    /// Whether a reverb or the HRTF has anything still to give.
     pub fn is_ringing(&self) -> bool {
-        self.reverbs.is_ringing()
+        self.reverbs.is_ringing() || self.binaural.as_deref().is_some_and(Binaural::is_ringing)
     }
 
     /// Mixes the block that starts on frame `now`. The strips must have been set for it.
@@ -98,7 +107,18 @@ impl Mixer {
         now: u64,
         style: Style,
     ) {
-        let (desk, outlets) = (&mut *self.desk, &mut Outlets { strips, racks });
+        if let Some(binaural) = &mut self.binaural {
+            mem::swap(&mut binaural.trails, &mut voices.trails);
+        }
+        let binaural = self.binaural.as_deref_mut();
+        let (desk, outlets) = (
+            &mut *self.desk,
+            &mut Outlets {
+                strips,
+                racks,
+                binaural,
+            },
+        );
         for slot in voices.slots() {
             if voices
                 .at(slot)
@@ -114,6 +134,10 @@ impl Mixer {
             }
         }
         desk.flush(voices, outlets);
+        if let Some(binaural) = &mut self.binaural {
+            binaural.finish(voices.slots().end, strips);
+            mem::swap(&mut binaural.trails, &mut voices.trails);
+        }
 
         racks.process(strips);
         strips.gather(&mut desk.rows.filters, self.rate);

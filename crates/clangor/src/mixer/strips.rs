@@ -5,7 +5,9 @@
 
 use clangor_dsp::{BLOCK, Block, Compression, Compressor, FilterBank, FilterState, Tone};
 
+use super::binaural::Feeds;
 use super::steering::tone_towards;
+use crate::hrtf::Head;
 use crate::layout::MAX_CHANNELS;
 use crate::{Layout, Meter};
 
@@ -42,10 +44,16 @@ pub(crate) struct Strips {
     /// For each bus, the speakers and then the send.
     blocks: Box<[Block]>,
     width: usize,
+    /// For each bus, if the output is binaural.
+    pub(super) feeds: Box<[Feeds]>,
 }
 
 impl Strips {
-    pub fn new(parents: impl Iterator<Item = Option<usize>>, layout: Layout) -> Self {
+    pub fn new(
+        parents: impl Iterator<Item = Option<usize>>,
+        layout: Layout,
+        head: Option<&Head>,
+    ) -> Self {
         let strip = |parent| Strip {
             parent,
             outlet: 0,
@@ -61,6 +69,7 @@ impl Strips {
             (parents.map(strip).collect(), layout.mixed_speakers() + 1);
         Self {
             blocks: vec![Block::SILENT; strips.len() * width].into(),
+            feeds: strips.iter().map_while(|_| head.map(Feeds::new)).collect(),
             strips,
             width,
         }
@@ -72,6 +81,9 @@ impl Strips {
             parent: self.strips[bus].parent,
             ..old.strips[old_bus]
         };
+        if let Some(feeds) = self.feeds.get_mut(bus) {
+            feeds.inherit(&old.feeds[old_bus]);
+        }
     }
 
     pub fn start_meter(&mut self, bus: usize) {
@@ -121,6 +133,20 @@ impl Strips {
     #[inline]
     pub(super) fn outlet(&mut self, bus: usize) -> &mut [Block] {
         &mut self.blocks[self.strips[bus].outlet * self.width..][..self.width]
+    }
+
+    /// Where the placed voices on a bus are added, if the output is binaural.
+    pub(super) fn feeds_of_outlet(&mut self, bus: usize) -> &mut Feeds {
+        &mut self.feeds[self.strips[bus].outlet]
+    }
+
+    /// A bus's own feeds, and where its filters put them. They may ring on after it has lost its buffer.
+    pub(super) fn feeds_and_outlet(&mut self, bus: usize) -> (&mut Feeds, &mut [Block]) {
+        let first = self.strips[bus].outlet * self.width;
+        (
+            &mut self.feeds[bus],
+            &mut self.blocks[first..][..self.width],
+        )
     }
 
     /// Passes each buffer but that of `Root` through its effects, and adds it to the one above.

@@ -1,4 +1,7 @@
 use super::Voice;
+use super::binaural::Trail;
+use crate::geometry::Vec3;
+use crate::hrtf::Head;
 use crate::pool::Pool;
 
 /// The fewest spare voices. Otherwise there is one for each audible voice, so that all of them can be
@@ -14,15 +17,18 @@ pub(crate) struct Voices {
     /// Slots from here on have never been used.
     used: usize,
     free: Vec<u32>,
+    /// One for each slot, if the output is binaural.
+    pub(super) trails: Box<[Trail]>,
 }
 
 impl Voices {
-    pub fn new(audible: usize) -> Self {
+    pub fn new(audible: usize, head: Option<&Head>) -> Self {
         let count = audible + audible.max(MIN_SPARES);
         Self {
             slots: (0..count).map(|_| None).collect(),
             used: 0,
             free: Vec::with_capacity(count),
+            trails: (0..count).map_while(|_| head.map(Trail::new)).collect(),
         }
     }
 
@@ -41,6 +47,13 @@ impl Voices {
         self.slots[id.0 as usize].as_mut()
     }
 
+    /// Says where a voice is from its listener, unless it is 2D. The output must be binaural.
+    #[inline]
+    pub fn aim(&mut self, id: VoiceId, place: Option<Vec3>, is_new: bool) {
+        let trail = &mut self.trails[id.0 as usize];
+        (trail.place, trail.is_new) = (place, trail.is_new || is_new);
+    }
+
     /// Fades a voice out over `frames` from frame `start`, and then frees it. Returns whether it is ever heard.
     pub fn release(&mut self, id: VoiceId, start: u64, frames: u32) -> bool {
         let unheard = self.slots[id.0 as usize].take_if(|voice| !voice.release(start, frames));
@@ -54,6 +67,7 @@ impl Voices {
             .iter_mut()
             .flatten()
             .for_each(|voice| voice.reroute(&new_bus));
+        (self.trails.iter_mut()).for_each(|trail| trail.bus = new_bus(trail.bus));
     }
 
     /// Every slot that may have a voice. They are mixed in this order, which fixes the order of the sums.
@@ -75,6 +89,7 @@ impl Voices {
 impl Pool for Voices {
     fn move_into(&mut self, larger: &mut Self) {
         self.slots.move_into(&mut larger.slots);
+        self.trails.move_into(&mut larger.trails);
         larger.used = self.used;
         larger.free.append(&mut self.free);
     }

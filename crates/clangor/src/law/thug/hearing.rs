@@ -83,7 +83,7 @@ impl Thug {
                 let loudest = gains.into_iter().fold(0.0, f32::max);
                 Heard::speakers(&[left, right, centre, loudest, rear_left, rear_right])
             }
-            Layout::Stereo | Layout::Quad => {
+            Layout::Stereo | Layout::Binaural | Layout::Quad => {
                 let front = |side| libm::hypotf(side, centre * FRAC_1_SQRT_2);
                 Heard::speakers(&layout.corners([front(left), front(right), rear_left, rear_right]))
             }
