@@ -1,6 +1,6 @@
 //! The commands and their options. The doc comments here are the text of `--help`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clangor::{Hrtf, Interpolation, Layout, Platform, Settings, Simd};
 use clangor_formats::SampleFormat;
@@ -8,6 +8,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, value_parser};
 
 use crate::failure::Failure;
+use crate::inputs::Inputs;
 
 /// As long as the language lets a scene be.
 const LONGEST_SECONDS: f64 = 86_400.0;
@@ -311,9 +312,17 @@ impl Mixing {
             if self.layout != Layout::Binaural {
                 return Err(Failure::wrong_call("`--hrtf` needs `--layout binaural`"));
             }
+            self.spare_hrtf(self.trace.as_deref())?;
             settings = settings.hrtf(Hrtf::load(path)?);
         }
         Ok(settings)
+    }
+
+    /// Fails if an output would replace the SOFA file.
+    pub fn spare_hrtf(&self, output: Option<&Path>) -> Result<(), Failure> {
+        let inputs = Inputs::default();
+        self.hrtf.iter().for_each(|path| inputs.add(path));
+        inputs.spare(&output.map(Path::to_owned))
     }
 }
 

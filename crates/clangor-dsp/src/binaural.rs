@@ -12,11 +12,15 @@ use crate::{BLOCK, Block, Kernels};
 pub const DELAY_REACH: usize = 3;
 /// The most frames by which a delay may change in one block. That bends the pitch by half a semitone.
 pub const DELAY_SLEW: f32 = BLOCK as f32 / 32.0;
+/// A convolution's taps come in groups of this many.
+pub const TAP_GROUP: usize = SHARERS * MAX_LANES;
 
 /// Frames that are interpolated from the same four taps, on every path.
 const RUN: usize = MAX_LANES;
 /// Vectors of output that a convolution keeps in registers: enough to hide the latency of multiply-add.
 const SUMS: usize = 8;
+/// Taps that are a widest vector apart read the same vectors of the line, so this many share each load.
+const SHARERS: usize = 3;
 
 impl Kernels {
     /// Reads the block of `line` late, by a number of frames that moves in a straight line between the two `delays`.
@@ -26,7 +30,8 @@ impl Kernels {
         dispatch!(self.level, simd => delay(simd, line, delays, out));
     }
 
-    /// Filters the block of `line` by `taps`, and adds it to `out`. The history is one frame shorter than the taps.
+    /// Filters the block of `line`, and adds it to `out`. The `taps` are whole groups, and the first is for the oldest
+    /// frame. The history is one frame shorter than they are.
     pub fn convolve(self, line: &[f32], taps: &[f32], out: &mut Block) {
         dispatch!(self.level, simd => convolve(simd, line, taps, out));
     }
@@ -68,9 +73,18 @@ fn convolve<S: Simd>(simd: S, line: &[f32], taps: &[f32], out: &mut Block) {
         for (at, sum) in sums.iter_mut().enumerate() {
             *sum = load(simd, &out[start + at * lanes..]);
         }
-        for (&tap, window) in taps.iter().rev().zip(line[start..].windows(SUMS * lanes)) {
-            for (at, sum) in sums.iter_mut().enumerate() {
-                *sum = load(simd, &window[at * lanes..]).mul_add_precise(tap, *sum);
+        let apart = MAX_LANES / lanes;
+        let loads = SUMS + (SHARERS - 1) * apart;
+        for (group, taps) in taps.as_chunks::<TAP_GROUP>().0.iter().enumerate() {
+            for first in 0..MAX_LANES {
+                let window = &line[start + group * TAP_GROUP + first..][..loads * lanes];
+                let taps: [f32; SHARERS] = std::array::from_fn(|at| taps[first + at * MAX_LANES]);
+                for (sharer, tap) in taps.into_iter().enumerate() {
+                    for (at, sum) in sums.iter_mut().enumerate() {
+                        let frames = load(simd, &window[(at + sharer * apart) * lanes..]);
+                        *sum = frames.mul_add_precise(tap, *sum);
+                    }
+                }
             }
         }
         for (at, sum) in sums.into_iter().enumerate() {
@@ -84,7 +98,7 @@ mod tests {
     use super::*;
     use crate::resample::twin::{every_path, noise};
 
-    const HISTORY: usize = 40;
+    const HISTORY: usize = 2 * TAP_GROUP - 1;
     const DELAYS: [[f32; 2]; 5] = [
         [0.0, 0.7],
         [6.5, 0.0],
@@ -142,9 +156,9 @@ mod tests {
         let taps: Vec<f32> = (1000..=1000 + HISTORY as i64).map(noise).collect();
         let line = line();
         let twin: [f32; BLOCK] = std::array::from_fn(|frame| {
-            (0..taps.len()).rev().fold(0.5, |sum, age| {
-                line[HISTORY + frame - age].mul_add(taps[age], sum)
-            })
+            let mut order: Vec<usize> = (0..taps.len()).collect();
+            order.sort_by_key(|tap| (tap / TAP_GROUP, tap % MAX_LANES));
+            (order.iter()).fold(0.5, |sum, &tap| line[frame + tap].mul_add(taps[tap], sum))
         });
         for kernels in every_path() {
             let mut out = Block([0.5; BLOCK]);

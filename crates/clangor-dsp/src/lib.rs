@@ -36,7 +36,7 @@ mod spu;
 mod transpose;
 
 pub use any_reverb::{AnyReverb, AnyRoom};
-pub use binaural::{DELAY_REACH, DELAY_SLEW};
+pub use binaural::{DELAY_REACH, DELAY_SLEW, TAP_GROUP};
 pub use block::{BLOCK, Block};
 pub use chorus::Chorus;
 pub use compressor::{Compression, Compressor};

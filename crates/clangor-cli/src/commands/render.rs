@@ -31,6 +31,7 @@ pub fn to_file(cast: &Cast, mixing: &Mixing, format: SampleFormat, path: &Path) 
     if trace.is_some_and(|trace| collide(trace, path)) {
         return Err(Failure::wrong_call("`--trace` and `-o` name the same file"));
     }
+    mixing.spare_hrtf(Some(path))?;
     let mut take = Take::new(cast.bank.clone(), cast.settings.clone(), cast.scene.clone())?;
     let channels = take.channels();
     let failed = |cause| Failure::writing(path, &cause);

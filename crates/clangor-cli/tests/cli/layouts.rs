@@ -88,3 +88,41 @@ fn mono_is_one_channel_at_full_level() {
     assert_eq!(desk.probe("out.wav", "channels,duration_ts"), "1,4800");
     assert_eq!(desk.reference("out.wav")[0], 0.25);
 }
+
+const KEMAR: &str = "/usr/share/libmysofa/MIT_KEMAR_normal_pinna.sofa";
+
+#[test]
+fn binaural_is_two_channels_in_which_the_farther_ear_hears_a_little() {
+    let desk = tour(&[("right", 90.0)]);
+    desk.run("render p --scene tour --layout binaural -o out.wav", 0);
+    assert_eq!(desk.probe("out.wav", "channels"), "2");
+    let samples = desk.reference("out.wav");
+    let ears = Signal::split(48_000, 2, &samples);
+    assert!((0.05..0.8).contains(&(ears[0].rms() / ears[1].rms())));
+
+    desk.run(
+        &format!("render p --scene tour --layout binaural --hrtf {KEMAR} -o own.wav"),
+        0,
+    );
+    assert!(desk.reference("own.wav") == samples);
+}
+
+#[test]
+fn a_sofa_file_must_be_one_and_be_for_binaural_output_and_is_never_overwritten() {
+    let desk = Desk::new();
+    let render = |options, status| desk.run(&format!("render p --sound beep {options}"), status);
+    render("--layout binaural --hrtf p/tone.wav -o out.wav", 1)
+        .mentions(&["`p/tone.wav`", "not a SOFA file"]);
+    render("--hrtf p/tone.wav -o out.wav", 2).mentions(&["`--layout binaural`"]);
+    assert!(desk.outputs().is_empty());
+
+    let kemar = std::fs::read(KEMAR).unwrap();
+    desk.write("ears.sofa", &kemar);
+    for options in [
+        "--layout binaural --hrtf ears.sofa -o ears.sofa",
+        "--layout binaural --hrtf ears.sofa -o out.wav --trace ears.sofa",
+    ] {
+        render(options, 2).mentions(&["both an input and an output"]);
+    }
+    assert!(desk.read("ears.sofa") == kemar);
+}

@@ -2,11 +2,11 @@
 
 use std::f64::consts::PI;
 
-use clangor_dsp::DELAY_REACH;
+use clangor_dsp::{DELAY_REACH, TAP_GROUP};
 
 use super::mesh::Mesh;
 use super::table::{LONGEST_LAG, RATE, TAPS};
-use super::{FILTERS, Hrtf, Response};
+use super::{Hrtf, Response};
 use crate::geometry::Vec3;
 
 /// Within this distance a sound is inside the head, and its direction eases to none.
@@ -17,7 +17,8 @@ const COVERED: f32 = 0.866;
 const SINC_REACH: f64 = 12.0;
 
 pub(crate) struct Head {
-    pub filters: [Box<[f32]>; FILTERS],
+    /// The taps of each, as the kernel takes them.
+    pub filters: Box<[Box<[f32]>]>,
     mesh: Mesh,
     /// One for each corner of the mesh.
     responses: Box<[Response]>,
@@ -44,8 +45,13 @@ impl Head {
             gains,
             lag: lag * stretch,
         };
+        let filter = |taps| {
+            let mut taps = resampled(taps, rate);
+            taps.resize(taps.len().next_multiple_of(TAP_GROUP), 0.0);
+            taps.into_iter().rev().collect()
+        };
         Self {
-            filters: table.filters.each_ref().map(|taps| resampled(taps, rate)),
+            filters: table.filters.iter().map(filter).collect(),
             mesh: Mesh::new(points.iter().map(|(direction, _)| *direction)),
             responses: points.iter().map(at_rate).collect(),
             centre: Response {
@@ -68,29 +74,31 @@ impl Head {
 
     /// The response to a sound that is so far to the right, above and behind. The search begins at `triangle`, and
     /// leaves its answer there.
-    #[inline]
+    #[inline(always)]
     pub fn response(&self, place: Vec3, triangle: &mut u32) -> Response {
         let Some(direction) = place.direction() else {
             return self.centre;
         };
-        let outside = (place.length() / RADIUS).min(1.0);
-        let corners = self.mesh.locate(direction, triangle);
-        let [a, b, c] = corners.map(|(corner, share)| (&self.responses[corner], share * outside));
-        Response::blend([a, b, c, (&self.centre, 1.0 - outside)])
+        let (outside, mut sum) = ((place.length() / RADIUS).min(1.0), Response::default());
+        for &(corner, share) in &self.mesh.locate(direction, triangle) {
+            sum.add(&self.responses[corner], share * outside);
+        }
+        if outside < 1.0 {
+            sum.add(&self.centre, 1.0 - outside);
+        }
+        sum
     }
 }
 
 fn mean(points: &[(Vec3, Response)], weight: impl Fn(Vec3) -> f32) -> Response {
     let total: f32 = points.iter().map(|(at, _)| weight(*at)).sum();
-    Response::blend(
-        points
-            .iter()
-            .map(|(at, response)| (response, weight(*at) / total)),
-    )
+    let mut sum = Response::default();
+    (points.iter()).for_each(|(at, response)| sum.add(response, weight(*at) / total));
+    sum
 }
 
 /// The filter with the same response at another rate. It is later by the reach of the sinc.
-fn resampled(taps: &[f32; TAPS], rate: u32) -> Box<[f32]> {
+fn resampled(taps: &[f32; TAPS], rate: u32) -> Vec<f32> {
     if rate == RATE {
         return taps.as_slice().into();
     }

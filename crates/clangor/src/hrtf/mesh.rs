@@ -47,7 +47,7 @@ impl Mesh {
 
     /// The three points around a unit vector, with shares that sum to 1. It walks there from the triangle `at`, which
     /// for a sound that has moved a little is seldom more than a step.
-    #[inline]
+    #[inline(always)]
     pub fn locate(&self, direction: Vec3, at: &mut u32) -> [(usize, f32); 3] {
         for _ in 0..self.0.len() {
             let triangle = &self.0[*at as usize];

@@ -21,13 +21,15 @@ mod mesh;
 #[cfg(feature = "sofa")]
 mod sofa;
 mod table;
+#[cfg(all(test, feature = "sofa"))]
+mod tests;
 
 use std::fmt;
 use std::sync::Arc;
 
 pub(crate) use self::head::Head;
+pub(crate) use self::table::Response;
 use self::table::Table;
-pub(crate) use self::table::{FILTERS, Response};
 
 const KEMAR: &[u8] = include_bytes!("kemar.bin");
 

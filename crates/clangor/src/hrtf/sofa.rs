@@ -1,5 +1,6 @@
 //! SOFA files (AES69) of the `SimpleFreeFieldHRIR` convention.
 
+use std::panic::catch_unwind;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -10,9 +11,13 @@ use super::{Hrtf, fit};
 use crate::Error;
 use crate::geometry::Vec3;
 
+const DAMAGED: &str = "it is damaged, or uses a part of HDF5 that is not supported";
+const CONVENTION: &str = "SimpleFreeFieldHRIR";
 const HDF5_SIGNATURE: &[u8] = b"\x89HDF\r\n\x1a\n";
-/// The cosine of 2°. A denser set is thinned, which bounds the time that it takes.
-const SAME_DIRECTION: f32 = 0.999_39;
+/// The cosines of 0.5° and 2°. Of directions that are nearer than the first, only one is kept. A set with more than
+/// `MANY` is thinned to the second, which bounds the time that it takes.
+const SAME_DIRECTION: [f32; 2] = [0.999_96, 0.999_39];
+const MANY: usize = 4000;
 /// Of a set that has several distances, those nearer than this part of the farthest are left out.
 const FAR: f32 = 0.75;
 /// Fewer directions than this cannot tell front from back and left from right.
@@ -46,7 +51,23 @@ fn read(bytes: &[u8]) -> Result<Hrtf, String> {
     if !bytes.starts_with(HDF5_SIGNATURE) {
         return Err("it is not a SOFA file".into());
     }
-    let file = (OpenOptions::new().normalized(false).open_data(bytes)).map_err(explain)?;
+    if let Some(whole) = stated_length(bytes).filter(|&whole| whole > bytes.len() as u64) {
+        return Err(format!(
+            "it is cut short, to {} of its {whole} bytes",
+            bytes.len()
+        ));
+    }
+    // In a debug build, the parser reports some kinds of damage by panicking.
+    let file = catch_unwind(|| OpenOptions::new().normalized(false).open_data(bytes))
+        .map_err(|_| DAMAGED)?
+        .map_err(explain)?;
+    if let Some(other) =
+        (file.hrtf().get_attribute("SOFAConventions")).filter(|&it| it != CONVENTION)
+    {
+        return Err(format!(
+            "its convention is `{other}`, and only `{CONVENTION}` is supported"
+        ));
+    }
     let rate = file.sample_rate();
     if !(8_000.0..=384_000.0).contains(&rate) {
         return Err(format!("its rate must be 8000 to 384000 Hz, not {rate}"));
@@ -57,14 +78,25 @@ fn read(bytes: &[u8]) -> Result<Hrtf, String> {
     ))))
 }
 
+/// The end-of-file address in HDF5's superblock, if addresses have the usual eight bytes.
+fn stated_length(bytes: &[u8]) -> Option<u64> {
+    let at = match bytes.get(HDF5_SIGNATURE.len()..)? {
+        [0, _, _, _, _, 8, ..] => 40,
+        [1, _, _, _, _, 8, ..] => 44,
+        [2 | 3, 8, ..] => 28,
+        _ => return None,
+    };
+    Some(u64::from_le_bytes(*bytes.get(at..)?.first_chunk()?))
+}
+
 fn explain(error: sofar::reader::Error) -> String {
     let cause = error.to_string();
     let cause = cause.trim_start_matches("Parse error: ");
     // The container's parser has nothing to say but a dump of its own state.
     if cause.starts_with("ContextError") {
-        "it is damaged or cut short, or uses a part of HDF5 that is not supported".into()
+        DAMAGED.into()
     } else {
-        format!("it is not a usable `SimpleFreeFieldHRIR` file ({cause})")
+        format!("it is not a usable SOFA file ({cause})")
     }
 }
 
@@ -90,12 +122,10 @@ fn measurements(file: &Sofar) -> Result<Vec<Measurement<'_>>, String> {
         .iter()
         .map(|place| place.length())
         .fold(0.0, f32::max);
+    let same = SAME_DIRECTION[usize::from(places.len() > MANY)];
     let mut kept: Vec<Measurement> = Vec::new();
     for (index, (place, pair)) in places.iter().zip(responses.chunks(2 * taps)).enumerate() {
-        let is_new = |new: &Vec3| {
-            kept.iter()
-                .all(|old| old.direction.dot(*new) < SAME_DIRECTION)
-        };
+        let is_new = |new: &Vec3| kept.iter().all(|old| old.direction.dot(*new) < same);
         let Some(direction) =
             (place.direction()).filter(|it| place.length() >= FAR * farthest && is_new(it))
         else {
@@ -121,23 +151,4 @@ fn measurements(file: &Sofar) -> Result<Vec<Measurement<'_>>, String> {
         ));
     }
     Ok(kept)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_built_in_table_is_what_kemars_sofa_file_gives() {
-        let Hrtf(table) = Hrtf::load("/usr/share/libmysofa/MIT_KEMAR_normal_pinna.sofa")
-            .expect("Debian's libmysofa1 has this file");
-        if std::env::var_os("CLANGOR_UPDATE_HRTF").is_some() {
-            let path = concat!(env!("CARGO_MANIFEST_DIR"), "/src/hrtf/kemar.bin");
-            return std::fs::write(path, table.to_bytes()).unwrap();
-        }
-        assert!(
-            table.to_bytes() == Hrtf::default().0.to_bytes(),
-            "kemar.bin is stale: run this test with CLANGOR_UPDATE_HRTF=1"
-        );
-    }
 }

@@ -2,8 +2,9 @@
 
 use crate::geometry::Vec3;
 
-/// The filters that all voices share. With fewer, KEMAR's interaural levels are more than 2 dB out.
-pub(crate) const FILTERS: usize = 8;
+/// The filters that all voices share. KEMAR needs the fewest, and a human head may need more.
+pub(super) const FEWEST_FILTERS: usize = 8;
+pub(super) const MOST_FILTERS: usize = 16;
 /// The length of each filter, and the rate that it is made for.
 pub(super) const TAPS: usize = 96;
 pub(super) const RATE: u32 = 48_000;
@@ -14,43 +15,44 @@ pub(super) const LONGEST_LAG: f32 = 0.001;
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Response {
     /// Its gain into each filter, for the left ear and for the right.
-    pub gains: [[f32; FILTERS]; 2],
+    pub gains: [[f32; MOST_FILTERS]; 2],
     /// The frames by which the left ear is later than the right.
     pub lag: f32,
 }
 
 impl Response {
-    /// The sum of some responses, each times its share.
+    /// Adds a share of another.
     #[inline(always)]
-    pub(super) fn blend<'a>(parts: impl IntoIterator<Item = (&'a Self, f32)>) -> Self {
-        let mut sum = Self::default();
-        for (part, share) in parts {
-            let gains = sum.gains.as_flattened_mut().iter_mut();
-            (gains.zip(part.gains.as_flattened())).for_each(|(sum, gain)| *sum += gain * share);
-            sum.lag += part.lag * share;
-        }
-        sum
+    pub(super) fn add(&mut self, other: &Self, share: f32) {
+        let gains = self.gains.as_flattened_mut().iter_mut();
+        (gains.zip(other.gains.as_flattened())).for_each(|(sum, gain)| *sum += gain * share);
+        self.lag += other.lag * share;
     }
 }
 
+/// One ear's gains, with none for the filters that its table lacks.
+pub(super) fn padded(gains: &[f32]) -> [f32; MOST_FILTERS] {
+    std::array::from_fn(|filter| *gains.get(filter).unwrap_or(&0.0))
+}
+
 pub(super) struct Table {
-    pub filters: [[f32; TAPS]; FILTERS],
+    pub filters: Vec<[f32; TAPS]>,
     /// Unit vectors from a listener that has not turned.
     pub points: Vec<(Vec3, Response)>,
 }
 
-/// The bytes are little-endian floats: the filters, and then each point's direction, lag and gains.
+/// The bytes are little-endian floats: the fewest filters, and then each point's direction, lag and gains.
 impl Table {
     pub fn from_bytes(bytes: &[u8]) -> Self {
         let words = bytes.as_chunks().0.iter();
         let values: Vec<f32> = words.map(|&word| f32::from_le_bytes(word)).collect();
-        let (filters, points) = values.split_at(FILTERS * TAPS);
-        let point = |&[x, y, z, lag, ref gains @ ..]: &[f32; 4 + 2 * FILTERS]| {
-            let gains = [0, 1].map(|ear| gains.as_chunks().0[ear]);
+        let (filters, points) = values.split_at(FEWEST_FILTERS * TAPS);
+        let point = |&[x, y, z, lag, ref gains @ ..]: &[f32; 4 + 2 * FEWEST_FILTERS]| {
+            let gains = [0, 1].map(|ear| padded(&gains[ear * FEWEST_FILTERS..][..FEWEST_FILTERS]));
             (Vec3([x, y, z]), Response { gains, lag })
         };
         Self {
-            filters: std::array::from_fn(|filter| filters.as_chunks().0[filter]),
+            filters: filters.as_chunks().0.to_vec(),
             points: points.as_chunks().0.iter().map(point).collect(),
         }
     }
@@ -61,7 +63,12 @@ impl Table {
         for (direction, response) in &self.points {
             values.extend(direction.0);
             values.push(response.lag);
-            values.extend(response.gains.as_flattened());
+            values.extend(
+                response
+                    .gains
+                    .iter()
+                    .flat_map(|ear| &ear[..self.filters.len()]),
+            );
         }
         values.into_iter().flat_map(f32::to_le_bytes).collect()
     }

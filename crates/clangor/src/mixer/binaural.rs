@@ -8,7 +8,7 @@ use clangor_dsp::{BLOCK, Block, DELAY_SLEW, Kernels};
 
 use super::Strips;
 use crate::geometry::Vec3;
-use crate::hrtf::{FILTERS, Head, Response};
+use crate::hrtf::{Head, Response};
 
 /// Where the voice in one slot of the pool is, and what the ears remember of it. That outlasts the voice, since the
 /// farther ear has yet to hear its end.
@@ -40,9 +40,10 @@ impl Trail {
     }
 }
 
-/// The inputs of one bus's filters: those of the left ear, and then those of the right.
+/// The inputs of one bus's filters.
 pub(super) struct Feeds {
-    blocks: [[Block; FILTERS]; 2],
+    /// For the left ear and for the right, one for each filter.
+    blocks: [Box<[Block]>; 2],
     histories: Box<[f32]>,
     /// The frames until the filters have nothing left to give.
     ringing: usize,
@@ -51,8 +52,8 @@ pub(super) struct Feeds {
 impl Feeds {
     pub fn new(head: &Head) -> Self {
         Self {
-            blocks: [const { [Block::SILENT; FILTERS] }; 2],
-            histories: vec![0.0; 2 * FILTERS * head.filter_history()].into(),
+            blocks: [(); 2].map(|()| vec![Block::SILENT; head.filters.len()].into()),
+            histories: vec![0.0; 2 * head.filters.len() * head.filter_history()].into(),
             ringing: 0,
         }
     }
@@ -139,7 +140,7 @@ impl Binaural {
             let ears = feeds
                 .blocks
                 .iter_mut()
-                .zip(feeds.histories.chunks_mut(FILTERS * length));
+                .zip(feeds.histories.chunks_mut(self.head.filters.len() * length));
             for ((blocks, histories), speaker) in ears.zip(speakers) {
                 let inputs = blocks.iter_mut().zip(histories.chunks_mut(length));
                 for ((block, history), taps) in inputs.zip(&self.head.filters) {
@@ -159,7 +160,11 @@ impl Binaural {
             return;
         };
         let trail = &mut self.trails[slot];
-        let mut to = (self.head).response(trail.place.unwrap_or_default(), &mut trail.triangle);
+        let place = trail.place.unwrap_or_default();
+        let mut to = self.kernels.run(
+            #[inline(always)]
+            || self.head.response(place, &mut trail.triangle),
+        );
         let from = trail.response.unwrap_or(to);
         to.lag = to.lag.max(from.lag - DELAY_SLEW).min(from.lag + DELAY_SLEW);
         (trail.response, trail.bus, trail.is_mixed) = (Some(to), bus, true);

@@ -1,4 +1,4 @@
-use clangor::{Interpolation, Simd};
+use clangor::{Interpolation, Layout, Simd};
 use clangor_testkit::pcm_wav;
 
 use crate::rig::*;
@@ -89,6 +89,25 @@ fn every_callback_size_gives_the_same_bytes() {
             busy_game(Settings::default(), callback) == usual,
             "with {callback} frames at a time"
         );
+    }
+}
+
+#[test]
+fn binaural_output_has_the_same_bytes_on_every_instruction_set_and_for_every_callback_size() {
+    for rate in [48_000, 44_100] {
+        let settings = || Settings::default().layout(Layout::Binaural).rate(rate);
+        let usual = busy_game(settings(), 512);
+        assert!(usual != busy_game(Settings::default().rate(rate), 512));
+        for simd in [Simd::Portable, Simd::Avx2, Simd::Avx512] {
+            let is_same = || busy_game(settings().simd(simd), 512) == usual;
+            assert!(!simd.is_available() || is_same(), "{simd:?} at {rate} Hz");
+        }
+        for callback in [1, 441, 4096] {
+            assert!(
+                busy_game(settings(), callback) == usual,
+                "{callback} frames at {rate} Hz"
+            );
+        }
     }
 }
 

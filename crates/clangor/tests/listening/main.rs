@@ -5,6 +5,7 @@
 mod asheron;
 mod audit;
 mod battlefront;
+mod binaural;
 mod bus_controls;
 mod buses;
 mod choice;
