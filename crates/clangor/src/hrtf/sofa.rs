@@ -24,7 +24,7 @@ const FAR: f32 = 0.75;
 const FEWEST_DIRECTIONS: usize = 4;
 
 impl Hrtf {
-    /// Reads a SOFA file of the `SimpleFreeFieldHRIR` convention. Fitting it can take a second or more, so keep the
+    /// Reads a SOFA file of the `SimpleFreeFieldHRIR` convention. Fitting it can take some seconds, so keep the
     /// result. It serves for any mix rate.
     ///
     /// ```no_run
