@@ -185,15 +185,13 @@ fn a_remastered_profile_keeps_the_level_and_the_place_of_a_playing_sound() {
         let (plain, switched) = (render(false), render(true));
         assert!(plain.right.at(0.5) > 1e-3, "{classic}");
         for time in (20..88).map(|step| f64::from(step) / 100.0) {
-            let ratios = [
-                switched.left.at(time) / plain.left.at(time),
-                switched.right.at(time) / plain.right.at(time),
-            ];
-            // The Gaussian's taps come to 0.996.
-            assert!(
-                ratios.iter().all(|ratio| (ratio - 1.0).abs() < 0.005),
-                "{classic} at {time}: {ratios:?}"
-            );
+            for (heard, usual) in [
+                (switched.left.at(time), plain.left.at(time)),
+                (switched.right.at(time), plain.right.at(time)),
+            ] {
+                // The Gaussian's taps come to 0.996.
+                assert_near!(heard, usual, 0.005 * usual.abs(), "{classic} at {time}");
+            }
         }
     }
 }
