@@ -35,7 +35,7 @@ pub fn examples(language: &str) -> Vec<String> {
 #[test]
 fn every_kind_has_the_table_that_the_code_gives() {
     let mut fresh = PAGES.map(page);
-    let tables = reference_tables().into_iter();
+    let tables = reference_tables();
     for (keyword, table) in tables.chain([("built-in profiles", built_in_profiles())]) {
         let opener = format!("<!-- table of {keyword} -->\n");
         let text = fresh.iter_mut().find(|text| text.contains(&opener));
