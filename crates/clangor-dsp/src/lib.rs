@@ -13,6 +13,7 @@
 //! | `mix` | Sample conversion, products, and accumulation with ramped gains |
 //! | `transpose` | Rows into lanes and back, for recursive filters |
 //! | `filter` | Resonant low-pass, low-pass, high-pass and shelf, for sixteen channels at a time |
+//! | `binaural` | A moving fractional delay, and convolution |
 //! | `reverb` | Early reflections and a feedback delay network, with I3DL2's controls |
 //! | `spu` | The reverb of the PS2's sound chip |
 //! | `any_reverb` | Either of those two, chosen when it is tuned |
@@ -21,6 +22,7 @@
 //! | `limiter` | The look-ahead limiter on the output |
 
 mod any_reverb;
+mod binaural;
 mod block;
 mod chorus;
 mod compressor;
@@ -36,6 +38,7 @@ mod spu;
 mod transpose;
 
 pub use any_reverb::{AnyReverb, AnyRoom};
+pub use binaural::{DELAY_REACH, DELAY_SLEW, TAP_GROUP};
 pub use block::{BLOCK, Block};
 pub use chorus::Chorus;
 pub use compressor::{Compression, Compressor};

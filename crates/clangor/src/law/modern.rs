@@ -1,5 +1,7 @@
 //! The default law: SoundFL's distance curve, constant-power panning and physical doppler.
 
+use std::f32::consts::FRAC_1_SQRT_2;
+
 use clangor_script::{Falloff, Sound, Speaker};
 
 use super::{Constants, Emission, Heard, Law, Listener};
@@ -130,11 +132,12 @@ impl Bearing {
         }
     }
 
-    /// Gains of constant power.
+    /// Gains of constant power. In binaural output the direction is left to the HRTF.
     #[inline(always)]
     pub fn gains(&self, layout: Layout, level: f32) -> Gains {
         let [left, right] = match layout.ring() {
             _ if layout == Layout::Mono => [1.0; 2],
+            _ if layout == Layout::Binaural => [FRAC_1_SQRT_2; 2],
             [] => self.pair,
             ring => return surround(ring, self.side, self.ahead, level),
         };
