@@ -16,7 +16,14 @@ const STRAIGHT: f32 = 1e-4;
 const FULL_FALL: f32 = 4.8 * std::f32::consts::LOG2_10;
 const DECIBEL: f32 = std::f32::consts::LOG2_10 / 20.0;
 /// 2 to a power from -0.5 to 0.5, less 1, over that power: a polynomial with the highest term first.
-const EXP2: [f32; 6] = [1.535_337_4e-4, 1.339_887_9e-3, 9.618_437e-3, 5.550_332_5e-2, 0.240_226_48, std::f32::consts::LN_2];
+const EXP2: [f32; 6] = [
+    1.535_337_4e-4,
+    1.339_887_9e-3,
+    9.618_437e-3,
+    5.550_332_5e-2,
+    0.240_226_48,
+    std::f32::consts::LN_2,
+];
 /// Adding this rounds to a whole number, which is left in the lowest bits.
 const ROUND: f32 = (3 << 22) as f32;
 
@@ -97,7 +104,12 @@ impl Kernels {
         self.run(
             #[inline(always)]
             || {
-                for (tick, ends) in block.as_chunks_mut::<TICK>().0.iter_mut().zip(factors.at.windows(2)) {
+                for (tick, ends) in block
+                    .as_chunks_mut::<TICK>()
+                    .0
+                    .iter_mut()
+                    .zip(factors.at.windows(2))
+                {
                     let slope = (ends[1] - ends[0]) / TICK as f32;
                     for (level, frame) in tick.iter_mut().zip(1i32..) {
                         *level = ends[0] + slope * frame as f32;
@@ -124,12 +136,21 @@ fn modulate<S: Simd>(simd: S, note: &Modulation) -> Curves {
     let parts = f32x8::from_slice(simd, &PARTS);
     let [a, b, c, d, e] = note.sweep;
     let sweep = f32x8::from_slice(simd, &[a, b, c, d, e, e, e, e]);
-    let (wobble, vibrato) = (triangle(&note.lfos[0], parts), triangle(&note.lfos[1], parts));
+    let (wobble, vibrato) = (
+        triangle(&note.lfos[0], parts),
+        triangle(&note.lfos[1], parts),
+    );
 
     let cents = sweep * note.to_pitch[0] + wobble * note.to_pitch[1] + vibrato * note.to_pitch[2];
     let cutoffs = line(note.cutoff, parts) + sweep * note.to_cutoff[0] + wobble * note.to_cutoff[1];
-    let cutoffs = cutoffs.max_precise(note.cutoff_range[0]).min(note.cutoff_range[1]);
-    let levels = amplitude(line(note.rise, parts), line(note.fall, parts), wobble * (note.to_volume * DECIBEL));
+    let cutoffs = cutoffs
+        .max_precise(note.cutoff_range[0])
+        .min(note.cutoff_range[1]);
+    let levels = amplitude(
+        line(note.rise, parts),
+        line(note.fall, parts),
+        wobble * (note.to_volume * DECIBEL),
+    );
     Curves {
         bends: factors(exp2(cents * (1.0 / 1200.0)), parts),
         levels: factors(levels, parts),
@@ -153,7 +174,8 @@ fn triangle<S: Simd>(wave: &Triangle, parts: f32x8<S>) -> f32x8<S> {
 #[inline(always)]
 fn amplitude<S: Simd>(rise: f32x8<S>, fall: f32x8<S>, tremolo: f32x8<S>) -> f32x8<S> {
     let level = rise * exp2(tremolo - fall * FULL_FALL);
-    fall.simd_lt(1.0).select(level, f32x8::splat(rise.simd, 0.0))
+    fall.simd_lt(1.0)
+        .select(level, f32x8::splat(rise.simd, 0.0))
 }
 
 #[inline(always)]
@@ -212,23 +234,38 @@ mod tests {
             let curves = paths[0].modulate(&note);
             assert!(paths.iter().all(|path| path.modulate(&note) == curves));
             for knot in 0..KNOTS {
-                let line = |[first, last]: [f32; 2]| f64::from(first + (last - first) * knot as f32 / 4.0);
+                let line =
+                    |[first, last]: [f32; 2]| f64::from(first + (last - first) * knot as f32 / 4.0);
                 let [wobble, vibrato] = note.lfos.map(|wave| {
-                    let phase = wave.phase + ((knot * TICK) as f32 - wave.wait).max(0.0) * wave.rate;
+                    let phase =
+                        wave.phase + ((knot * TICK) as f32 - wave.wait).max(0.0) * wave.rate;
                     f64::from(4.0 * (phase.rem_euclid(1.0) - 0.5).abs() - 1.0)
                 });
                 let depths = |depths: &[f32]| {
                     let sources = [f64::from(note.sweep[knot]), wobble, vibrato];
-                    depths.iter().zip(sources).map(|(&depth, source)| f64::from(depth) * source).sum::<f64>()
+                    depths
+                        .iter()
+                        .zip(sources)
+                        .map(|(&depth, source)| f64::from(depth) * source)
+                        .sum::<f64>()
                 };
                 let cutoff = (line(note.cutoff) + depths(&note.to_cutoff)).clamp(1500.0, 13_500.0);
                 let decibels = wobble * f64::from(note.to_volume) - 96.0 * line(note.fall);
                 for (got, wanted) in [
-                    (curves.bends.at[knot], (depths(&note.to_pitch) / 1200.0).exp2()),
+                    (
+                        curves.bends.at[knot],
+                        (depths(&note.to_pitch) / 1200.0).exp2(),
+                    ),
                     (curves.cutoffs[knot], (cutoff / 1200.0).exp2()),
-                    (curves.levels.at[knot], line(note.rise) * 10f64.powf(decibels / 20.0)),
+                    (
+                        curves.levels.at[knot],
+                        line(note.rise) * 10f64.powf(decibels / 20.0),
+                    ),
                 ] {
-                    assert!((f64::from(got) - wanted).abs() <= 1e-5 * wanted, "{got}, not {wanted}, for {note:?}");
+                    assert!(
+                        (f64::from(got) - wanted).abs() <= 1e-5 * wanted,
+                        "{got}, not {wanted}, for {note:?}"
+                    );
                 }
             }
         }

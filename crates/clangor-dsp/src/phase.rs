@@ -22,8 +22,16 @@ impl Step {
         // In a float of this size, the lowest bits count whole units.
         const WHOLE: f64 = (1u64 << 52) as f64;
         let step = ratio * ONE as f64;
-        let step = if step > Self::MIN.0 as f64 { step } else { Self::MIN.0 as f64 };
-        let step = if step < Self::MAX.0 as f64 { step } else { Self::MAX.0 as f64 };
+        let step = if step > Self::MIN.0 as f64 {
+            step
+        } else {
+            Self::MIN.0 as f64
+        };
+        let step = if step < Self::MAX.0 as f64 {
+            step
+        } else {
+            Self::MAX.0 as f64
+        };
         Self((step + WHOLE).to_bits() - WHOLE.to_bits())
     }
 

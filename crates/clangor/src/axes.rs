@@ -29,7 +29,10 @@ impl Axes {
             right: Vec3(right),
             up: Vec3(up),
             forward: Vec3(forward),
-is_own: matches!([right, up, forward], [[1., 0., 0.], [0., 1., 0.], [0., 0., -1.]]),
+            is_own: matches!(
+                [right, up, forward],
+                [[1., 0., 0.], [0., 1., 0.], [0., 0., -1.]]
+            ),
         }
     }
 
@@ -44,7 +47,11 @@ is_own: matches!([right, up, forward], [[1., 0., 0.], [0., 1., 0.], [0., 0., -1.
     /// A position or velocity in the engine's space, if it is a usable one.
     #[inline(always)]
     pub(crate) fn vector(&self, vector: [f32; 3], scale: f32) -> Option<Vec3> {
-        let mapped = if self.is_own { Vec3(vector) } else { self.map(Vec3(vector)) } * scale;
+        let mapped = if self.is_own {
+            Vec3(vector)
+        } else {
+            self.map(Vec3(vector))
+        } * scale;
         let [x, y, z] = mapped.0;
         ((x.abs() <= FARTHEST) & (y.abs() <= FARTHEST) & (z.abs() <= FARTHEST)).then_some(mapped)
     }

@@ -58,7 +58,10 @@ fn taps(
             now = [0, 1, 2].map(|index| now[index] + slopes[index]);
             let [keep, turn, follow] = now;
             let gap = (input + last).mul_add(0.5, -low);
-            (band, low) = (turn.mul_add(gap, keep * band), follow.mul_add(gap, turn.mul_add(band, low)));
+            (band, low) = (
+                turn.mul_add(gap, keep * band),
+                follow.mul_add(gap, turn.mul_add(band, low)),
+            );
             last = input;
             taps.push([input, band, low]);
         }

@@ -53,15 +53,30 @@ pub struct Bell(pub [Taps; BELL_PAIRS]);
 
 impl Curve<{ 2 * BELL_PAIRS }> for Bell {
     #[inline(always)]
-    fn at<S: Simd>(&self, simd: S, frames: [S::f32s; 2 * BELL_PAIRS], fraction: S::i32s) -> S::f32s {
+    fn at<S: Simd>(
+        &self,
+        simd: S,
+        frames: [S::f32s; 2 * BELL_PAIRS],
+        fraction: S::i32s,
+    ) -> S::f32s {
         let offset = S::f32s::float_from(fraction) * PER_FRACTION;
         let square = offset * offset;
         let mut sums = [S::f32s::splat(simd, 0.0); 2];
         for pair in (0..BELL_PAIRS).rev() {
-            let (earlier, later, terms) = (frames[BELL_PAIRS - 1 - pair], frames[BELL_PAIRS + pair], &self.0[pair]);
+            let (earlier, later, terms) = (
+                frames[BELL_PAIRS - 1 - pair],
+                frames[BELL_PAIRS + pair],
+                &self.0[pair],
+            );
             for (odd, folded) in [earlier + later, earlier - later].into_iter().enumerate() {
-                let weight = square.mul_add_precise(terms[4 + odd], terms[2 + odd]).mul_add_precise(square, terms[odd]);
-                sums[odd] = if pair == BELL_PAIRS - 1 { folded * weight } else { folded.mul_add_precise(weight, sums[odd]) };
+                let weight = square
+                    .mul_add_precise(terms[4 + odd], terms[2 + odd])
+                    .mul_add_precise(square, terms[odd]);
+                sums[odd] = if pair == BELL_PAIRS - 1 {
+                    folded * weight
+                } else {
+                    folded.mul_add_precise(weight, sums[odd])
+                };
             }
         }
         sums[1].mul_add_precise(offset, sums[0])

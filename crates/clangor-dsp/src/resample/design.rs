@@ -58,7 +58,9 @@ impl Filters {
     fn design() -> Self {
         let taps: [f64; HALF_BAND_PAIRS] = array::from_fn(|pair| {
             let distance = (2 * pair + 1) as f64;
-            kaiser(distance / (HALF_BAND_REACH + 1) as f64, HALF_BAND_BETA) * libm::sin(PI / 2.0 * distance) / distance
+            kaiser(distance / (HALF_BAND_REACH + 1) as f64, HALF_BAND_BETA)
+                * libm::sin(PI / 2.0 * distance)
+                / distance
         });
         let sum: f64 = taps.iter().sum();
         Self {
@@ -81,11 +83,21 @@ impl Sinc {
         // The bell's main lobe ends about where the stop band starts, until the emphasis can take over from it.
         let beta = (15.3 - 8.0 * (ratio - 1.0)).max(13.0);
         let weight = |distance: f64| kaiser(distance / BELL_PAIRS as f64, beta) - 1.0;
-        let nodes: [f64; TERMS] = array::from_fn(|node| 0.5 * libm::cos(PI * (node as f64 + 0.5) / TERMS as f64));
+        let nodes: [f64; TERMS] =
+            array::from_fn(|node| 0.5 * libm::cos(PI * (node as f64 + 0.5) / TERMS as f64));
         // Unit gain at every offset keeps a constant signal constant, and removes the images of low tones.
-        let sum = |at: f64| (0..BELL_PAIRS).map(|pair| weight(pair as f64 + 0.5 + at) + weight(pair as f64 + 0.5 - at)).sum::<f64>();
+        let sum = |at: f64| {
+            (0..BELL_PAIRS)
+                .map(|pair| weight(pair as f64 + 0.5 + at) + weight(pair as f64 + 0.5 - at))
+                .sum::<f64>()
+        };
         Self {
-            bell: Bell(array::from_fn(|pair| fit(nodes, nodes.map(|at| weight(pair as f64 + 0.5 + at) / sum(at))))),
+            bell: Bell(array::from_fn(|pair| {
+                fit(
+                    nodes,
+                    nodes.map(|at| weight(pair as f64 + 0.5 + at) / sum(at)),
+                )
+            })),
             emphasis: emphasis(ratio, weight),
         }
     }
@@ -98,26 +110,43 @@ fn emphasis(ratio: f64, bell: impl Fn(f64) -> f64) -> Vec<f32> {
     let distances: [f64; POINTS] = array::from_fn(|point| (point as f64 + 0.5) / 4.0);
     let weights = distances.map(bell);
     let response = |frequency: f64| {
-        let waves = weights.iter().zip(distances).map(|(weight, at)| weight * libm::cos(TAU * frequency * at));
+        let waves = weights
+            .iter()
+            .zip(distances)
+            .map(|(weight, at)| weight * libm::cos(TAU * frequency * at));
         waves.sum::<f64>() / weights.iter().sum::<f64>()
     };
 
     let taps = libm::ceil(ratio * MAX_EMPHASIS as f64 / 2.0) as usize + 1;
     let mut equations = vec![vec![0.0; taps + 1]; taps];
     for frequency in (0..FREQUENCIES).map(|step| 0.5 * (step as f64 + 0.5) / FREQUENCIES as f64) {
-        let passed = if frequency <= PASS_BAND / ratio { response(frequency) } else { 0.0 };
-        let stopped = [frequency, 1.0 - frequency].into_iter().filter(|&image| image >= STOP_BAND / ratio).map(response);
+        let passed = if frequency <= PASS_BAND / ratio {
+            response(frequency)
+        } else {
+            0.0
+        };
+        let stopped = [frequency, 1.0 - frequency]
+            .into_iter()
+            .filter(|&image| image >= STOP_BAND / ratio)
+            .map(response);
         let power = passed * passed + STOP_WEIGHT * stopped.map(|gain| gain * gain).sum::<f64>();
-        let waves: Vec<f64> = (0..taps).map(|tap| libm::cos(TAU * frequency * tap as f64)).collect();
+        let waves: Vec<f64> = (0..taps)
+            .map(|tap| libm::cos(TAU * frequency * tap as f64))
+            .collect();
         for (equation, wave) in equations.iter_mut().zip(&waves) {
-            equation.iter_mut().zip(&waves).for_each(|(factor, other)| *factor += power * wave * other);
+            equation
+                .iter_mut()
+                .zip(&waves)
+                .for_each(|(factor, other)| *factor += power * wave * other);
             equation[taps] += passed * wave;
         }
     }
     let cosines = solve(equations);
     let sum: f64 = cosines.iter().sum();
     // A pair of taps makes twice a cosine.
-    (cosines.iter().enumerate()).map(|(tap, cosine)| (cosine / sum / if tap == 0 { 1.0 } else { 2.0 }) as f32).collect()
+    (cosines.iter().enumerate())
+        .map(|(tap, cosine)| (cosine / sum / if tap == 0 { 1.0 } else { 2.0 }) as f32)
+        .collect()
 }
 
 /// Gauss-Jordan elimination. Each equation ends with its right side. Those of least squares need no pivoting.
@@ -125,14 +154,23 @@ fn solve(mut equations: Vec<Vec<f64>>) -> Vec<f64> {
     let unknowns = equations.len();
     for unknown in 0..unknowns {
         let lead = equations[unknown][unknown];
-        let pivot: Vec<f64> = equations[unknown].iter().map(|factor| factor / lead).collect();
+        let pivot: Vec<f64> = equations[unknown]
+            .iter()
+            .map(|factor| factor / lead)
+            .collect();
         for equation in &mut equations {
             let share = equation[unknown];
-            equation.iter_mut().zip(&pivot).for_each(|(factor, pivot)| *factor -= share * pivot);
+            equation
+                .iter_mut()
+                .zip(&pivot)
+                .for_each(|(factor, pivot)| *factor -= share * pivot);
         }
         equations[unknown] = pivot;
     }
-    equations.iter().map(|equation| equation[unknowns]).collect()
+    equations
+        .iter()
+        .map(|equation| equation[unknowns])
+        .collect()
 }
 
 /// The window, which is 1 at its edges of -1 and 1.

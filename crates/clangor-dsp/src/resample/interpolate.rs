@@ -4,14 +4,14 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
+use super::Window;
 use super::curve::Curve;
 use super::pace::Pace;
-use super::Window;
 use super::pick::{ANYWHERE, pick};
 use super::sink::Take;
-use crate::{BLOCK, Step};
 use crate::phase::FRACTION_BITS;
 use crate::simd::{MAX_LANES, load};
+use crate::{BLOCK, Step};
 
 /// Spans for rates so near 1 that each lane takes its own frame, or else the one before or
 /// the one after. A blend then does the work of a permute, and neighbouring taps share their loads.
@@ -30,7 +30,11 @@ pub fn interpolate<S: Simd, C: Curve<TAPS>, const TAPS: usize>(
 ) {
     let (one, lanes) = (Step::UNITY.0, S::f32s::LEN as u64);
     // Taps that share their loads need room for the last of them.
-    let taps = if S::f32s::LEN == MAX_LANES { TAPS as u64 } else { 1 };
+    let taps = if S::f32s::LEN == MAX_LANES {
+        TAPS as u64
+    } else {
+        1
+    };
     for (Step(step), frames) in pace.legs() {
         let leg = (Playheads::new(simd, phase, step), frames.clone());
         // With 16 lanes few rates are near enough, and a permute is as cheap as a blend.
@@ -39,7 +43,9 @@ pub fn interpolate<S: Simd, C: Curve<TAPS>, const TAPS: usize>(
             true => sweep::<S, C, TAPS, JUST_FASTER>(curve, window, leg, out),
             _ if step <= one => sweep::<S, C, TAPS, 1>(curve, window, leg, out),
             _ if step <= 2 * one => sweep::<S, C, TAPS, 2>(curve, window, leg, out),
-            _ if step * (lanes - 1) <= (4 * lanes - taps) * one => sweep::<S, C, TAPS, 4>(curve, window, leg, out),
+            _ if step * (lanes - 1) <= (4 * lanes - taps) * one => {
+                sweep::<S, C, TAPS, 4>(curve, window, leg, out)
+            }
             _ => sweep::<S, C, TAPS, ANYWHERE>(curve, window, leg, out),
         }
         phase += step * frames.len() as u64;
@@ -57,13 +63,21 @@ fn sweep<S: Simd, C: Curve<TAPS>, const TAPS: usize, const SPAN: usize>(
     // The compiler spreads a copy's numbers into vectors once, and the original's each time that it needs them.
     // The first is quicker unless the vectors are wide, and so slow to load.
     let (simd, copy) = (playheads.simd, *curve);
-    let curve = if S::f32s::LEN < MAX_LANES { &copy } else { curve };
+    let curve = if S::f32s::LEN < MAX_LANES {
+        &copy
+    } else {
+        curve
+    };
     out.take(
         simd,
         frames,
         #[inline(always)]
         || {
-            let value = curve.at(simd, playheads.taps::<TAPS, SPAN>(window), playheads.fractions);
+            let value = curve.at(
+                simd,
+                playheads.taps::<TAPS, SPAN>(window),
+                playheads.fractions,
+            );
             playheads.phase += playheads.stride;
             playheads.fractions += playheads.stride as i32;
             value
@@ -103,7 +117,7 @@ impl<S: Simd> Playheads<S> {
             fractions: lead_fractions + phase as i32,
             lead_frames: high >> 16,
             lead_fractions,
-carried_frames: (high + 0x1_0000) >> 16,
+            carried_frames: (high + 0x1_0000) >> 16,
         }
     }
 
@@ -140,8 +154,12 @@ carried_frames: (high + 0x1_0000) >> 16,
         for (tap, value) in taps.iter_mut().enumerate() {
             // A wide load that crosses a cache line takes twice as long, so taps share those where there are many.
             *value = match SPAN {
-                1 if lanes == MAX_LANES && tap >= 4 => pick::<S, 2>(simd, near, frames + tap as i32),
-                2 if lanes == MAX_LANES => pick::<S, 2>(simd, &near[tap & !1..], frames + (tap & 1) as i32),
+                1 if lanes == MAX_LANES && tap >= 4 => {
+                    pick::<S, 2>(simd, near, frames + tap as i32)
+                }
+                2 if lanes == MAX_LANES => {
+                    pick::<S, 2>(simd, &near[tap & !1..], frames + (tap & 1) as i32)
+                }
                 4 if lanes == MAX_LANES => pick::<S, SPAN>(simd, near, frames + tap as i32),
                 _ => pick::<S, SPAN>(simd, &near[tap..], frames),
             };

@@ -115,7 +115,8 @@ impl Resampler {
     ) -> Position {
         debug_assert_eq!(sink.len(), pace.frames());
         let end = pace.carry(start);
-        let is_copy = pace.is_unity() && start.0 as u32 == 0 && interpolation != Interpolation::Gaussian;
+        let is_copy =
+            pace.is_unity() && start.0 as u32 == 0 && interpolation != Interpolation::Gaussian;
         if is_copy {
             // A line passes through the frames exactly.
             interpolation = Interpolation::Linear;
@@ -148,7 +149,13 @@ impl Resampler {
         // Halved frames fall on multiples of a power of two of the source's frames, wherever the
         // window starts, so that consecutive windows join exactly.
         let halvings = halvings(pace.top());
-        let pairs = BELL_PAIRS + self.filters.sinc(Step(pace.top().0 >> halvings)).emphasis.len() - 1;
+        let pairs = BELL_PAIRS
+            + self
+                .filters
+                .sinc(Step(pace.top().0 >> halvings))
+                .emphasis
+                .len()
+            - 1;
         let (start, end) = (start >> halvings, end >> halvings);
         let (mut first, mut len) = (start + 1 - pairs as i64, (end - start) as usize + 2 * pairs);
         for _ in 0..halvings {
@@ -193,11 +200,24 @@ impl Resampler {
 
     /// The window has the first tap at [`MARGIN`], for a playhead that starts `fraction` after a frame.
     #[inline(always)]
-    fn draw<C: Curve<TAPS>, const TAPS: usize>(&self, curve: &C, fraction: u32, pace: &Pace, sink: &mut Sink) {
-        let (phase, window) = ((MARGIN as u64) << FRACTION_BITS | u64::from(fraction), &*self.window);
+    fn draw<C: Curve<TAPS>, const TAPS: usize>(
+        &self,
+        curve: &C,
+        fraction: u32,
+        pace: &Pace,
+        sink: &mut Sink,
+    ) {
+        let (phase, window) = (
+            (MARGIN as u64) << FRACTION_BITS | u64::from(fraction),
+            &*self.window,
+        );
         match sink {
-            Sink::Frames(out) => dispatch!(self.kernels.level, simd => interpolate(simd, curve, window, phase, pace, *out)),
-            Sink::Pair(pair) => dispatch!(self.kernels.level, simd => interpolate(simd, curve, window, phase, pace, pair)),
+            Sink::Frames(out) => {
+                dispatch!(self.kernels.level, simd => interpolate(simd, curve, window, phase, pace, *out))
+            }
+            Sink::Pair(pair) => {
+                dispatch!(self.kernels.level, simd => interpolate(simd, curve, window, phase, pace, pair))
+            }
         }
     }
 }

@@ -24,7 +24,10 @@ impl Pace {
     pub fn line([from, to]: [Step; 2], first: usize) -> Self {
         let change = to.0 as i64 - from.0 as i64;
         let middle = |start: usize, end: usize| {
-            Step(from.0.wrapping_add_signed(change * (start + end) as i64 / (2 * BLOCK as i64)))
+            Step(
+                from.0
+                    .wrapping_add_signed(change * (start + end) as i64 / (2 * BLOCK as i64)),
+            )
         };
         if change.unsigned_abs() * SLIGHT < from.0 {
             Self {
@@ -33,7 +36,10 @@ impl Pace {
                 skipped: first,
             }
         } else {
-            Self::ticks(array::from_fn(|tick| middle(tick * TICK, (tick + 1) * TICK)), first)
+            Self::ticks(
+                array::from_fn(|tick| middle(tick * TICK, (tick + 1) * TICK)),
+                first,
+            )
         }
     }
 
@@ -66,20 +72,30 @@ impl Pace {
     #[inline(always)]
     pub fn top(&self) -> Step {
         let [a, b, c, d] = self.steps;
-        if self.is_steady { a } else { a.max(b).max(c.max(d)) }
+        if self.is_steady {
+            a
+        } else {
+            a.max(b).max(c.max(d))
+        }
     }
 
     /// Where it leaves a playhead.
     #[inline(always)]
     pub fn carry(&self, start: Position) -> Position {
-        let way = if self.is_steady { self.steps[0].0 * self.frames() as u64 } else { self.way() };
+        let way = if self.is_steady {
+            self.steps[0].0 * self.frames() as u64
+        } else {
+            self.way()
+        };
         Position(start.0 + i128::from(way))
     }
 
     /// Out of line, or the compiler works it out whether it is wanted or not.
     #[inline(never)]
     fn way(&self) -> u64 {
-        self.legs().map(|(step, frames)| step.0 * frames.len() as u64).sum()
+        self.legs()
+            .map(|(step, frames)| step.0 * frames.len() as u64)
+            .sum()
     }
 
     #[inline(always)]
@@ -109,7 +125,11 @@ impl Iterator for Legs<'_> {
     fn next(&mut self) -> Option<Self::Item> {
         let (start, pace) = (self.frame, self.pace);
         let step = *pace.steps.get(start / TICK)?;
-        self.frame = if pace.is_steady { BLOCK } else { (start / TICK + 1) * TICK };
+        self.frame = if pace.is_steady {
+            BLOCK
+        } else {
+            (start / TICK + 1) * TICK
+        };
         Some((step, start - pace.skipped..self.frame - pace.skipped))
     }
 }

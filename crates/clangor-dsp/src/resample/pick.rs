@@ -18,7 +18,9 @@ pub fn pick<S: Simd, const SPAN: usize>(simd: S, near: &[f32], indices: S::i32s)
         return S::f32s::from_fn(simd, |lane| near[(indices[lane] as usize).min(last)]);
     }
     if lanes == 4 && SPAN > 2 {
-        return S::f32s::from_fn(simd, |lane| near[indices[lane] as usize & (SPAN * lanes - 1)]);
+        return S::f32s::from_fn(simd, |lane| {
+            near[indices[lane] as usize & (SPAN * lanes - 1)]
+        });
     }
     let low = load(simd, near);
     if SPAN == 1 {
@@ -28,7 +30,10 @@ pub fn pick<S: Simd, const SPAN: usize>(simd: S, near: &[f32], indices: S::i32s)
     if SPAN == 2 {
         return low;
     }
-    let high = [load(simd, &near[2 * lanes..]), load(simd, &near[3 * lanes..])];
+    let high = [
+        load(simd, &near[2 * lanes..]),
+        load(simd, &near[3 * lanes..]),
+    ];
     (indices.simd_lt(2 * lanes as i32)).select(low, pick_of_two(simd, high, indices))
 }
 
@@ -37,7 +42,11 @@ pub fn pick<S: Simd, const SPAN: usize>(simd: S, near: &[f32], indices: S::i32s)
 #[inline(always)]
 pub fn slid<S: Simd>(simd: S, near: &[f32], first: usize) -> S::f32s {
     match S::f32s::LEN {
-        MAX_LANES => pick::<S, 2>(simd, near, S::i32s::from_fn(simd, |lane| (first + lane) as i32)),
+        MAX_LANES => pick::<S, 2>(
+            simd,
+            near,
+            S::i32s::from_fn(simd, |lane| (first + lane) as i32),
+        ),
         _ => load(simd, &near[first..]),
     }
 }
@@ -50,10 +59,14 @@ fn pick_of_one<S: Simd>(simd: S, near: S::f32s, indices: S::i32s) -> S::f32s {
             load(simd, &x86::of_8(avx2, near.as_slice(), indices.as_slice()))
         }
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        fearless_simd::Level::Avx512(avx512) => {
-            load(simd, &x86::of_16(avx512, near.as_slice(), indices.as_slice()))
-        }
-        _ => S::f32s::from_bytes(near.to_bytes().swizzle_dyn(bytes_at::<S, 1>(indices).to_bytes())),
+        fearless_simd::Level::Avx512(avx512) => load(
+            simd,
+            &x86::of_16(avx512, near.as_slice(), indices.as_slice()),
+        ),
+        _ => S::f32s::from_bytes(
+            near.to_bytes()
+                .swizzle_dyn(bytes_at::<S, 1>(indices).to_bytes()),
+        ),
     }
 }
 
@@ -63,9 +76,15 @@ fn pick_of_two<S: Simd>(simd: S, [low, high]: [S::f32s; 2], indices: S::i32s) ->
     let (first, second) = (low.as_slice(), high.as_slice());
     match simd.level() {
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        fearless_simd::Level::Avx2(avx2) => load(simd, &x86::of_8_and_8(avx2, first, second, indices.as_slice())),
+        fearless_simd::Level::Avx2(avx2) => load(
+            simd,
+            &x86::of_8_and_8(avx2, first, second, indices.as_slice()),
+        ),
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        fearless_simd::Level::Avx512(avx512) => load(simd, &x86::of_16_and_16(avx512, first, second, indices.as_slice())),
+        fearless_simd::Level::Avx512(avx512) => load(
+            simd,
+            &x86::of_16_and_16(avx512, first, second, indices.as_slice()),
+        ),
         _ => {
             let _ = (first, second);
             let bytes = bytes_at::<S, 2>(indices).to_bytes();
@@ -121,10 +140,16 @@ mod x86 {
 
     kernel!(
         #[inline(always)]
-        pub fn of_16_and_16(avx512: Avx512, low: &[f32], high: &[f32], indices: &[i32]) -> [f32; 16] {
+        pub fn of_16_and_16(
+            avx512: Avx512,
+            low: &[f32],
+            high: &[f32],
+            indices: &[i32],
+        ) -> [f32; 16] {
             let low = f32x16::from_slice(avx512, low).into();
             let high = f32x16::from_slice(avx512, high).into();
-            let picked = _mm512_permutex2var_ps(low, i32x16::from_slice(avx512, indices).into(), high);
+            let picked =
+                _mm512_permutex2var_ps(low, i32x16::from_slice(avx512, indices).into(), high);
             f32x16::simd_from(avx512, picked).to_array()
         }
     );

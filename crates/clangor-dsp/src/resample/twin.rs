@@ -54,7 +54,10 @@ fn read(kind: Interpolation, start: Position, pace: Pace) -> Vec<f32> {
     let source = halved(filters, halvings, first, len);
 
     let mut out = Vec::new();
-    for step in pace.legs().flat_map(|(step, frames)| vec![step; frames.len()]) {
+    for step in pace
+        .legs()
+        .flat_map(|(step, frames)| vec![step; frames.len()])
+    {
         let x = |tap: i64| source[(at.frame() + tap - first) as usize];
         let offset = (i64::from(at.0 as u32) - (1 << 31)) as f32 / 4_294_967_296.0;
         let t = offset + 0.5;
@@ -65,8 +68,7 @@ fn read(kind: Interpolation, start: Position, pace: Pace) -> Vec<f32> {
                 let bend = slope
                     .mul_add(-3.0, x(2) - x(-1))
                     .mul_add(t, slope - (x(0) - x(-1)));
-                bend.mul_add(t.mul_add(0.5, -0.5), slope)
-                    .mul_add(t, x(0))
+                bend.mul_add(t.mul_add(0.5, -0.5), slope).mul_add(t, x(0))
             }
             Interpolation::Gaussian => {
                 let phase = (at.0 as u32 >> 24) as usize;
@@ -82,13 +84,17 @@ fn read(kind: Interpolation, start: Position, pace: Pace) -> Vec<f32> {
                 let sinc = filters.sinc(pace.top());
                 let emphasised = |frame: i64| {
                     let pairs = sinc.emphasis[1..].iter().zip(1..);
-                    pairs.fold(x(frame) * sinc.emphasis[0], |sum, (&tap, n)| (x(frame - n) + x(frame + n)).mul_add(tap, sum))
+                    pairs.fold(x(frame) * sinc.emphasis[0], |sum, (&tap, n)| {
+                        (x(frame - n) + x(frame + n)).mul_add(tap, sum)
+                    })
                 };
                 let square = offset * offset;
                 let half = |odd: usize, sign: f32| {
                     (0..4).rev().fold(-0.0, |sum, pair| {
                         let (terms, n) = (sinc.bell.0[pair], pair as i64);
-                        let weight = square.mul_add(terms[4 + odd], terms[2 + odd]).mul_add(square, terms[odd]);
+                        let weight = square
+                            .mul_add(terms[4 + odd], terms[2 + odd])
+                            .mul_add(square, terms[odd]);
                         (emphasised(-n) + sign * emphasised(n + 1)).mul_add(weight, sum)
                     })
                 };
@@ -151,7 +157,7 @@ fn every_path_resamples_as_the_scalar_twin_does() {
             ] {
                 let start = starts[(index + other + frames) % starts.len()];
                 let pace = Pace::line(steps, BLOCK - frames);
-cases.push((kind, start, pace, read(kind, start, pace)));
+                cases.push((kind, start, pace, read(kind, start, pace)));
             }
         }
     }
@@ -160,19 +166,36 @@ cases.push((kind, start, pace, read(kind, start, pace)));
         let fetch = |first, window: &mut [f32]| {
             (window.iter_mut().zip(first..)).for_each(|(slot, frame)| *slot = noise(frame));
         };
-        let bits = |frames: &[f32]| frames.iter().map(|frame| frame.to_bits()).collect::<Vec<_>>();
+        let bits = |frames: &[f32]| {
+            frames
+                .iter()
+                .map(|frame| frame.to_bits())
+                .collect::<Vec<_>>()
+        };
         for (kind, start, pace, twin) in &cases {
             let mut out = vec![0.0; twin.len()];
             resampler.read(*kind, *start, pace, Sink::Frames(&mut out), fetch);
-            assert!(bits(&out) == bits(twin), "{kind:?} from {start:?} at {pace:?}");
+            assert!(
+                bits(&out) == bits(twin),
+                "{kind:?} from {start:?} at {pace:?}"
+            );
 
             let Ok(block) = out.try_into() else { continue };
             let (from, to) = ([0.3, -0.5], [0.9, 0.0]);
             let mut spread = [0.25, -0.125].map(|level| Block([level; BLOCK]));
             let speakers = &mut spread.clone();
             kernels.spread(&Block(block), &from, &to, &mut spread);
-            resampler.read(*kind, *start, pace, Sink::Pair(Pair { speakers, from, to }), fetch);
-            assert!((0..2).all(|side| bits(&speakers[side][..]) == bits(&spread[side][..])), "{kind:?} at {pace:?}");
+            resampler.read(
+                *kind,
+                *start,
+                pace,
+                Sink::Pair(Pair { speakers, from, to }),
+                fetch,
+            );
+            assert!(
+                (0..2).all(|side| bits(&speakers[side][..]) == bits(&spread[side][..])),
+                "{kind:?} at {pace:?}"
+            );
         }
     }
 }

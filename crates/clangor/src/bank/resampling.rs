@@ -3,7 +3,7 @@
 use std::io;
 use std::ops::Range;
 
-use clangor_dsp::{Pace, Sink, BLOCK, Interpolation, Kernels, Position, Resampler, Step};
+use clangor_dsp::{BLOCK, Interpolation, Kernels, Pace, Position, Resampler, Sink, Step};
 use clangor_formats::Error;
 
 use super::clip::tame;
@@ -90,7 +90,7 @@ impl Recipe for Pass {
         for block in out.chunks_mut(BLOCK * channels) {
             let plane = &mut [0.0; BLOCK][..block.len() / channels];
             let pace = Pace::line([step; 2], BLOCK - plane.len());
-let end = pace.carry(start);
+            let end = pace.carry(start);
             self.hold(
                 start.frames_played().saturating_sub(reach)..end.frames_played() + reach + 1,
             )?;
@@ -105,7 +105,13 @@ let end = pace.carry(start);
                         *sample = held.copied().unwrap_or(0.0);
                     }
                 };
-                resampler.read(Interpolation::Sinc, start, &pace, Sink::Frames(plane), fetch);
+                resampler.read(
+                    Interpolation::Sinc,
+                    start,
+                    &pace,
+                    Sink::Frames(plane),
+                    fetch,
+                );
                 for (frame, sample) in block.chunks_exact_mut(channels).zip(&*plane) {
                     frame[channel] = *sample;
                 }

@@ -3,7 +3,7 @@
 use std::f32::consts::FRAC_1_SQRT_2;
 use std::time::Duration;
 
-use clangor_dsp::{Pace, Sink, BLOCK, Interpolation, Kernels, Position, Resampler, Step};
+use clangor_dsp::{BLOCK, Interpolation, Kernels, Pace, Position, Resampler, Sink, Step};
 
 use super::speakers::Speaker;
 
@@ -164,7 +164,8 @@ impl RateChange {
                     *sample = frame.map_or(0.0, |frame| history[frame * channels + channel]);
                 }
             };
-            self.position = resampler.read(Interpolation::Sinc, start, &pace, Sink::Frames(row), fetch);
+            self.position =
+                resampler.read(Interpolation::Sinc, start, &pace, Sink::Frames(row), fetch);
             for (frame, sample) in out.chunks_mut(channels).zip(&*row) {
                 frame[channel] = *sample;
             }

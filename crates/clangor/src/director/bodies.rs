@@ -143,7 +143,13 @@ impl BodyTable {
     /// Starts moves on frame `now`. With no `arrival` they are over at once. An emitter's first move makes it,
     /// and gives `free` the values of the one that had its slot.
     #[inline(never)]
-    pub(super) fn start_moves(&mut self, moves: &[Move], now: u64, arrival: Option<u64>, mut free: impl FnMut(List)) {
+    pub(super) fn start_moves(
+        &mut self,
+        moves: &[Move],
+        now: u64,
+        arrival: Option<u64>,
+        mut free: impl FnMut(List),
+    ) {
         let (bodies, aspects) = (&mut self.bodies[..], &mut self.aspects[..]);
         // Most have the same times as the one before.
         let (mut times, mut part) = ((0, 0), 1.0);
@@ -151,7 +157,10 @@ impl BodyTable {
             let EmitterId { index, generation } = change.emitter;
             let body = &mut bodies[index as usize];
             if body.generation != generation {
-                *body = Body { generation, ..Body::default() };
+                *body = Body {
+                    generation,
+                    ..Body::default()
+                };
                 free(mem::take(&mut aspects[index as usize]).values);
             }
             // Nobody hears a silent emitter travel, and a sound that starts on it should be where it was put.
@@ -159,7 +168,11 @@ impl BodyTable {
             if (body.start, body.end) != times {
                 (times, part) = ((body.start, body.end), progress(now, body.start, body.end));
             }
-            body.from = if now < body.end { body.after(part) } else { body.to };
+            body.from = if now < body.end {
+                body.after(part)
+            } else {
+                body.to
+            };
             (body.to, body.start) = (change.to, now);
             body.end = match (arrival, change.extra_frames) {
                 (Some(arrival), Some(extra)) if is_heard => arrival + u64::from(extra),

@@ -54,10 +54,16 @@ impl Director {
     }
 
     fn memo(&self, question: &Question) -> Option<Memo> {
-        let (instance, shaping, frame) = (&self.instances[question.index], &question.shaping, self.block_end());
+        let (instance, shaping, frame) = (
+            &self.instances[question.index],
+            &question.shaping,
+            self.block_end(),
+        );
         let (sound, run) = (&self.plan.sounds[instance.sound], instance.run.as_ref()?);
         let (bus, note) = (&self.buses.states[sound.bus].mix, instance.note());
-        let is_steady = |it: &Instance| (it.controls.iter().chain([&it.fade, &it.cross])).all(|glide| glide.end() <= frame);
+        let is_steady = |it: &Instance| {
+            (it.controls.iter().chain([&it.fade, &it.cross])).all(|glide| glide.end() <= frame)
+        };
         let is_settled = sound.mappings.is_empty()
             && sound.cone.is_none()
             && sound.distance_curve.is_none()
@@ -99,7 +105,8 @@ impl Director {
     /// Asks for what is read of an instance in every block to be brought into the cache.
     #[inline(always)]
     pub(super) fn prefetch(&self, index: u32) {
-        self.kernels.prefetch(&self.instances[index], offset_of!(Instance, name) + 16);
+        self.kernels
+            .prefetch(&self.instances[index], offset_of!(Instance, name) + 16);
     }
 
     /// Puts each instance of a batch that is cruising through the law. Returns a bit for each of those.
@@ -117,12 +124,23 @@ impl Director {
                 && bus.arrival <= frame
                 && !matches!(instance.anchor, Anchor::Emitter(emitter) if self.bodies.body(emitter).is_muffled)
             {
-                lanes.set(lane, &self.motion(instance.anchor), gist, sound, bus, instance.loudness(self.now));
+                lanes.set(
+                    lane,
+                    &self.motion(instance.anchor),
+                    gist,
+                    sound,
+                    bus,
+                    instance.loudness(self.now),
+                );
                 taken |= 1 << lane;
             }
         }
         if taken != 0 {
-            lanes.run(law, listener, [self.plan.profile.min_rate, self.plan.profile.max_rate]);
+            lanes.run(
+                law,
+                listener,
+                [self.plan.profile.min_rate, self.plan.profile.max_rate],
+            );
         }
         taken
     }
@@ -131,9 +149,17 @@ impl Director {
     #[inline(always)]
     pub(super) fn cruise(&mut self, index: u32, lanes: &Lanes, lane: usize) -> Option<()> {
         let instance = self.instances.progress(index);
-        let voice = self.voices.get(instance.voice.filter(|_| lanes.level[lane] > 0.0)?)?;
-        voice.trim(lanes.speakers(lane, self.plan.layout), lanes.send[lane], lanes.step[lane], self.now);
-        (instance.importance, instance.audibility) = (lanes.importance[lane], lanes.audibility[lane]);
+        let voice = self
+            .voices
+            .get(instance.voice.filter(|_| lanes.level[lane] > 0.0)?)?;
+        voice.trim(
+            lanes.speakers(lane, self.plan.layout),
+            lanes.send[lane],
+            lanes.step[lane],
+            self.now,
+        );
+        (instance.importance, instance.audibility) =
+            (lanes.importance[lane], lanes.audibility[lane]);
         instance.playhead.step = lanes.step[lane];
         Some(())
     }
@@ -146,9 +172,14 @@ impl Director {
             return None;
         };
         let sound = &self.plan.sounds[instance.sound];
-        let is_resting = rest.edits == self.instances.edits(instance) && rest.bus == factors(&self.buses.states[sound.bus].mix);
+        let is_resting = rest.edits == self.instances.edits(instance)
+            && rest.bus == factors(&self.buses.states[sound.bus].mix);
         let audibility = is_resting.then(|| rest.audibility * instance.loudness(self.now))?;
-        let importance = importance(audibility, instance.priority.unwrap_or(sound.priority), sound.bias);
+        let importance = importance(
+            audibility,
+            instance.priority.unwrap_or(sound.priority),
+            sound.bias,
+        );
         let instance = self.instances.progress(index);
         (instance.importance, instance.audibility) = (importance, audibility);
         Some(())
@@ -157,19 +188,31 @@ impl Director {
     /// Brings the virtual instance in a lane up to date, if it stays virtual for the same reason. `bar` is the
     /// importance that it would have to beat, if every voice is taken.
     #[inline(always)]
-    pub(super) fn coast(&mut self, index: u32, lanes: &Lanes, lane: usize, bar: Option<f32>) -> Option<()> {
+    pub(super) fn coast(
+        &mut self,
+        index: u32,
+        lanes: &Lanes,
+        lane: usize,
+        bar: Option<f32>,
+    ) -> Option<()> {
         let instance = &self.instances[index];
         // Whether it is in range is a toss-up, so nothing branches on that.
-        let (is_in_range, is_outranked) = (lanes.level[lane] > 0.0, lanes.claim[lane] <= bar.unwrap_or(-1.0));
+        let (is_in_range, is_outranked) = (
+            lanes.level[lane] > 0.0,
+            lanes.claim[lane] <= bar.unwrap_or(-1.0),
+        );
         let stays = is_in_range & is_outranked & (instance.silence == Some(Reason::VoiceLimit))
             | !is_in_range & (instance.silence == Some(Reason::OutOfRange));
         self.gist(instance).filter(|_| stays)?;
 
         let instance = self.instances.progress(index);
         let playhead = &mut instance.playhead;
-        playhead.position = playhead.position.after(playhead.step, self.now.saturating_sub(playhead.frame));
+        playhead.position = playhead
+            .position
+            .after(playhead.step, self.now.saturating_sub(playhead.frame));
         (playhead.frame, playhead.step) = (playhead.frame.max(self.now), lanes.step[lane]);
-        (instance.importance, instance.audibility) = (lanes.importance[lane], lanes.audibility[lane]);
+        (instance.importance, instance.audibility) =
+            (lanes.importance[lane], lanes.audibility[lane]);
         self.instances.publish(index);
         Some(())
     }

@@ -348,7 +348,11 @@ impl Director {
     #[inline]
     pub(super) fn importance(&self, instance: &Instance, audibility: f32) -> f32 {
         let sound = &self.plan.sounds[instance.sound];
-        importance(audibility, instance.priority.unwrap_or(sound.priority), sound.bias)
+        importance(
+            audibility,
+            instance.priority.unwrap_or(sound.priority),
+            sound.bias,
+        )
     }
 
     /// The level that fades leave an instance on `frame`.
@@ -371,9 +375,9 @@ impl Director {
     pub(super) fn faded(&self, index: u32, mut steering: Steering) -> Steering {
         let fade = self.fade(index, self.block_end());
         for gain in &mut steering.speakers {
-*gain = faded(*gain, fade);
-}
-steering.send = faded(steering.send, fade);
+            *gain = faded(*gain, fade);
+        }
+        steering.send = faded(steering.send, fade);
         steering
     }
 }

@@ -82,7 +82,15 @@ impl Lanes {
 
     /// `loudness` is a note's, or else 1.
     #[inline(always)]
-    pub fn set(&mut self, lane: usize, motion: &Motion, gist: &Gist, sound: &Sound, bus: &Mix, loudness: f32) {
+    pub fn set(
+        &mut self,
+        lane: usize,
+        motion: &Motion,
+        gist: &Gist,
+        sound: &Sound,
+        bus: &Mix,
+        loudness: f32,
+    ) {
         for axis in 0..3 {
             self.position[axis][lane] = motion.position.0[axis];
             self.velocity[axis][lane] = motion.velocity.0[axis];
@@ -122,12 +130,22 @@ impl Lanes {
             let answer = law.reckon(&motion, &falloff, &listener);
             let (level, gain, fade) = (answer.level, self.gain[lane], self.fade[lane]);
             let unpanned = gain * self.bus_gain[lane] * level;
-            let audibility = if level > 0.0 { unpanned * self.loudness[lane] } else { 0.0 };
-            let doppler = if (level > 0.0) & (self.has_doppler[lane] != 0) { answer.doppler } else { 1.0 };
+            let audibility = if level > 0.0 {
+                unpanned * self.loudness[lane]
+            } else {
+                0.0
+            };
+            let doppler = if (level > 0.0) & (self.has_doppler[lane] != 0) {
+                answer.doppler
+            } else {
+                1.0
+            };
 
-            (self.level[lane], self.unpanned[lane], self.audibility[lane]) = (level, unpanned, audibility);
+            (self.level[lane], self.unpanned[lane], self.audibility[lane]) =
+                (level, unpanned, audibility);
             self.importance[lane] = importance(audibility, self.priority[lane], self.bias[lane]);
-            self.claim[lane] = importance(audibility * HANDICAP, self.priority[lane], self.bias[lane]);
+            self.claim[lane] =
+                importance(audibility * HANDICAP, self.priority[lane], self.bias[lane]);
             self.send[lane] = faded(modern::send(gain, level) * self.send_gain[lane], fade);
             self.pitch[lane] *= doppler;
             self.pair[0][lane] = faded(answer.bearing.pair[0] * unpanned, fade);
@@ -143,7 +161,16 @@ impl Lanes {
     #[inline(always)]
     pub fn speakers(&self, lane: usize, layout: Layout) -> Gains {
         if layout == Layout::Stereo {
-            return [self.pair[0][lane], self.pair[1][lane], 0.0, 0.0, 0.0, 0.0, 0.0, 0.0];
+            return [
+                self.pair[0][lane],
+                self.pair[1][lane],
+                0.0,
+                0.0,
+                0.0,
+                0.0,
+                0.0,
+                0.0,
+            ];
         }
         let bearing = Bearing {
             side: self.side[lane],

@@ -7,8 +7,8 @@ use clangor_script::SoundKind;
 use super::Director;
 use super::buses::Buses;
 use super::choice::{Choices, Roll};
-use super::instance::Memo;
 use super::instance::Material;
+use super::instance::Memo;
 use super::limits::Rosters;
 use super::music::keeps_time;
 use super::shaping::Scalings;
@@ -233,8 +233,8 @@ impl Director {
             }
             instance.is_enrolled = false;
             if !is_same_law {
-instance.memo = Memo::Nothing;
-}
+                instance.memo = Memo::Nothing;
+            }
             if let (
                 Material::Playlist {
                     last: Some(turn), ..

@@ -1,8 +1,8 @@
 use clangor_dsp::Position;
 
 use super::Director;
-use super::lanes::{BATCH, Lanes};
 use super::hearing::{Hearing, Question};
+use super::lanes::{BATCH, Lanes};
 use crate::law::Reach;
 use crate::mixer::Voice;
 use crate::{Outcome, Reason};
@@ -36,10 +36,10 @@ impl Director {
             let (cruising, mut count) = (self.reckon(batch, &mut lanes), 0);
             for (lane, &index) in (0..BATCH).zip(batch) {
                 let done = match cruising >> lane & 1 {
-0 => self.rest(index),
-_ => self.cruise(index, &lanes, lane),
-};
-if done.is_none() {
+                    0 => self.rest(index),
+                    _ => self.cruise(index, &lanes, lane),
+                };
+                if done.is_none() {
                     self.pose(index, &mut questions[count]);
                     count += 1;
                 }
@@ -85,9 +85,9 @@ if done.is_none() {
 
     /// Looks at the next slice of the instances that have no voice.
     pub(super) fn review_virtuals(&mut self) {
-if self.instances.unvoiced().is_empty() {
-return;
-}
+        if self.instances.unvoiced().is_empty() {
+            return;
+        }
         self.kernels.run(
             #[inline(always)]
             || self.review_in_batches(),
@@ -113,15 +113,18 @@ return;
             let mut bar = if coasting == 0 { None } else { self.bar() };
             for (lane, &index) in (0..BATCH).zip(batch) {
                 if let Some(&later) = self.instances.unvoiced().get(left.wrapping_sub(lane + 1)) {
- self.prefetch(later);
-}
+                    self.prefetch(later);
+                }
                 // What is done for one may end another, or give it a voice.
                 let instance = &self.instances[index];
                 if !instance.has_started() || instance.voice.is_some() {
                     continue;
                 }
                 let is_over = !self.catch_up(index, self.now);
-                if is_over || coasting >> lane & 1 == 0 || self.coast(index, &lanes, lane, bar).is_none() {
+                if is_over
+                    || coasting >> lane & 1 == 0
+                    || self.coast(index, &lanes, lane, bar).is_none()
+                {
                     if !is_over && let Some(question) = self.look_at(index, self.now) {
                         self.settle(&question);
                     }
@@ -150,7 +153,9 @@ return;
 
     /// The same. Returns what the law was asked.
     fn look_at(&mut self, index: u32, frame: u64) -> Option<Question> {
-        if self.instances[index].run.is_none() || self.instances[index].is_asleep && !self.wakes(index, frame) {
+        if self.instances[index].run.is_none()
+            || self.instances[index].is_asleep && !self.wakes(index, frame)
+        {
             return None;
         }
         self.instances[index].advance(frame);
@@ -333,7 +338,12 @@ return;
 
 /// Copies up to `most` from before place `left` in a list, last first, and moves `left` back past them.
 #[inline(always)]
-fn take_batch<'a>(list: &[u32], left: &mut usize, most: usize, batch: &'a mut [u32; BATCH]) -> &'a [u32] {
+fn take_batch<'a>(
+    list: &[u32],
+    left: &mut usize,
+    most: usize,
+    batch: &'a mut [u32; BATCH],
+) -> &'a [u32] {
     let batch = &mut batch[..most.min(BATCH).min(*left)];
     for (index, listed) in batch.iter_mut().zip(list[..*left].iter().rev()) {
         *index = *listed;

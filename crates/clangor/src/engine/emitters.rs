@@ -103,7 +103,14 @@ impl Pace {
     /// Returns the frames by which its glide should outlast the batch's, or `None` if the move was a teleport: a
     /// change of velocity greater than the speed of sound.
     #[inline(always)]
-    fn measure(&mut self, position: Vec3, gap: &Gap, tick: Tick, rate: f64, speed_of_sound: f32) -> Option<u32> {
+    fn measure(
+        &mut self,
+        position: Vec3,
+        gap: &Gap,
+        tick: Tick,
+        rate: f64,
+        speed_of_sound: f32,
+    ) -> Option<u32> {
         if gap.is_rest {
             let leap = (position - self.position).length();
             *self = Self::resting(position, tick);
@@ -113,9 +120,14 @@ impl Pace {
             return Some(extra_frames(self.interval, tick, rate));
         }
         let measured = (position - self.position) * gap.per_second;
-        let is_travel = [self.velocity.unwrap_or_default(), self.measured].into_iter().any(|old| is_near(measured, old, speed_of_sound));
+        let is_travel = [self.velocity.unwrap_or_default(), self.measured]
+            .into_iter()
+            .any(|old| is_near(measured, old, speed_of_sound));
         if is_travel {
-            self.velocity = Some(self.velocity.map_or(measured, |old| old.towards(measured, gap.weight)));
+            self.velocity = Some(
+                self.velocity
+                    .map_or(measured, |old| old.towards(measured, gap.weight)),
+            );
         }
         self.note(position, measured, gap, tick);
         is_travel.then_some(gap.extra_frames)
@@ -243,7 +255,14 @@ impl Emitters {
         let (mut gap, mut kept) = (Gap::new(tick.time, tick, rate), 0);
         let (slots, active) = (&mut self.slots[..], &mut self.active[..]);
         // Every move is written in its place, which is quicker than pushing it.
-        let (mut made, unused) = (moves.len(), Move { emitter: EmitterId::LISTENER, to: Motion::default(), extra_frames: None });
+        let (mut made, unused) = (
+            moves.len(),
+            Move {
+                emitter: EmitterId::LISTENER,
+                to: Motion::default(),
+                extra_frames: None,
+            },
+        );
         moves.resize(made + active.len(), unused);
         let places = &mut moves[..];
         for at in 0..active.len() {
@@ -253,10 +272,17 @@ impl Emitters {
                 gap = Gap::new(slot.pace.time, tick, rate);
             }
             let place = &mut places[made];
-            let has_moved = slot.seal_steady(&gap, tick, speed_of_sound, place) || slot.seal(&gap, tick, rate, speed_of_sound, place);
-            place.emitter = EmitterId { index, generation: slot.generation };
+            let has_moved = slot.seal_steady(&gap, tick, speed_of_sound, place)
+                || slot.seal(&gap, tick, rate, speed_of_sound, place);
+            place.emitter = EmitterId {
+                index,
+                generation: slot.generation,
+            };
             active[kept] = index;
-            (made, kept) = (made + usize::from(has_moved), kept + usize::from(slot.is_active));
+            (made, kept) = (
+                made + usize::from(has_moved),
+                kept + usize::from(slot.is_active),
+            );
         }
         moves.truncate(made);
         self.active.truncate(kept);
@@ -286,8 +312,19 @@ impl Emitters {
 impl Slot {
     /// The commonest case of [`seal`](Self::seal): it was travelling, and has gone on. Returns false if it is not that.
     #[inline(always)]
-    fn seal_steady(&mut self, gap: &Gap, tick: Tick, speed_of_sound: f32, place: &mut Move) -> bool {
-        let (Change::Move, true, None, Some(velocity)) = (self.change, self.is_alive, &self.given_velocity, &mut self.pace.velocity) else {
+    fn seal_steady(
+        &mut self,
+        gap: &Gap,
+        tick: Tick,
+        speed_of_sound: f32,
+        place: &mut Move,
+    ) -> bool {
+        let (Change::Move, true, None, Some(velocity)) = (
+            self.change,
+            self.is_alive,
+            &self.given_velocity,
+            &mut self.pace.velocity,
+        ) else {
             return false;
         };
         let measured = (self.position - self.pace.position) * gap.per_second;
@@ -295,7 +332,8 @@ impl Slot {
             return false;
         }
         *velocity = velocity.towards(measured, gap.weight);
-        (place.to.position, place.to.velocity, place.extra_frames) = (self.position, *velocity, Some(gap.extra_frames));
+        (place.to.position, place.to.velocity, place.extra_frames) =
+            (self.position, *velocity, Some(gap.extra_frames));
         self.pace.note(self.position, measured, gap, tick);
         self.change = Change::None;
         true
@@ -303,23 +341,45 @@ impl Slot {
 
     /// Writes its new motion in `place`, or returns false if it has none.
     #[inline(never)]
-    fn seal(&mut self, gap: &Gap, tick: Tick, rate: f64, speed_of_sound: f32, place: &mut Move) -> bool {
+    fn seal(
+        &mut self,
+        gap: &Gap,
+        tick: Tick,
+        rate: f64,
+        speed_of_sound: f32,
+        place: &mut Move,
+    ) -> bool {
         self.is_known |= self.is_alive;
-        let change = self.is_known.then(|| self.take_change(gap, tick, rate, speed_of_sound)).flatten();
+        let change = self
+            .is_known
+            .then(|| self.take_change(gap, tick, rate, speed_of_sound))
+            .flatten();
         self.is_active = self.is_alive && self.pace.velocity.is_some();
         place.to = Motion {
             position: self.position,
-            velocity: self.given_velocity.or(self.pace.velocity).unwrap_or_default(),
+            velocity: self
+                .given_velocity
+                .or(self.pace.velocity)
+                .unwrap_or_default(),
         };
         place.extra_frames = change.flatten();
         change.is_some()
     }
 
     /// Takes its change, if it has one, and gives [`Move::extra_frames`] for that.
-    fn take_change(&mut self, gap: &Gap, tick: Tick, rate: f64, speed_of_sound: f32) -> Option<Option<u32>> {
+    fn take_change(
+        &mut self,
+        gap: &Gap,
+        tick: Tick,
+        rate: f64,
+        speed_of_sound: f32,
+    ) -> Option<Option<u32>> {
         let change = std::mem::take(&mut self.change);
         if change == Change::Move {
-            return Some(self.pace.measure(self.position, gap, tick, rate, speed_of_sound));
+            return Some(
+                self.pace
+                    .measure(self.position, gap, tick, rate, speed_of_sound),
+            );
         }
         if change == Change::Jump {
             self.pace = Pace::resting(self.position, tick);

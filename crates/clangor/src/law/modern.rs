@@ -54,7 +54,12 @@ fn fall_off(distance: f32, falloff: &Falloff) -> f32 {
     } else if distance > falloff.min_distance && distance >= falloff.mute_distance {
         0.0
     } else {
-        roll_off(distance, falloff.min_distance, falloff.max_distance, falloff.roll_off)
+        roll_off(
+            distance,
+            falloff.min_distance,
+            falloff.max_distance,
+            falloff.roll_off,
+        )
     }
 }
 
@@ -99,7 +104,10 @@ fn bend(part: f32, whole: f32, factor: f32) -> f32 {
 #[inline(always)]
 pub fn pan(side: f32) -> [f32; 2] {
     let side = side.clamp(-1.0, 1.0);
-    [quarter_sine((1.0 - side) / 2.0), quarter_sine((1.0 + side) / 2.0)]
+    [
+        quarter_sine((1.0 - side) / 2.0),
+        quarter_sine((1.0 + side) / 2.0),
+    ]
 }
 
 /// The sine of so many quarter turns, from 0 to 1, within 2e-7. It is exact at both ends.
@@ -170,8 +178,7 @@ fn surround(ring: &[(f32, usize)], side: f32, ahead: f32, level: f32) -> Gains {
     let in_plane = if in_plane > 0.99999 { 1.0 } else { in_plane };
     let spread = (1.0 - in_plane) / ring.len() as f32;
     let rest = spread.sqrt() * level;
-    ring.iter()
-        .for_each(|&(_, channel)| gains[channel] = rest);
+    ring.iter().for_each(|&(_, channel)| gains[channel] = rest);
     for ((_, channel), gain) in pair.into_iter().zip(pan(2.0 * across - 1.0)) {
         gains[channel] = (spread + in_plane * gain * gain).sqrt() * level;
     }
@@ -181,12 +188,30 @@ fn surround(ring: &[(f32, usize)], side: f32, ahead: f32, level: f32) -> Gains {
 /// The angle clockwise from ahead, to the last bit or two. It is several times as quick as `libm`'s `atan2f`.
 fn degrees(side: f32, ahead: f32) -> f32 {
     /// The arc tangent in degrees over its argument, as a polynomial in the square of that, from 0 to 1.
-    const TERMS: [f32; 8] = [-0.232_303_77, 1.252_635_1, -3.203_512_8, 5.524_553, -7.969_050_7, 11.428_539, -19.096_603, 57.295_74];
+    const TERMS: [f32; 8] = [
+        -0.232_303_77,
+        1.252_635_1,
+        -3.203_512_8,
+        5.524_553,
+        -7.969_050_7,
+        11.428_539,
+        -19.096_603,
+        57.295_74,
+    ];
     let (across, along) = (side.abs(), ahead.abs());
     let tangent = across.min(along) / across.max(along).max(f32::MIN_POSITIVE);
     let eighth = tangent * (TERMS.iter()).fold(0.0, |sum, term| sum * tangent * tangent + term);
-    let quarter = if across > along { 90.0 - eighth } else { eighth };
-    (if ahead < 0.0 { 180.0 - quarter } else { quarter }).copysign(side)
+    let quarter = if across > along {
+        90.0 - eighth
+    } else {
+        eighth
+    };
+    (if ahead < 0.0 {
+        180.0 - quarter
+    } else {
+        quarter
+    })
+    .copysign(side)
 }
 
 /// Left and right gains of a 2D sound. The nearer side stays at 1.
@@ -226,7 +251,13 @@ impl Modern {
         let roll_off = scaled_roll(falloff.roll_off, self.roll_off_factor);
         let direction = offset * distance.max(HEAD_RADIUS).recip();
         Reckoning {
-            level: fall_off(distance, &Falloff { roll_off, ..*falloff }),
+            level: fall_off(
+                distance,
+                &Falloff {
+                    roll_off,
+                    ..*falloff
+                },
+            ),
             bearing: Bearing::of(direction, listener),
             doppler: doppler(
                 listener.motion.velocity.dot(direction),
@@ -251,7 +282,11 @@ impl Law for Modern {
             return Some(flat(own_gain, emission, listener));
         };
 
-        let Reckoning { mut level, bearing, doppler } = self.reckon(source, emission.falloff, listener);
+        let Reckoning {
+            mut level,
+            bearing,
+            doppler,
+        } = self.reckon(source, emission.falloff, listener);
         if let Some(curve) = &sound.distance_curve {
             level = curve.at((source.position - listener.motion.position).length());
         }

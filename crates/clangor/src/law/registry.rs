@@ -91,7 +91,11 @@ impl Registry {
             make: Arc::new(move |constants| Box::new(make(constants))),
             makes: TypeId::of::<L>(),
         };
-        match self.0.iter_mut().find(|known| hash(&known.name) == hash(name)) {
+        match self
+            .0
+            .iter_mut()
+            .find(|known| hash(&known.name) == hash(name))
+        {
             Some(old) => *old = entry,
             None => self.0.push(entry),
         }
@@ -120,7 +124,7 @@ impl Registry {
             .for_each(|profile| self.check(profile, &mut problems));
 
         let Entry { make, makes, .. } = self.find(&profile.law).unwrap_or(&self.0[0]);
-let mut made = Vec::new();
+        let mut made = Vec::new();
         let mut add = |own: &[Constant]| {
             let mut constants = Constants::new(profile, own);
             let law = make(&mut constants);
@@ -162,7 +166,8 @@ let mut made = Vec::new();
         );
         Diagnostic::sort(diagnostics);
         Laws {
-            modern: (*makes == TypeId::of::<Modern>()).then(|| Modern::new(&mut Constants::new(profile, &[]))),
+            modern: (*makes == TypeId::of::<Modern>())
+                .then(|| Modern::new(&mut Constants::new(profile, &[]))),
             fix_anything: made
                 .iter()
                 .any(|(_, fixings)| *fixings != [Fixing::Nothing; 3]),

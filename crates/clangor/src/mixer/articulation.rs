@@ -159,17 +159,26 @@ impl Performance {
         let mut sweep = [0.0; KNOTS];
         if note.to_pitch[0] != 0.0 || note.to_cutoff[0] != 0.0 {
             for (knot, depth) in sweep.iter_mut().enumerate() {
-                *depth = note.modulation.depth((first + (knot * TICK) as f64).max(0.0), note.released);
+                *depth = note
+                    .modulation
+                    .depth((first + (knot * TICK) as f64).max(0.0), note.released);
             }
         }
         // Between its corners, both the rise and the fall of an envelope are straight.
         let (mut ends, mut turning) = ([[1.0, 0.0]; 2], None);
         if let Volume::Smooth(envelope) = &note.volume {
             let is_near = |is_near, corner| is_near | (first <= corner) & (corner <= last);
-            if envelope.corners(note.released).into_iter().fold(false, is_near) {
+            if envelope
+                .corners(note.released)
+                .into_iter()
+                .fold(false, is_near)
+            {
                 turning = Some(envelope);
             } else {
-                ends = [envelope.progress(first, note.released), envelope.progress(last, note.released)];
+                ends = [
+                    envelope.progress(first, note.released),
+                    envelope.progress(last, note.released),
+                ];
             }
         }
         let mut settled = Settled {
@@ -241,7 +250,13 @@ impl Articulation {
 
 /// Multiplies each frame of the block that starts at `age` by an envelope.
 #[inline(never)]
-fn follow_corner(kernels: Kernels, envelope: &Envelope, age: f64, released: f64, block: &mut Block) {
+fn follow_corner(
+    kernels: Kernels,
+    envelope: &Envelope,
+    age: f64,
+    released: f64,
+    block: &mut Block,
+) {
     let (mut rises, mut falls) = (Block::SILENT, Block::SILENT);
     for ((rise, fall), frame) in rises.iter_mut().zip(falls.iter_mut()).zip(0..) {
         [*rise, *fall] = envelope.progress(age + f64::from(frame), released);

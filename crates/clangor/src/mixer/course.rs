@@ -2,7 +2,6 @@
 
 use clangor_dsp::{BLOCK, Factors, KNOTS, Pace, Position, Step};
 
-
 /// The most that an ear's rate differs from the playhead's, as its delay changes: a third of a semitone.
 const SLIP: f64 = 0.02;
 
@@ -14,7 +13,10 @@ pub(super) fn pace(steps: [Step; 2], bends: Option<&Factors>, first: usize) -> P
         None => Pace::line(steps, first),
         Some(bends) if bends.is_straight => {
             let [from, to] = bends.ends();
-            Pace::line([bent(steps[0].ratio(), from), bent(steps[1].ratio(), to)], first)
+            Pace::line(
+                [bent(steps[0].ratio(), from), bent(steps[1].ratio(), to)],
+                first,
+            )
         }
         Some(bends) => {
             let (from, to, mut ticks) = (steps[0].ratio(), steps[1].ratio(), [steps[0]; KNOTS - 1]);

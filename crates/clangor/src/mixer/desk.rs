@@ -23,7 +23,7 @@ impl Outlets<'_> {
     #[inline(always)]
     pub fn pair(&mut self, bus: usize) -> Option<&mut [Block; 2]> {
         let (_, speakers) = self.strips.outlet(bus).split_last_mut()?;
- speakers.try_into().ok().filter(|_| self.binaural.is_none())
+        speakers.try_into().ok().filter(|_| self.binaural.is_none())
     }
 }
 
@@ -56,7 +56,8 @@ impl Finish {
         let mut effects = [[0.0; 2]; 2];
         for (end, effects) in effects.iter_mut().enumerate() {
             // The bits of gains that are not negative order as they do.
-            let loudest = (steerings[end].speakers.iter()).fold(0, |most, gain| gain.abs().to_bits().max(most));
+            let loudest = (steerings[end].speakers.iter())
+                .fold(0, |most, gain| gain.abs().to_bits().max(most));
             let level = f32::from_bits(loudest) * contour.level(end) / lines as f32;
             let [chorus, reverb] = contour.placings[end].effects;
             *effects = [chorus * level, reverb * level];

@@ -26,7 +26,10 @@ impl Envelope {
     #[inline(always)]
     pub fn progress(&self, age: f64, released: f64) -> [f32; 2] {
         match self.rise(age) {
-            _ if age > released => [1.0, (self.fall_at_release(released) + (age - released) / self.release) as f32],
+            _ if age > released => [
+                1.0,
+                (self.fall_at_release(released) + (age - released) / self.release) as f32,
+            ],
             Some(rise) => [rise as f32, 0.0],
             None => [1.0, self.fall(age) as f32],
         }
@@ -123,7 +126,11 @@ impl Lfo {
         // Adding this and taking it away rounds to a whole number, on any processor.
         const ROUND: f64 = (3u64 << 51) as f64;
         let time = age - self.delay;
-        let (run, wait) = if time > 0.0 { (time, 0.0) } else { (0.0, -time) };
+        let (run, wait) = if time > 0.0 {
+            (time, 0.0)
+        } else {
+            (0.0, -time)
+        };
         let since_peak = self.offset + run * self.rate - 0.25;
         Triangle {
             phase: (since_peak - (since_peak + ROUND - ROUND)) as f32,

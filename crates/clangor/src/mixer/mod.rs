@@ -56,8 +56,8 @@ pub(crate) use self::tape::Tape;
 pub(crate) use self::voice::Voice;
 pub(crate) use self::voices::{VoiceId, Voices};
 use crate::Layout;
-use crate::layout::MAX_CHANNELS;
 use crate::hrtf::Head;
+use crate::layout::MAX_CHANNELS;
 
 /// The mixer's part of a profile.
 #[derive(Clone, Copy)]
@@ -117,12 +117,23 @@ impl Mixer {
             mem::swap(&mut binaural.trails, &mut voices.trails);
         }
         let binaural = self.binaural.as_deref_mut();
-        let (desk, outlets) = (&mut *self.desk, &mut Outlets { strips, racks, binaural });
+        let (desk, outlets) = (
+            &mut *self.desk,
+            &mut Outlets {
+                strips,
+                racks,
+                binaural,
+            },
+        );
         desk.kernels.run(
             #[inline(always)]
             || {
                 for slot in voices.slots() {
-                    if desk.free_rows() < MAX_CHANNELS && voices.at(slot).is_some_and(|voice| voice.lines() > desk.free_rows()) {
+                    if desk.free_rows() < MAX_CHANNELS
+                        && voices
+                            .at(slot)
+                            .is_some_and(|voice| voice.lines() > desk.free_rows())
+                    {
                         desk.flush(voices, outlets);
                     }
                     if let Some(voice) = voices.at(slot)

@@ -90,7 +90,8 @@ impl Run {
     #[inline(always)]
     pub(super) fn fetch(&self, kernels: Kernels, channel: usize, first: i64, window: &mut [f32]) {
         // Most windows are one stretch of a clip.
-        if let (Audio::Clip(clip), Ok(first), None) = (&self.source.audio, u64::try_from(first), self.cut)
+        if let (Audio::Clip(clip), Ok(first), None) =
+            (&self.source.audio, u64::try_from(first), self.cut)
             && self.tape.is_none()
             && let frame = self.fold(first)
             && frame + window.len() as u64 <= self.lap().map_or(clip.frames, |lap| lap.end)
@@ -122,7 +123,14 @@ impl Run {
     }
 
     /// Unrolls a resident clip into a window that lies within the run.
-    fn unroll(&self, kernels: Kernels, clip: &Clip, channel: usize, first: u64, window: &mut [f32]) {
+    fn unroll(
+        &self,
+        kernels: Kernels,
+        clip: &Clip,
+        channel: usize,
+        first: u64,
+        window: &mut [f32],
+    ) {
         let lap = self.lap().cloned().unwrap_or(0..clip.frames);
         let frame = self.fold(first);
         let ending = lap.end.saturating_sub(frame).min(window.len() as u64) as usize;

@@ -104,9 +104,9 @@ impl Voice {
     #[inline(always)]
     pub fn trim(&mut self, speakers: Gains, send: f32, step: Step, now: u64) {
         (self.target.speakers, self.target.send, self.target.step) = (speakers, send, step);
-if self.rise.start >= now {
-self.arrive();
-}
+        if self.rise.start >= now {
+            self.arrive();
+        }
     }
 
     /// Makes it a note, which began on frame `born`.
@@ -193,7 +193,10 @@ self.arrive();
         if !self.is_plain {
             return self.render_lines::<false>(slot, desk, outlets, now, style);
         }
-        let is_dry = self.has_tone == [false; 2] && !self.is_filtered && self.steering.send == 0.0 && self.target.send == 0.0;
+        let is_dry = self.has_tone == [false; 2]
+            && !self.is_filtered
+            && self.steering.send == 0.0
+            && self.target.send == 0.0;
         if is_dry
             && self.rise.end() <= now
             && self.fall.is_none()
@@ -207,7 +210,13 @@ self.arrive();
 
     /// The commonest case, in which frames are panned as they are made.
     #[inline(always)]
-    fn render_to_pair(&mut self, desk: &mut Desk, speakers: &mut [Block; 2], now: u64, style: Style) -> bool {
+    fn render_to_pair(
+        &mut self,
+        desk: &mut Desk,
+        speakers: &mut [Block; 2],
+        now: u64,
+        style: Style,
+    ) -> bool {
         let pace = Pace::line([self.steering.step, self.target.step], 0);
         for (channel, route) in self.run.source.routes.iter().enumerate() {
             let (from, to) = (self.steering.pair(route), self.target.pair(route));
@@ -246,7 +255,8 @@ self.arrive();
             .as_mut()
             .filter(|_| !IS_PLAIN)
             .map(|ears| ears.next_block(to.step));
-        let is_filtered = self.has_tone != [false; 2] || contour.as_ref().is_some_and(|it| it.resonance.is_some());
+        let is_filtered = self.has_tone != [false; 2]
+            || contour.as_ref().is_some_and(|it| it.resonance.is_some());
         if std::mem::replace(&mut self.is_filtered, is_filtered) && !is_filtered {
             self.filters = Default::default();
         }
@@ -320,8 +330,16 @@ self.arrive();
                 self.fade(&mut block[..], now);
             }
             if is_filtered {
-                let resonance = contour.as_ref().and_then(|contour| contour.resonance.as_ref());
-                desk.rows.add(&line, [&from.tone, &to.tone], resonance, &desk.levels, &self.filters[number]);
+                let resonance = contour
+                    .as_ref()
+                    .and_then(|contour| contour.resonance.as_ref());
+                desk.rows.add(
+                    &line,
+                    [&from.tone, &to.tone],
+                    resonance,
+                    &desk.levels,
+                    &self.filters[number],
+                );
             } else {
                 if line.has_levels() {
                     desk.kernels.scale(&mut desk.dry, &desk.levels);
@@ -347,9 +365,8 @@ self.arrive();
             self.fall
                 .is_some_and(|fall| fall.end() <= now + BLOCK as u64)
         };
-        let has_rung_out = |end| {
-            self.position >= Position::at(end + latest_ear + Resampler::reach(pace.top()))
-        };
+        let has_rung_out =
+            |end| self.position >= Position::at(end + latest_ear + Resampler::reach(pace.top()));
         self.is_spent = !self.is_owned && (has_faded() || self.run.end().is_some_and(has_rung_out));
         !self.is_spent || self.is_filtered
     }

@@ -10,6 +10,7 @@ mod bus_controls;
 mod buses;
 mod choice;
 mod combinations;
+mod cruise;
 mod determinism;
 #[cfg(target_os = "linux")]
 mod device;

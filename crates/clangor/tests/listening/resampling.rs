@@ -27,7 +27,7 @@ fn tone(hertz: f64, rate: u32, pitch: f64, interpolation: Interpolation) -> Sign
 
 #[test]
 fn the_default_is_clean() {
-    for (hertz, limit) in [(1000.0, -89.0), (10_000.0, -90.0), (15_000.0, -84.0)] {
+    for (hertz, limit) in [(1000.0, -120.0), (10_000.0, -103.0), (15_000.0, -85.0)] {
         let mut rig = Rig::playing(
             float_wav(&[&Signal::tone(44_100, hertz, 0.5, 1.0)]),
             "",
@@ -56,6 +56,27 @@ fn a_tone_pitched_past_the_top_leaves_no_alias() {
     ] {
         let alias = decibels(tone(hertz, 44_100, pitch, Sinc).rms() / (0.5 * CENTRE));
         assert!(alias < -78.0, "{alias} dB from {hertz} Hz at pitch {pitch}");
+    }
+}
+
+#[test]
+fn at_every_pitch_the_treble_is_level_and_what_lands_below_it_is_clean() {
+    for pitch in (0..40).map(|step| 0.9 + f64::from(step) * 0.033) {
+        // At the top of the pass band, 15 kHz of the source or else 16.3 kHz of the output.
+        let hertz = (16_300.0 / pitch).min(15_000.0).round();
+        let signal = tone(hertz, 44_100, pitch, Sinc);
+        let heard = hertz * f64::from(pitch as f32);
+        assert_near!(
+            decibels(signal.level_of(heard) / (0.5 * CENTRE)),
+            0.0,
+            0.15,
+            "at pitch {pitch}"
+        );
+        assert!(
+            signal.thd_n(heard) < -80.0,
+            "{} dB at pitch {pitch}",
+            signal.thd_n(heard)
+        );
     }
 }
 
