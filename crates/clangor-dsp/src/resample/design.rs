@@ -2,7 +2,7 @@
 //!
 //! The sinc is the product of two short filters. The *bell* is a bare Kaiser window of eight taps, which
 //! interpolates and removes the images but dulls what it passes. The *emphasis* is a fixed filter of the source
-//! that undoes the dullness, and removes what would alias. Together they have 20 to 32 taps, of which only
+//! that undoes the dullness, and removes what would alias. Together they have 23 to 33 taps, of which only
 //! the bell's depend on the playhead's fraction.
 
 use std::array;
@@ -17,8 +17,9 @@ use crate::phase::FRACTION_BITS;
 pub const TERMS: usize = 6;
 /// Half the taps of the bell.
 pub const BELL_PAIRS: usize = 4;
-/// The most taps that an emphasis has on each side of its centre.
-pub const MAX_EMPHASIS: usize = 12;
+/// The fewest taps that an emphasis has on each side of its centre, and the most.
+const MIN_EMPHASIS: usize = 8;
+pub const MAX_EMPHASIS: usize = 13;
 /// Pairs of taps of the half-band filter that are not zero.
 pub const HALF_BAND_PAIRS: usize = 11;
 /// Frames that the half-band filter sees on each side.
@@ -26,12 +27,13 @@ pub const HALF_BAND_REACH: usize = 2 * HALF_BAND_PAIRS - 1;
 
 /// Rates from 1 to 2 are split into this many bands, each with its own sinc.
 const BANDS: u64 = 16;
-/// Where the pass band ends and the stop band starts, as fractions of the lower of the two rates. No image or
-/// alias falls under 0.37 of that rate.
-const PASS_BAND: f64 = 0.36;
+/// Where the stop band starts, as a fraction of the lower of the two rates. No image or alias falls under 0.37
+/// of that rate.
 const STOP_BAND: f64 = 0.63;
-/// How many times more an error of power counts in the stop band than in the pass band.
-const STOP_WEIGHT: f64 = 2e4;
+/// Up to this fraction of that rate, an error of level counts as much as one in the stop band. Above, it counts
+/// less by so many decades for each unit. 44.1 kHz audio is then level to 15 kHz, and 2 dB down at 18 kHz.
+const LEVEL_BAND: f64 = 0.22;
+const LENIENCE: f64 = 40.0;
 /// Kaiser's parameter for the half-band filter, which gives it 86 dB.
 const HALF_BAND_BETA: f64 = 8.52;
 
@@ -117,19 +119,16 @@ fn emphasis(ratio: f64, bell: impl Fn(f64) -> f64) -> Vec<f32> {
         waves.sum::<f64>() / weights.iter().sum::<f64>()
     };
 
-    let taps = libm::ceil(ratio * MAX_EMPHASIS as f64 / 2.0) as usize + 1;
+    let taps = 1 + (libm::ceil(6.0 * ratio) as usize + 1).clamp(MIN_EMPHASIS, MAX_EMPHASIS);
     let mut equations = vec![vec![0.0; taps + 1]; taps];
     for frequency in (0..FREQUENCIES).map(|step| 0.5 * (step as f64 + 0.5) / FREQUENCIES as f64) {
-        let passed = if frequency <= PASS_BAND / ratio {
-            response(frequency)
-        } else {
-            0.0
-        };
+        let care = libm::exp10(-LENIENCE * (frequency * ratio - LEVEL_BAND).max(0.0));
+        let passed = if frequency * ratio < 0.5 { response(frequency) } else { 0.0 };
         let stopped = [frequency, 1.0 - frequency]
             .into_iter()
             .filter(|&image| image >= STOP_BAND / ratio)
             .map(response);
-        let power = passed * passed + STOP_WEIGHT * stopped.map(|gain| gain * gain).sum::<f64>();
+        let power = care * passed * passed + stopped.map(|gain| gain * gain).sum::<f64>();
         let waves: Vec<f64> = (0..taps)
             .map(|tap| libm::cos(TAU * frequency * tap as f64))
             .collect();
@@ -138,7 +137,7 @@ fn emphasis(ratio: f64, bell: impl Fn(f64) -> f64) -> Vec<f32> {
                 .iter_mut()
                 .zip(&waves)
                 .for_each(|(factor, other)| *factor += power * wave * other);
-            equation[taps] += passed * wave;
+            equation[taps] += care * passed * wave;
         }
     }
     let cosines = solve(equations);

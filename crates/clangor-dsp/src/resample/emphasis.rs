@@ -11,12 +11,11 @@ use crate::simd::{load, store};
 #[inline(always)]
 pub fn emphasise<S: Simd>(simd: S, taps: &[f32], window: &mut [f32], len: usize) {
     match taps.len() - 1 {
-        6 => filter::<S, 6>(simd, taps, window, len),
-        7 => filter::<S, 7>(simd, taps, window, len),
         8 => filter::<S, 8>(simd, taps, window, len),
         9 => filter::<S, 9>(simd, taps, window, len),
         10 => filter::<S, 10>(simd, taps, window, len),
         11 => filter::<S, 11>(simd, taps, window, len),
+        12 => filter::<S, 12>(simd, taps, window, len),
         _ => filter::<S, MAX_EMPHASIS>(simd, taps, window, len),
     }
 }

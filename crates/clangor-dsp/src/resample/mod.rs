@@ -60,7 +60,7 @@ const FAST_WINDOW: usize = (SLOW_WINDOW + 2 * HALF_BAND_REACH) << MAX_HALVINGS;
 /// How to find the signal between source frames.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Interpolation {
-    /// Band-limited: a sinc of 20 to 32 taps.
+    /// Band-limited: a sinc of 23 to 33 taps.
     Sinc,
     /// A Catmull-Rom spline through four frames.
     Cubic,

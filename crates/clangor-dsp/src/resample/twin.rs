@@ -49,8 +49,8 @@ fn read(kind: Interpolation, start: Position, pace: Pace) -> Vec<f32> {
     };
     let pace = pace.map(|step| Step(step.0 >> halvings));
     let mut at = Position(start.0 >> halvings);
-    let first = at.frame() - 16;
-    let len = (pace.carry(at).frame() - at.frame()) as usize + 40;
+    let first = at.frame() - 20;
+    let len = (pace.carry(at).frame() - at.frame()) as usize + 44;
     let source = halved(filters, halvings, first, len);
 
     let mut out = Vec::new();

@@ -81,7 +81,7 @@ fn an_impulse_on_the_first_frame_peaks_as_high_as_one_in_mid_sample() {
         let left = rig.run(0.1).mix().left;
         assert_eq!(left.sounding().start, 1000);
         assert_near!(left[1000].into(), left[2600].into(), 1e-6);
-        assert!(left[1000] > 0.45);
+        assert!(left[1000] > 0.44);
     }
 }
 
