@@ -2,15 +2,21 @@
 
 use anyhow::Result;
 
-use crate::scene::{BLOCK, CHANNELS, Motion, Scene};
-
-/// One block of interleaved output.
-pub type Block = [f32; BLOCK * CHANNELS];
+use crate::scene::{Demand, Motion, Scene};
+use crate::take::Take;
 
 /// An engine that is playing a scene.
 pub trait Player {
-    /// Moves the voices, of which `moves` holds all or none, and renders the next block.
-    fn advance(&mut self, moves: &[Motion], out: &mut Block);
+    /// Makes the game's calls before a block. `moves` holds all of the voices or none.
+    fn steer(&mut self, moves: &[Motion]);
+
+    /// Renders the next block, interleaved.
+    fn render(&mut self, out: &mut [f32]);
+
+    /// How many voices the engine says that it is mixing, if it says.
+    fn voices(&self) -> Option<usize> {
+        None
+    }
 
     /// Stops every voice, and leaves the reverb to ring.
     fn stop(&mut self);
@@ -24,8 +30,6 @@ pub trait Player {
 /// An engine's own account of a crowd.
 #[derive(Clone, Default)]
 pub struct Tally {
-    /// After each block, how many sounds had a voice.
-    pub voices: Vec<usize>,
     /// How many of the loops are still playing, heard or not.
     pub loops_alive: usize,
     pub shots_started: usize,
@@ -33,20 +37,11 @@ pub struct Tally {
     pub promotions: usize,
 }
 
-/// Plays `blocks`, and gives the output interleaved.
-pub fn record(player: &mut dyn Player, blocks: &[Vec<Motion>]) -> Vec<f32> {
-    let mut audio = vec![[0.0; _]; blocks.len()];
-    for (moves, out) in blocks.iter().zip(&mut audio) {
-        player.advance(moves, out);
-    }
-    audio.into_flattened()
-}
-
 /// Loads a scene into a fresh engine, and starts its voices.
 pub type Start = Box<dyn Fn(&Scene) -> Result<Box<dyn Player>>>;
 
 /// A class of resampler. Ratios are taken within one.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Grade {
     Linear,
     Cubic,
@@ -54,10 +49,10 @@ pub enum Grade {
 }
 
 /// A contestant's part in the comparison.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role {
-    /// Clangor.
-    Subject,
+    /// Clangor, on the instruction set of this name.
+    Subject(&'static str),
     /// The one that the others of its grade are compared with.
     Baseline,
     /// Any other.
@@ -73,6 +68,8 @@ pub struct Contestant {
     pub role: Role,
     /// What a reader must know to compare this engine with the others.
     pub note: &'static str,
+    /// The scenes that it can play.
+    pub meets: &'static [Demand],
     pub start: Start,
 }
 
@@ -82,13 +79,16 @@ impl Contestant {
         format!("{} {}", self.engine, self.mode)
     }
 
-    /// A crowd needs virtual voices, which the peers lack.
-    pub fn can_play(&self, scene: &Scene) -> bool {
-        scene.crowd.is_none() || self.role == Role::Subject
+    /// Clangor's instruction set, if this is Clangor.
+    pub fn path(&self) -> Option<&'static str> {
+        match self.role {
+            Role::Subject(path) => Some(path),
+            Role::Baseline | Role::Peer => None,
+        }
     }
 
     /// The whole of a scene, interleaved.
     pub fn record(&self, scene: &Scene) -> Result<Vec<f32>> {
-        Ok(record((self.start)(scene)?.as_mut(), &scene.blocks))
+        Ok(Take::of((self.start)(scene)?.as_mut(), scene).audio)
     }
 }

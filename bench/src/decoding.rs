@@ -11,7 +11,8 @@ use anyhow::{Context, Result};
 use clangor_formats::{Decoder, Samples};
 use clangor_testkit::bink::bik;
 
-use crate::race::{median, thread_nanoseconds};
+use crate::race::median;
+use crate::take::thread_nanoseconds;
 
 /// The stereo tracks of a generated file.
 const GENERATED: [(&str, usize); 2] = [("Generated Bink, RDFT", 1), ("Generated Bink, DCT", 3)];
@@ -34,6 +35,11 @@ pub fn compare(files: &[PathBuf], rounds: NonZeroUsize) -> Result<String> {
         table += &format!("| {name} | {cells} |\n");
     }
     Ok(table)
+}
+
+/// Whether there is anything to compare with.
+pub fn has_ffmpeg() -> bool {
+    Command::new("ffmpeg").arg("-version").output().is_ok()
 }
 
 fn race(path: &Path, track: usize, rounds: NonZeroUsize) -> Result<String> {

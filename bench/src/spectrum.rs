@@ -18,7 +18,8 @@ pub fn decibels(power_ratio: f64) -> f64 {
 /// Mean-square power in each bin, summed over the channels.
 pub struct Spectrum {
     bins: Vec<f64>,
-    bin_hertz: f64,
+    /// The width of a bin.
+    pub bin_hertz: f64,
 }
 
 impl Spectrum {

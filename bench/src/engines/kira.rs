@@ -14,17 +14,15 @@ use kira::track::{
 };
 use kira::{AudioManager, AudioManagerSettings, Capacities, Decibels, Frame, Tween};
 
-use super::locked_version;
-use crate::contestant::{Block, Contestant, Grade, Player, Role};
+use super::{freeverb_feedback, locked_version};
+use crate::contestant::{Contestant, Grade, Player, Role};
+use crate::sample::{SAMPLE_RATE, Sample};
 use crate::scene::{
-    BLOCK, BLOCK_SECONDS, CHANNELS, CUTOFF, DECAY, FAR, Motion, NEAR, RATE, SAMPLE_RATE, Sample,
-    Scene,
+    BLOCK, BLOCK_SECONDS, CHANNELS, CUTOFF, Demand, FAR, Motion, NEAR, RATE, Scene,
 };
 
 /// Kira's filter has a damping of 2 - 1.9 × resonance, and Butterworth's is √2.
 const BUTTERWORTH: f64 = (2.0 - std::f64::consts::SQRT_2) / 1.9;
-/// The mean seconds round one of the combs of Kira's reverb, which is a Freeverb.
-const COMB_SECONDS: f64 = 1378.0 / 44_100.0;
 
 /// Kira has one resampler.
 pub fn contestant() -> Contestant {
@@ -35,6 +33,7 @@ pub fn contestant() -> Contestant {
         grade: Grade::Cubic,
         role: Role::Peer,
         note: "the same samples as stereo floats, its only format. It has no limiter and no doppler.",
+        meets: &[Demand::Loops, Demand::Effects],
         start: Box::new(start),
     }
 }
@@ -113,8 +112,9 @@ fn decibels(gain: f32) -> Decibels {
 }
 
 fn reverb() -> SendTrackBuilder {
-    let feedback = 1e-3_f64.powf(COMB_SECONDS / f64::from(DECAY));
-    let reverb = ReverbBuilder::new().feedback(feedback).mix(kira::Mix::WET);
+    let reverb = ReverbBuilder::new()
+        .feedback(freeverb_feedback())
+        .mix(kira::Mix::WET);
     SendTrackBuilder::new().with_effect(reverb)
 }
 
@@ -132,7 +132,7 @@ fn vector(parts: [f32; 3]) -> mint::Vector3<f32> {
 }
 
 impl Player for Mix {
-    fn advance(&mut self, moves: &[Motion], out: &mut Block) {
+    fn steer(&mut self, moves: &[Motion]) {
         let glide = Tween {
             duration: Duration::from_secs_f64(BLOCK_SECONDS),
             ..Tween::default()
@@ -140,6 +140,9 @@ impl Player for Mix {
         for (track, motion) in self.tracks.iter_mut().zip(moves) {
             track.set_position(vector(motion.position), glide);
         }
+    }
+
+    fn render(&mut self, out: &mut [f32]) {
         let renderer = self.manager.backend_mut().0.as_mut();
         let renderer = renderer.expect("the manager starts its back end");
         renderer.on_start_processing();

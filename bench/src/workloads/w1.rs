@@ -3,16 +3,18 @@
 use std::f64::consts::TAU;
 
 use super::{SECONDS, Workload, scatter};
-use crate::scene::{BLOCK_SECONDS, Motion, Sample, Scene, Voice, blocks_in};
+use crate::sample::Sample;
+use crate::scene::{BLOCK_SECONDS, Motion, Scene, Voice, blocks_in, stillness};
 
-/// The name of the workload by which Clangor is judged.
-pub const MOVING: &str = "W1 moving";
-/// The name of the same with no movement.
-pub const STILL: &str = "W1 still";
+/// The workload by which Clangor is judged.
+pub const MOVING: Workload = Workload::new("W1 moving", moving);
+/// The same with no movement.
+pub const STILL: Workload = Workload::new("W1 still", still);
 
 /// How many voices there are.
 pub const VOICES: usize = 256;
-const SAMPLES: usize = 32;
+/// How many samples they share.
+pub const SAMPLES: usize = 32;
 const LOWEST_PITCH: f64 = 0.8;
 const HIGHEST_PITCH: f64 = 1.25;
 const LOWEST_TONE: f64 = 1000.0;
@@ -23,38 +25,53 @@ const GAIN: f32 = 1.0 / 32.0;
 const SWING: f64 = 0.4;
 
 /// Every voice is moved before every block.
-pub fn moving() -> Workload {
-    workload(MOVING, |block| {
+pub fn moving() -> Scene {
+    Scene {
+        blocks: orbits(VOICES),
+        ..still()
+    }
+}
+
+/// The moves of so many voices, for every block.
+pub fn orbits(voices: usize) -> Vec<Vec<Motion>> {
+    let moves = |block| {
         let time = block as f64 * BLOCK_SECONDS;
-        (0..VOICES).map(|voice| motion(voice, time)).collect()
-    })
+        (0..voices).map(|voice| motion(voice, time)).collect()
+    };
+    (0..blocks_in(SECONDS)).map(moves).collect()
 }
 
 /// The voices stay where they start, and no engine is told anything.
-pub fn still() -> Workload {
-    workload(STILL, |_| Vec::new())
-}
-
-fn workload(name: &'static str, moves: impl Fn(usize) -> Vec<Motion>) -> Workload {
-    let sample = |index| Sample::sine(sample_hertz(index), TAU * scatter(index, 2.0)).in_16_bits();
+pub fn still() -> Scene {
     let voice = |index| Voice {
         sample: index % SAMPLES,
         pitch: pitch(index) as f32,
         position: motion(index, 0.0).position,
     };
-    let scene = Scene {
-        samples: (0..SAMPLES).map(sample).collect(),
+    Scene {
+        samples: samples(sample_hertz),
         voices: (0..VOICES).map(voice).collect(),
+        distinct: VOICES,
         gain: GAIN,
-        blocks: (0..blocks_in(SECONDS)).map(moves).collect(),
+        blocks: stillness(SECONDS),
         ..Scene::default()
-    };
-    Workload { name, scene }
+    }
+}
+
+/// 32 samples in 16 bits, each with a phase of its own.
+pub fn samples(hertz: impl Fn(usize) -> u32) -> Vec<Sample> {
+    let sample = |index| Sample::sine(hertz(index), TAU * scatter(index, 2.0)).in_16_bits();
+    (0..SAMPLES).map(sample).collect()
 }
 
 /// The pitch of one of the 256 voices.
 pub fn pitch(voice: usize) -> f64 {
-    LOWEST_PITCH * (HIGHEST_PITCH / LOWEST_PITCH).powf(voice as f64 / (VOICES - 1) as f64)
+    pitch_at(voice as f64 / (VOICES - 1) as f64)
+}
+
+/// The pitch that lies a share of the way from the lowest to the highest.
+pub fn pitch_at(share: f64) -> f64 {
+    LOWEST_PITCH * (HIGHEST_PITCH / LOWEST_PITCH).powf(share)
 }
 
 /// Puts the voices on a ladder of tones 0.7% apart, from 1 to 6 kHz. The eight voices of a sample take

@@ -3,18 +3,17 @@
 use super::{Workload, w1};
 use crate::scene::Scene;
 
-/// The workload's name.
-pub const NAME: &str = "W2";
+/// The workload.
+pub const WORK: Workload = Workload::new("W2", scene);
 
 /// Low enough that the reverb cannot cancel a voice's own tone. The level does not change the work.
 const SEND: f32 = 0.2;
 
-/// The scene, with its name.
-pub fn workload() -> Workload {
-    let scene = Scene {
+/// Its scene.
+pub fn scene() -> Scene {
+    Scene {
         is_filtered: true,
         send: Some(SEND),
-        ..w1::moving().scene
-    };
-    Workload { name: NAME, scene }
+        ..w1::moving()
+    }
 }

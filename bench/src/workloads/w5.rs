@@ -7,16 +7,20 @@
 use std::f64::consts::TAU;
 
 use super::{SECONDS, Workload, scatter, w1};
-use crate::scene::{BLOCK_SECONDS, Crowd, Motion, Sample, Scene, Voice, blocks_in};
+use crate::sample::{SAMPLE_RATE, Sample};
+use crate::scene::{BLOCK_SECONDS, Crowd, Motion, Scene, Voice};
 
-/// The workload's name.
-pub const NAME: &str = "W5";
+/// The workload.
+pub const WORK: Workload = Workload::new("W5", || scene(EMITTERS));
 
-const EMITTERS: usize = 10_000;
+/// How many loops it has.
+pub const EMITTERS: usize = 10_000;
 const NEAREST: usize = 224;
-const FRAME_RATE: usize = 60;
+/// The game's frames in a second.
+pub const FRAME_RATE: usize = 60;
 const SHOTS_A_SECOND: usize = 1_000;
-const SHOT_SECONDS: f64 = 0.25;
+/// A quarter of a second.
+const SHOT_FRAMES: usize = SAMPLE_RATE as usize / 4;
 /// Above all of W1's tones.
 const SHOT_HERTZ: u32 = 9_000;
 /// Metres to the nearest one-shot and to the farthest.
@@ -28,14 +32,14 @@ const FAR_REACH: [f64; 2] = [35.0, 165.0];
 /// Metres by which it swings in and out, once in 2π seconds.
 const SWEEP: f64 = 15.0;
 
-/// The scene, with its name.
-pub fn workload() -> Workload {
-    let mut scene = w1::still().scene;
+/// Its scene, with any number of loops.
+pub fn scene(emitters: usize) -> Scene {
+    let mut scene = w1::still();
     let first_far_sample = scene.samples.len();
     let far_samples = FAR_HERTZ.map(|hertz| Sample::sine(hertz, 0.0).in_16_bits());
     scene.samples.extend(far_samples);
     scene.voices.truncate(NEAREST);
-    scene.voices.extend((NEAREST..EMITTERS).map(|index| Voice {
+    scene.voices.extend((NEAREST..emitters).map(|index| Voice {
         sample: first_far_sample + index % FAR_HERTZ.len(),
         pitch: w1::pitch(index % w1::VOICES) as f32,
         position: motion(index, 0.0).position,
@@ -44,10 +48,9 @@ pub fn workload() -> Workload {
     let frame_seconds = 1.0 / FRAME_RATE as f64;
     let frames = SECONDS as usize * FRAME_RATE;
     // A frame's calls are made before the block in which its time falls.
-    let mut blocks = vec![Vec::new(); blocks_in(SECONDS)];
     for time in (0..frames).map(|frame| frame as f64 * frame_seconds) {
-        let moves = (0..EMITTERS).map(|index| motion(index, time));
-        blocks[(time / BLOCK_SECONDS) as usize] = moves.collect();
+        let moves = (0..emitters).map(|index| motion(index, time));
+        scene.blocks[(time / BLOCK_SECONDS) as usize] = moves.collect();
     }
     let shots_before = |frame| frame * SHOTS_A_SECOND / FRAME_RATE;
     let shots = |frame| {
@@ -57,19 +60,17 @@ pub fn workload() -> Workload {
     };
     let crowd = Some(Crowd {
         audible: w1::VOICES,
-        nearest: NEAREST,
         frame_seconds,
         one_shot: Sample::sine(SHOT_HERTZ, 0.0)
-            .cut_to(SHOT_SECONDS)
+            .excerpt(0, SHOT_FRAMES)
             .in_16_bits(),
         shots: (0..frames).map(shots).collect(),
     });
-    let scene = Scene {
+    Scene {
         crowd,
-        blocks,
+        distinct: NEAREST,
         ..scene
-    };
-    Workload { name: NAME, scene }
+    }
 }
 
 fn motion(index: usize, time: f64) -> Motion {

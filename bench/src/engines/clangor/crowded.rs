@@ -3,24 +3,22 @@
 use clangor::{Event, InstanceId, Name, Outcome};
 
 use super::{Game, project};
-use crate::contestant::{Block, Player, Tally};
+use crate::contestant::{Player, Tally};
 use crate::scene::{Crowd, Motion};
 
 /// A game, and the one-shots that it has yet to play.
 pub struct Crowded {
     game: Game,
-    loops: Vec<InstanceId>,
     frame_seconds: f64,
     shots: std::vec::IntoIter<Vec<[f32; 3]>>,
     tally: Tally,
 }
 
 impl Crowded {
-    /// Takes over a game that has started its `loops`.
-    pub fn new(game: Game, crowd: &Crowd, loops: Vec<InstanceId>) -> Self {
+    /// Takes over a game that has started its loops.
+    pub fn new(game: Game, crowd: &Crowd) -> Self {
         Self {
             game,
-            loops,
             frame_seconds: crowd.frame_seconds,
             shots: crowd.shots.clone().into_iter(),
             tally: Tally::default(),
@@ -47,12 +45,18 @@ impl Crowded {
 }
 
 impl Player for Crowded {
-    fn advance(&mut self, moves: &[Motion], out: &mut Block) {
+    fn steer(&mut self, moves: &[Motion]) {
         if !moves.is_empty() {
             self.frame(moves);
         }
-        self.game.renderer.render(out);
-        self.tally.voices.push(self.game.engine.voices());
+    }
+
+    fn render(&mut self, out: &mut [f32]) {
+        self.game.render(out);
+    }
+
+    fn voices(&self) -> Option<usize> {
+        self.game.voices()
     }
 
     fn stop(&mut self) {
@@ -63,7 +67,7 @@ impl Player for Crowded {
         // The events of the last frame's one-shots come with the update after it.
         self.frame(&[]);
         let is_alive = |it: &&InstanceId| self.game.engine.is_playing(**it);
-        self.tally.loops_alive = self.loops.iter().filter(is_alive).count();
+        self.tally.loops_alive = self.game.loops.iter().filter(is_alive).count();
         Some(self.tally.clone())
     }
 }

@@ -1,16 +1,24 @@
 //! A scene's sounds, as a designer would write them.
 
-use std::io::Cursor;
-
 use anyhow::Result;
 use clangor::Bank;
-use clangor_formats::{SampleFormat, WavWriter};
 
+use crate::sample::{Pcm, SAMPLE_RATE, Sample};
 use crate::scene::{
-    CUTOFF, DECAY, DECAY_HF_RATIO, FAR, NEAR, Pcm, REFLECTIONS_DELAY, REFLECTIONS_GAIN,
-    SAMPLE_RATE, Sample, Scene, TAIL_DELAY,
+    CUTOFF, DECAY, DECAY_HF_RATIO, FAR, NEAR, REFLECTIONS_DELAY, REFLECTIONS_GAIN, Scene,
+    TAIL_DELAY,
 };
 
+/// The name of the profile: the default one, with higher limits if the scene needs them.
+pub const PROFILE: &str = "scene";
+/// The name of the `Midi` that plays a chord.
+pub const SYNTHESIZER: &str = "synthesizer";
+/// The default profile's `Voices`.
+const USUAL_VOICES: usize = 256;
+/// Its `Instances`.
+const USUAL_INSTANCES: usize = 16_384;
+/// Instances that are kept free for one-shots.
+const SPARE_INSTANCES: usize = 1_024;
 /// The name of a crowd's one-shot.
 pub const ONE_SHOT: &str = "shot";
 
@@ -25,7 +33,7 @@ pub fn bank(scene: &Scene) -> Result<Bank> {
         "Gain({}); MinDistance({NEAR}); MaxDistance({FAR});",
         scene.gain
     );
-    let mut config = String::new();
+    let mut config = profile(scene);
     if scene.is_filtered {
         shared += &format!("LowPass({CUTOFF});");
     }
@@ -38,7 +46,7 @@ pub fn bank(scene: &Scene) -> Result<Bank> {
     let shot = (scene.crowd.iter()).map(|crowd| (ONE_SHOT.into(), &crowd.one_shot, 0));
     let mut loader = Bank::loader();
     for (name, sample, looping) in loops.chain(shot) {
-        loader = loader.file(format!("{name}.wav"), wav(sample)?);
+        loader = loader.sample(&name, in_memory(sample));
         config += &format!(
             r#"Sound() {{
                 Name("{name}"); Looping({looping}); {shared}
@@ -47,7 +55,27 @@ pub fn bank(scene: &Scene) -> Result<Bank> {
             "#
         );
     }
+    if let Some(chord) = &scene.chord {
+        loader = loader.file("font.sf2", std::fs::read(&chord.sound_font)?);
+        config += &format!(
+            r#"Midi() {{
+                Name("{SYNTHESIZER}"); SoundFont("font"); Gain({});
+                Reverb(""); ReverbGain(0); ChorusGain(0);
+            }}
+            "#,
+            scene.gain
+        );
+    }
     Ok(loader.file("scene.snd", config).load()?)
+}
+
+fn profile(scene: &Scene) -> String {
+    let voices = scene.audible().max(USUAL_VOICES);
+    let instances = (scene.voices.len() + SPARE_INSTANCES).max(USUAL_INSTANCES);
+    format!(
+        r#"Profile() {{ Name("{PROFILE}"); Inherit("modern"); Voices({voices}); Instances({instances}); }}
+        "#
+    )
 }
 
 fn room() -> String {
@@ -61,12 +89,9 @@ fn room() -> String {
     )
 }
 
-fn wav(sample: &Sample) -> Result<Vec<u8>> {
-    let format = match sample.pcm {
-        Pcm::I16(_) => SampleFormat::S16,
-        Pcm::F32(_) => SampleFormat::F32,
-    };
-    let mut writer = WavWriter::new(Cursor::new(Vec::new()), SAMPLE_RATE, 1, format)?;
-    writer.write(&sample.floats())?;
-    Ok(writer.finish()?.into_inner())
+fn in_memory(sample: &Sample) -> clangor::Sample {
+    match &sample.pcm {
+        Pcm::I16(frames) => clangor::Sample::from_i16(frames, SAMPLE_RATE, sample.channels),
+        Pcm::F32(frames) => clangor::Sample::from_f32(frames, SAMPLE_RATE, sample.channels),
+    }
 }

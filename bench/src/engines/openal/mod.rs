@@ -10,8 +10,8 @@ use std::rc::Rc;
 use anyhow::{Context, Result};
 
 use self::binding::{Api, Device, Source};
-use crate::contestant::{Block, Contestant, Grade, Player, Role};
-use crate::scene::{Motion, Scene};
+use crate::contestant::{Contestant, Grade, Player, Role};
+use crate::scene::{Demand, Motion, Output, Scene};
 
 /// The variable in which `bench/run` names the library.
 const LIBRARY: &str = "CLANGOR_BENCH_OPENAL";
@@ -30,12 +30,10 @@ const MODES: [(Grade, Role, &[Resampler]); 4] = [
 
 /// Loads the library, and finds its resamplers.
 pub fn contestants() -> Result<Vec<Contestant>> {
-    let path = std::env::var_os(LIBRARY)
-        .context("start this with `bench/run`, which finds and configures OpenAL Soft")?;
-    let api = Rc::new(Api::load(&path).context(
-        "cannot load OpenAL Soft: put `micromamba` on PATH, or install Debian's `libopenal1`",
-    )?);
-    let device = Device::open(api.clone(), 1, 0)?;
+    let api = Rc::new(
+        Api::load(LIBRARY).context("put `micromamba` on PATH, or install Debian's `libopenal1`")?,
+    );
+    let device = Device::open(api.clone(), 1, 0, false)?;
     let (version, offered) = (device.version()?, device.resamplers()?);
     let index_of = |name| offered.iter().position(|each| each == name);
     let contestant = |(grade, role, choices): (Grade, Role, &[Resampler])| {
@@ -53,7 +51,8 @@ pub fn contestants() -> Result<Vec<Contestant>> {
             mode: mode.into(),
             grade,
             role,
-            note: "16-bit samples, limiter on, doppler from given velocities, deferred updates.",
+            note: "16-bit samples, limiter on, doppler from given velocities, deferred updates. Its HRTF is the built-in one, applied to each voice.",
+            meets: &[Demand::Loops, Demand::Effects, Demand::Binaural],
             start: Box::new(move |scene| start(scene, api.clone(), resampler)),
         })
     };
@@ -66,7 +65,11 @@ struct Loopback {
 }
 
 fn start(scene: &Scene, api: Rc<Api>, resampler: usize) -> Result<Box<dyn Player>> {
-    let device = Device::open(api, scene.voices.len(), scene.send.is_some().into())?;
+    let (sends, is_binaural) = (
+        scene.send.is_some().into(),
+        scene.output == Output::Binaural,
+    );
+    let device = Device::open(api, scene.voices.len(), sends, is_binaural)?;
     let samples = scene.samples.iter();
     let buffers: Vec<_> = samples.map(|sample| device.buffer(&sample.pcm)).collect();
     let filter = scene.is_filtered.then(|| device.low_pass());
@@ -88,10 +91,13 @@ fn start(scene: &Scene, api: Rc<Api>, resampler: usize) -> Result<Box<dyn Player
 }
 
 impl Player for Loopback {
-    fn advance(&mut self, moves: &[Motion], out: &mut Block) {
+    fn steer(&mut self, moves: &[Motion]) {
         if !moves.is_empty() {
             self.device.move_all(&self.sources, moves);
         }
+    }
+
+    fn render(&mut self, out: &mut [f32]) {
         self.device.render(out);
     }
 

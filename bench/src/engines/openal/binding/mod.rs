@@ -5,15 +5,15 @@
 
 mod effects;
 
-use std::ffi::{CStr, OsStr, c_char, c_void};
+use std::ffi::{c_char, c_void};
 use std::ptr;
 use std::rc::Rc;
 
 use anyhow::{Context, Result, ensure};
-use libloading::Library;
 
-use crate::contestant::Block;
-use crate::scene::{BLOCK, FAR, Motion, NEAR, Pcm, RATE, SAMPLE_RATE, Voice};
+use crate::engines::library::{Handle, api, copy_text};
+use crate::sample::{Pcm, SAMPLE_RATE};
+use crate::scene::{CHANNELS, FAR, Motion, NEAR, RATE, Voice};
 
 const ALC_FREQUENCY: i32 = 0x1007;
 const ALC_MONO_SOURCES: i32 = 0x1010;
@@ -25,6 +25,7 @@ const ALC_HRTF_SOFT: i32 = 0x1992;
 const ALC_OUTPUT_LIMITER_SOFT: i32 = 0x199A;
 const ALC_OUTPUT_MODE_SOFT: i32 = 0x19AC;
 const ALC_STEREO_BASIC_SOFT: i32 = 0x19AE;
+const ALC_STEREO_HRTF_SOFT: i32 = 0x19B2;
 const ALC_MAX_AUXILIARY_SENDS: i32 = 0x20003;
 const AL_PITCH: i32 = 0x1003;
 const AL_POSITION: i32 = 0x1004;
@@ -41,30 +42,6 @@ const AL_RESAMPLER_NAME_SOFT: i32 = 0x1213;
 const AL_VERSION: i32 = 0xB002;
 const AL_LINEAR_DISTANCE_CLAMPED: i32 = 0xD004;
 const AL_FORMAT_MONO_FLOAT32: i32 = 0x10010;
-
-type Handle = *mut c_void;
-
-macro_rules! api {
-    ($($name:ident: $signature:ty,)*) => {
-        /// The library's functions.
-        #[allow(non_snake_case, reason = "these are OpenAL's names")]
-        pub struct Api {
-            $($name: $signature,)*
-        }
-
-        impl Api {
-            /// Loads the library for the rest of the process.
-            pub fn load(path: &OsStr) -> Result<Self> {
-                // SAFETY: this is OpenAL Soft, whose initialisers need nothing of the caller.
-                let library = Box::leak(Box::new(unsafe { Library::new(path) }?));
-                Ok(Self {
-                    // SAFETY: each signature is that of OpenAL's headers, and the library is never unloaded.
-                    $($name: *unsafe { library.get(stringify!($name).as_bytes()) }?,)*
-                })
-            }
-        }
-    };
-}
 
 api! {
     alcLoopbackOpenDeviceSOFT: unsafe extern "C" fn(*const c_char) -> Handle,
@@ -118,12 +95,17 @@ pub struct Device {
 impl Device {
     /// Opens a device with room for `sources` of `sends` each, and checks that it has the settings that
     /// bear on speed.
-    pub fn open(api: Rc<Api>, sources: usize, sends: i32) -> Result<Self> {
+    pub fn open(api: Rc<Api>, sources: usize, sends: i32, has_hrtf: bool) -> Result<Self> {
+        let mode = if has_hrtf {
+            ALC_STEREO_HRTF_SOFT
+        } else {
+            ALC_STEREO_BASIC_SOFT
+        };
         let checked = [
             [ALC_FREQUENCY, RATE as i32],
             [ALC_FORMAT_CHANNELS_SOFT, ALC_STEREO_SOFT],
             [ALC_FORMAT_TYPE_SOFT, ALC_FLOAT_SOFT],
-            [ALC_HRTF_SOFT, 0],
+            [ALC_HRTF_SOFT, has_hrtf.into()],
             [ALC_MAX_AUXILIARY_SENDS, sends],
             // Clangor's default profile has its limiter on.
             [ALC_OUTPUT_LIMITER_SOFT, 1],
@@ -131,7 +113,7 @@ impl Device {
         let others = [
             // There may be more sources than were asked for, and old versions have no output modes.
             [ALC_MONO_SOURCES, sources as i32],
-            [ALC_OUTPUT_MODE_SOFT, ALC_STEREO_BASIC_SOFT],
+            [ALC_OUTPUT_MODE_SOFT, mode],
             [0, 0],
         ];
         let attributes = [checked.as_flattened(), others.as_flattened()].concat();
@@ -249,10 +231,10 @@ impl Device {
     }
 
     /// Mixes the next block.
-    pub fn render(&self, out: &mut Block) {
-        let out = out.as_mut_ptr().cast();
-        // SAFETY: the device is open and was checked to give stereo floats, of which `out` holds a block.
-        unsafe { (self.api.alcRenderSamplesSOFT)(self.device, out, BLOCK as i32) };
+    pub fn render(&self, out: &mut [f32]) {
+        let (frames, out) = (out.len() / CHANNELS, out.as_mut_ptr().cast());
+        // SAFETY: the device is open and was checked to give stereo floats, of which `out` holds `frames`.
+        unsafe { (self.api.alcRenderSamplesSOFT)(self.device, out, frames as i32) };
     }
 }
 
@@ -267,12 +249,4 @@ impl Drop for Device {
             (self.api.alcCloseDevice)(self.device);
         }
     }
-}
-
-/// # Safety
-/// `text` must be null, or a live C string.
-unsafe fn copy_text(text: *const c_char) -> Result<String> {
-    ensure!(!text.is_null(), "OpenAL Soft did not answer a query");
-    // SAFETY: it is not null, so the caller vouches for it.
-    Ok(unsafe { CStr::from_ptr(text) }.to_string_lossy().into())
 }

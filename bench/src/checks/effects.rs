@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use anyhow::{Result, ensure};
 
-use crate::contestant::{Contestant, Player, record};
+use crate::contestant::{Contestant, Player};
 use crate::scene::{CHANNELS, CUTOFF, DECAY, RATE, Scene, blocks_in};
 use crate::spectrum::{EVERYTHING, Spectrum, decibels};
+use crate::take::Take;
 
 /// The seconds of a scene that are compared with and without the filter.
 const OPENING: Range<f64> = 0.0..2.0;
@@ -19,6 +20,8 @@ const EARLY: Range<f64> = 0.1..0.3;
 const LATE: Range<f64> = 0.7..0.9;
 /// Decibels. With no reverb an engine is silent, or leaves only rounding.
 const FAINTEST_TAIL: f64 = -40.0;
+/// Decibels that such rounding stays under.
+const LOUDEST_REMAINS: f64 = -90.0;
 
 /// What the filter and the reverb did.
 #[derive(Debug)]
@@ -41,8 +44,7 @@ impl Effects {
         mut player: Box<dyn Player>,
         audio: &[f32],
     ) -> Result<Self> {
-        player.stop();
-        let after = record(player.as_mut(), &vec![Vec::new(); blocks_in(LATE.end)]);
+        let after = Take::after_stopping(player.as_mut(), LATE.end);
         // OpenAL's devices are used one at a time.
         drop(player);
         let mut unfiltered = scene.clone();
@@ -77,6 +79,17 @@ impl Effects {
     }
 }
 
+/// Fails if anything rings on once the notes that made `audio` are stopped.
+pub fn check_dry(player: &mut dyn Player, audio: &[f32]) -> Result<()> {
+    let after = during(&Take::after_stopping(player, EARLY.end), EARLY);
+    let tail = decibels(after.power(EVERYTHING) / during(audio, OPENING).power(EVERYTHING));
+    ensure!(
+        tail < LOUDEST_REMAINS,
+        "an effect is on: its tail is at {tail:.0} dB"
+    );
+    Ok(())
+}
+
 fn during(audio: &[f32], seconds: Range<f64>) -> Spectrum {
     let index = |time: f64| (time * f64::from(RATE)) as usize * CHANNELS;
     Spectrum::of(&audio[index(seconds.start)..index(seconds.end)])
@@ -89,11 +102,11 @@ mod tests {
     use crate::workloads::w2;
 
     fn complaint(change: impl Fn(&mut Scene)) -> Option<String> {
-        let (contestant, mut scene) = (&clangor::contestants(false)[0], w2::workload().scene);
+        let (contestant, mut scene) = (&clangor::contestants(false)[0], w2::scene());
         scene.blocks.truncate(blocks_in(OPENING.end));
         change(&mut scene);
         let mut player = (contestant.start)(&scene).unwrap();
-        let audio = record(player.as_mut(), &scene.blocks);
+        let audio = Take::of(player.as_mut(), &scene).audio;
         let effects = Effects::of(contestant, &scene, player, &audio).unwrap();
         effects.check().err().map(|error| error.to_string())
     }
@@ -107,5 +120,13 @@ mod tests {
         );
         assert!(unfiltered.unwrap().contains("not a low-pass"));
         assert!(dry.unwrap().contains("no reverb"));
+    }
+
+    #[test]
+    fn a_reverb_is_not_taken_for_dry() {
+        let scene = w2::scene();
+        let mut player = (clangor::contestants(false)[0].start)(&scene).unwrap();
+        let audio = Take::of(player.as_mut(), &scene).audio;
+        assert!(check_dry(player.as_mut(), &audio).is_err());
     }
 }

@@ -1,6 +1,6 @@
 //! Checks that an engine played the whole of a crowd. The census finds the nearest loops.
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 
 use crate::contestant::Tally;
 use crate::scene::Crowd;
@@ -17,10 +17,6 @@ const LEAST_SHARE: f64 = 0.003;
 /// Fails unless the engine's `tally` and its `audio` are those of `loops` loops and all the one-shots.
 pub fn check(crowd: &Crowd, loops: usize, tally: &Tally, audio: &[f32]) -> Result<()> {
     let audible = crowd.audible;
-    if let Some(block) = tally.voices.iter().position(|&voices| voices != audible) {
-        let voices = tally.voices[block];
-        bail!("{voices} sounds had voices after block {block}, not {audible}");
-    }
     let alive = tally.loops_alive;
     ensure!(alive == loops, "{alive} of the {loops} loops are alive");
     let (started, shots) = (tally.shots_started, crowd.shots.iter().flatten().count());
@@ -51,18 +47,18 @@ pub fn check(crowd: &Crowd, loops: usize, tally: &Tally, audio: &[f32]) -> Resul
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::contestant::record;
     use crate::engines::clangor;
     use crate::scene::{FAR, Scene};
+    use crate::take::Take;
     use crate::workloads::w5;
 
     /// Plays W5 with a change, and judges it as W5 itself.
     fn complaint(change: impl Fn(&mut Scene)) -> Option<String> {
-        let mut scene = w5::workload().scene;
+        let mut scene = w5::scene(w5::EMITTERS);
         let (crowd, loops) = (scene.crowd.clone().unwrap(), scene.voices.len());
         change(&mut scene);
         let mut player = (clangor::contestants(false)[0].start)(&scene).unwrap();
-        let audio = record(player.as_mut(), &scene.blocks);
+        let audio = Take::of(player.as_mut(), &scene).audio;
         let outcome = check(&crowd, loops, &player.tally().unwrap(), &audio);
         outcome.err().map(|error| error.to_string())
     }
