@@ -16,7 +16,7 @@ const BAR: f64 = 17.0;
 const BARS: f64 = 236.0;
 const LONGEST: f64 = 360.0;
 /// The right edges of the columns of quality.
-const COLUMNS: [f64; 3] = [716.0, 786.0, WIDTH - MARGIN];
+const COLUMNS: [f64; 3] = [724.0, 802.0, WIDTH - MARGIN];
 /// A bar that is this many times the next is cut short, so that the others can be told apart.
 const OUTLIER: f64 = 2.0;
 /// It is then drawn as this many times the next.
@@ -72,8 +72,8 @@ pub fn draw(mut bars: Vec<Bar>) -> String {
     );
     svg += &text("note", BARS, HEAD - 10.0, "Nanoseconds per voice per frame");
     for (x, [upper, lower]) in COLUMNS.into_iter().zip([
-        ["THD+N at", "1 kHz, dB"],
-        ["At 10", "kHz, dB"],
+        ["THD+N, dB", "at 1 kHz"],
+        ["THD+N, dB", "at 10 kHz"],
         ["Alias,", "dB"],
     ]) {
         svg += &text("note end", x, HEAD - 25.0, upper);

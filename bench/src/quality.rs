@@ -77,6 +77,7 @@ fn record_as_note(synthesizer: &Contestant, mut solo: Scene) -> Result<Vec<f32>>
     const LOOPS: (u16, i16) = (54, 1);
     const FIRST_INSTRUMENT: (u16, i16) = (41, 0);
     const FIRST_SAMPLE: (u16, i16) = (53, 0);
+    const DRUM_BANK: u16 = 128;
     const NOTE_ON: u8 = 0x90;
     let (sample, voice) = (solo.samples.remove(0), solo.voices.remove(0));
     let tones = vec![f64::from(sample.hertz) * f64::from(voice.pitch)];
@@ -91,7 +92,9 @@ fn record_as_note(synthesizer: &Contestant, mut solo: Scene) -> Result<Vec<f32>>
     header.rate = SAMPLE_RATE;
     let key = (f32::from(header.key) + 12.0 * voice.pitch.log2()).round() as u8;
     bank.instruments.push(vec![zone(&[LOOPS, FIRST_SAMPLE])]);
-    bank.presets.push((0, 0, vec![zone(&[FIRST_INSTRUMENT])]));
+    // FluidSynth warns of a font with no drums.
+    bank.presets
+        .extend([0, DRUM_BANK].map(|number| (number, 0, vec![zone(&[FIRST_INSTRUMENT])])));
     let file = tempfile::NamedTempFile::new()?;
     std::fs::write(&file, bank.bytes())?;
     solo.chord = Some(Chord {

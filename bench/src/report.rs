@@ -11,7 +11,7 @@ pub fn heading(contestants: &[Contestant], absent: &[String], rounds: NonZeroUsi
     notes.dedup();
     notes.extend(absent.iter().map(|why| format!("- {why}\n")));
     format!(
-        "Processor: {}. Rounds: {rounds}, or fewer for slow work.\n\n{}",
+        "Processor: {}. Rounds: {rounds}; slow work sits some out.\n\n{}",
         processor(),
         notes.concat()
     )
