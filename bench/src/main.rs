@@ -9,7 +9,7 @@
 //! **The figures.** A round times each contestant once on each workload, with a fresh engine, and
 //! each round starts one contestant later. Time is the thread's processor time, so waiting for a core
 //! does not count. A figure is the median of the rounds. Machines drift, so trust the ratios, whose two
-//! sides always come from the same rounds. A run of over a second plays every second round, and so on,
+//! sides always take turns in one race. A run of over a second plays every second round, and so on,
 //! but Clangor and the modes that it is compared with play at least every third.
 //!
 //! **The worst case** takes each block's least time, by the wall clock, over five or more identical rounds.
