@@ -4,7 +4,7 @@ use clangor::law::{Emission, Fixing, Heard, Law, Listener, Placement};
 
 use crate::rig::*;
 
-const CLASSICS: [&str; 7] = [
+pub const CLASSICS: [&str; 7] = [
     "battlefront",
     "battlefront-ps2",
     "battletech",

@@ -199,15 +199,7 @@ fn every_profile_gives_the_direction_to_the_hrtf_and_keeps_its_own_level() {
         Cues::of(&usual),
         bass(&usual) - bass(&heard(Settings::default(), true)),
     );
-    for profile in [
-        "battlefront",
-        "battlefront-ps2",
-        "battletech",
-        "asheron",
-        "dothack",
-        "thug",
-        "thug-xbox",
-    ] {
+    for profile in crate::laws::CLASSICS {
         for is_tracked in [false, true] {
             let [ours, stereo] =
                 [binaural(), Settings::default()].map(|it| heard(it.profile(profile), is_tracked));
