@@ -1,7 +1,7 @@
 //! Turns vectors of consecutive frames into vectors of one frame from each row, and back. A
 //! recursive filter cannot run along a vector, but it can run a different row in every lane.
 
-use fearless_simd::prelude::*;
+use fearless_simd::{f32x16, prelude::*};
 
 use crate::simd::{MAX_LANES, load, store};
 use crate::{BLOCK, Block};
@@ -29,6 +29,39 @@ pub fn each_tile<S: Simd>(
         read_tile(simd, rows, start, &mut tile);
         change(&mut tile, start);
         write_tile(simd, &tile, rows, start);
+    }
+}
+
+/// A tile with a lane for every row, on any path. Narrower vectors then take turns, and hide each other's latency.
+pub type WideTile<S> = [f32x16<S>; TILE];
+
+/// As [`read_tile`], of [`MAX_LANES`] rows.
+#[inline(always)]
+pub fn read_wide<S: Simd>(simd: S, rows: &[impl Row], frame: usize) -> WideTile<S> {
+    let (mut wide, mut tile) = (
+        [f32x16::splat(simd, 0.0); TILE],
+        [S::f32s::splat(simd, 0.0); TILE],
+    );
+    for group in 0..MAX_LANES / S::f32s::LEN {
+        let first = group * S::f32s::LEN;
+        read_tile(simd, &rows[first..], frame, &mut tile);
+        for (wide, part) in wide.iter_mut().zip(tile) {
+            store::<S>(part, &mut wide.as_mut_slice()[first..]);
+        }
+    }
+    wide
+}
+
+/// Puts a tile where [`read_wide`] would find it.
+#[inline(always)]
+pub fn write_wide<S: Simd>(simd: S, wide: &WideTile<S>, rows: &mut [impl Row], frame: usize) {
+    let mut tile = [S::f32s::splat(simd, 0.0); TILE];
+    for group in 0..MAX_LANES / S::f32s::LEN {
+        let first = group * S::f32s::LEN;
+        for (part, wide) in tile.iter_mut().zip(wide) {
+            *part = load(simd, &wide.as_slice()[first..]);
+        }
+        write_tile(simd, &tile, &mut rows[first..], frame);
     }
 }
 

@@ -66,6 +66,8 @@ pub struct FilterBank {
     len: usize,
     /// A bit for each row that uses the resonant low-pass.
     resonant: u32,
+    /// The same for those that have a tone.
+    toned: u32,
     rows: Box<Rows>,
 }
 
@@ -93,6 +95,7 @@ impl FilterBank {
             kernels,
             len: 0,
             resonant: 0,
+            toned: 0,
             rows: Box::new(Rows {
                 direct: [Block::SILENT; MAX_LANES],
                 send: [Block::SILENT; MAX_LANES],
@@ -128,50 +131,53 @@ impl FilterBank {
     pub fn add(&mut self, from: &Tone, to: &Tone, state: &FilterState) -> &mut Block {
         let row = self.len;
         self.rows.set(row, [from, to], state);
+        self.toned |= 1 << row;
         self.len += 1;
         &mut self.rows.direct[row]
     }
 
-    /// The same, for a row that first goes through a resonant low-pass.
-    #[inline]
+    /// The same, for a row that goes through a resonant low-pass, and then through its tones if it has any.
+    #[inline(always)]
     pub fn add_resonant(
         &mut self,
-        from: &Tone,
-        to: &Tone,
+        tones: Option<[&Tone; 2]>,
         resonance: &Resonance,
         state: &FilterState,
     ) -> &mut Block {
+        let row = self.len;
         if resonance.is_on != [false; 2] {
-            resonant::pack(
-                resonance,
-                &state.0[STAGES],
-                &mut self.rows.resonances[self.len],
-            );
-            self.resonant |= 1 << self.len;
+            resonant::pack(resonance, &state.0[STAGES], &mut self.rows.resonances[row]);
+            self.resonant |= 1 << row;
         }
-        self.add(from, to, state)
+        match tones {
+            Some([from, to]) => _ = self.add(from, to, state),
+            None => self.len += 1,
+        }
+        &mut self.rows.direct[row]
     }
 
     /// Filters the rows that are taken.
     pub fn run(&mut self) {
-        let (rows, len) = (&mut *self.rows, self.len);
+        let rows = &mut *self.rows;
         if self.resonant != 0 {
             dispatch!(self.kernels.level, simd => rows.resonate(simd, self.resonant));
         }
-        dispatch!(self.kernels.level, simd => rows.run(simd, len));
+        if self.toned != 0 {
+            dispatch!(self.kernels.level, simd => rows.run(simd, self.toned));
+        }
     }
 
     /// After [`run`](Self::run): a row's direct signal, its send signal and its new state.
-    #[inline]
+    #[inline(always)]
     pub fn output(&self, row: usize) -> (&Block, &Block, FilterState) {
         let rows = &*self.rows;
-        let sends = if rows.is_split[row] {
-            &rows.send
-        } else {
-            &rows.direct
-        };
-        let mut state = FilterState::default();
-        (state.0[..STAGES].as_flattened_mut()).copy_from_slice(&rows.states[row][..STATE]);
+        let (mut sends, mut state) = (&rows.direct, FilterState::default());
+        if self.toned >> row & 1 == 1 {
+            (state.0[..STAGES].as_flattened_mut()).copy_from_slice(&rows.states[row][..STATE]);
+            if rows.is_split[row] {
+                sends = &rows.send;
+            }
+        }
         if self.resonant >> row & 1 == 1 {
             state.0[STAGES] = resonant::state_of(&rows.resonances[row]);
         }
@@ -181,7 +187,7 @@ impl FilterBank {
     /// Frees every row.
     #[inline]
     pub fn clear(&mut self) {
-        (self.len, self.resonant) = (0, 0);
+        (self.len, self.resonant, self.toned) = (0, 0, 0);
     }
 }
 
@@ -193,33 +199,26 @@ impl Rows {
         self.states[row][..STATE].copy_from_slice(state.0[..STAGES].as_flattened());
     }
 
-    /// Runs the resonant low-pass on each vector of rows that has a bit in `used`.
+    /// Runs the resonant low-pass on each row that has a bit in `used`.
     #[inline(always)]
     fn resonate<S: Simd>(&mut self, simd: S, used: u32) {
-        let lanes = S::f32s::LEN;
-        for first in (0..MAX_LANES).step_by(lanes) {
-            if used >> first & ((1 << lanes) - 1) == 0 {
-                continue;
-            }
-            for row in (first..first + lanes).filter(|row| used >> row & 1 == 0) {
-                self.resonances[row] = Default::default();
-            }
-            resonant::run(
-                simd,
-                &mut self.resonances[first..],
-                &mut self.direct[first..],
-            );
+        for row in (0..MAX_LANES).filter(|row| used >> row & 1 == 0) {
+            self.resonances[row] = Default::default();
         }
+        resonant::run(simd, &mut self.resonances, &mut self.direct);
     }
 
+    /// Runs the tones on each vector of rows that has a bit in `used`.
     #[inline(always)]
-    fn run<S: Simd>(&mut self, simd: S, len: usize) {
+    fn run<S: Simd>(&mut self, simd: S, used: u32) {
         let lanes = S::f32s::LEN;
-        for spare in len..len.next_multiple_of(lanes) {
-            self.set(spare, [&Tone::FLAT; 2], &FilterState::default());
-        }
-        for group in 0..len.div_ceil(lanes) {
-            self.run_group(simd, group * lanes);
+        for first in (0..MAX_LANES).step_by(lanes) {
+            if used >> first & ((1 << lanes) - 1) != 0 {
+                for spare in (first..first + lanes).filter(|row| used >> row & 1 == 0) {
+                    self.set(spare, [&Tone::FLAT; 2], &FilterState::default());
+                }
+                self.run_group(simd, first);
+            }
         }
     }
 

@@ -3,11 +3,11 @@
 //! It is the filter of [`stage`](super::stage), but each step is worked out as a change to the state.
 //! At 96 dB of resonance a step loses less than one rounding of a coefficient near 1 would add.
 
-use fearless_simd::prelude::*;
+use fearless_simd::{f32x16, mask32x16, prelude::*};
 
 use super::response::progress;
 use super::stage::{CUTOFFS, FLUSH, TINY, flushed, sine, within};
-use crate::transpose::{TILE, Tile, each_tile, read_tile, write_tile};
+use crate::transpose::{TILE, WideTile, read_wide, write_wide};
 use crate::{BLOCK, Block};
 
 /// Frames from one of a [`Resonance`]'s cutoffs to the next.
@@ -55,12 +55,11 @@ pub fn state_of(fields: &Fields) -> [f32; 3] {
     [fields[STATE_AT], fields[STATE_AT + 1], fields[STATE_AT + 2]]
 }
 
-/// Filters one vector of rows, and leaves their new states in `fields`.
+/// Filters all the rows, and leaves their new states in `fields`.
 #[inline(always)]
 pub fn run<S: Simd>(simd: S, fields: &mut [Fields], rows: &mut [Block]) {
-    let zero = S::f32s::splat(simd, 0.0);
-    let mut lanes = [zero; TILE];
-    read_tile(simd, fields, 0, &mut lanes);
+    let zero = f32x16::splat(simd, 0.0);
+    let mut lanes = read_wide(simd, fields, 0);
     let (wet, is_on) = (lanes[ON_AT], lanes[ON_AT + 1].simd_gt(0.0));
     let was_on = wet.simd_gt(0.0);
     let mut filter = Filter::<S> {
@@ -93,7 +92,7 @@ pub fn run<S: Simd>(simd: S, fields: &mut [Fields], rows: &mut [Block]) {
     for (lane, value) in lanes[STATE_AT..].iter_mut().zip(filter.state) {
         *lane = kept.select(value, zero);
     }
-    write_tile(simd, &lanes, fields, 0);
+    write_wide(simd, &lanes, fields, 0);
     // What is not finite never leaves the state, so one look at the end finds it.
     if !size.is_finite().all_true() {
         let sizes = filter.used.select(size, zero);
@@ -107,25 +106,24 @@ pub fn run<S: Simd>(simd: S, fields: &mut [Fields], rows: &mut [Block]) {
 
 /// The filter on its way through one block.
 struct Filter<S: Simd> {
-    used: S::mask32s,
-    fading: S::mask32s,
+    used: mask32x16<S>,
+    fading: mask32x16<S>,
     /// The filtered part of the output before the block, and its change across the block.
-    wet: [S::f32s; 2],
+    wet: [f32x16<S>; 2],
     /// At the start of the block, and after each tick.
-    coefficients: [[S::f32s; 3]; TICKS + 1],
+    coefficients: [[f32x16<S>; 3]; TICKS + 1],
     /// The last input, band-pass output and low-pass output.
-    state: [S::f32s; 3],
+    state: [f32x16<S>; 3],
 }
 
 impl<S: Simd> Filter<S> {
     #[inline(always)]
     fn block<const GLIDES: bool, const FADES: bool>(&mut self, simd: S, rows: &mut [Block]) {
-        each_tile(
-            simd,
-            rows,
-            #[inline(always)]
-            |tile, start| self.tile::<GLIDES, FADES>(simd, tile, start),
-        );
+        for start in (0..BLOCK).step_by(TILE) {
+            let mut tile = read_wide(simd, rows, start);
+            self.tile::<GLIDES, FADES>(simd, &mut tile, start);
+            write_wide(simd, &tile, rows, start);
+        }
     }
 
     /// The coefficients move in straight lines from tick to tick. No step can add energy to the
@@ -134,7 +132,7 @@ impl<S: Simd> Filter<S> {
     fn tile<const GLIDES: bool, const FADES: bool>(
         &mut self,
         simd: S,
-        tile: &mut Tile<S>,
+        tile: &mut WideTile<S>,
         start: usize,
     ) {
         let tick = start / TICK;
@@ -150,7 +148,7 @@ impl<S: Simd> Filter<S> {
                 follow = change[2].mul_add_precise(along, follow);
             }
             let input = *sample;
-            let gap = (input + last) * 0.5 - low;
+            let gap = (input + last).mul_sub_precise(0.5, low);
             (band, low) = (
                 band + turn.mul_add_precise(gap, leak * band),
                 low + follow.mul_add_precise(gap, turn * band),
@@ -184,8 +182,8 @@ static ALONG: [f32; TICK] = {
 /// How the band-pass state changes by itself, how much each state turns into the other, and how
 /// closely the low-pass follows the input.
 #[inline(always)]
-fn coefficients<S: Simd>(cutoff: S::f32s, damping: S::f32s) -> [S::f32s; 3] {
-    let (sin, cos) = (sine::<S>(cutoff), sine::<S>(-cutoff + 0.5));
+fn coefficients<S: Simd>(cutoff: f32x16<S>, damping: f32x16<S>) -> [f32x16<S>; 3] {
+    let (sin, cos) = (sine(cutoff), sine(-cutoff + 0.5));
     let (cross, square) = (sin * cos, sin * sin);
     let loss = (cross * damping).max(square * MARGIN);
     // The squares are summed, and not taken for 1, so that the sine's error cannot become a gain.

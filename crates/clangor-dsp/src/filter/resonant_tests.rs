@@ -32,7 +32,7 @@ fn render(input: &Signal, resonance: impl Fn(usize) -> Resonance) -> (Signal, Fi
     let (mut bank, mut state) = (FilterBank::new(Kernels::best()), FilterState::default());
     let mut output = signal(0, |_| 0.0);
     for (block, frames) in input.as_chunks().0.iter().enumerate() {
-        *bank.add_resonant(&Tone::FLAT, &Tone::FLAT, &resonance(block), &state) = Block(*frames);
+        *bank.add_resonant(None, &resonance(block), &state) = Block(*frames);
         bank.run();
         output.samples.extend(bank.output(0).0.0);
         state = bank.output(0).2;
@@ -81,7 +81,11 @@ fn every_path_filters_each_row_as_the_scalar_twin_does_alone() {
                     if (row + block) % 31 == 0 && resonance.is_on[0] {
                         input[7] = f32::NAN;
                     }
-                    *bank.add_resonant(&tone, &tone, &resonance, state) = input.clone();
+                    *bank.add_resonant(
+                        (!tone.is_flat()).then_some([&tone; 2]),
+                        &resonance,
+                        state,
+                    ) = input.clone();
                 }
                 let input = twin::resonate(&resonance, state, &input);
                 expected.push(twin::filter([tone; 2], state, &input));

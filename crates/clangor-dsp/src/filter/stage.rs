@@ -177,8 +177,8 @@ impl<S: Simd, R: Response<S>> Stage<S, R> {
 
 /// The band-pass and low-pass states, with what is tiny cleared.
 #[inline(always)]
-pub fn flushed<S: Simd>(simd: S, band: S::f32s, low: S::f32s) -> [S::f32s; 2] {
-    let zero = S::f32s::splat(simd, 0.0);
+pub fn flushed<S: Simd, V: SimdFloat<S, Element = f32>>(simd: S, band: V, low: V) -> [V; 2] {
+    let zero = V::splat(simd, 0.0);
     let tiny = (band.abs() + low.abs()).simd_lt(TINY);
     let band = (tiny | band.abs().simd_lt(TINY_BAND)).select(zero, band);
     [band, tiny.select(zero, low)]
@@ -194,7 +194,7 @@ pub fn within<S: Simd, V: SimdFloat<S, Element = f32>>(value: V, [least, most]: 
 /// closely the low-pass follows the input. The usual tangent is split, since it has no bound.
 #[inline(always)]
 fn coefficients<S: Simd>(cutoff: S::f32s) -> [S::f32s; 3] {
-    let (sin, cos) = (sine::<S>(cutoff), sine::<S>(-cutoff + 0.5));
+    let (sin, cos) = (sine::<S, _>(cutoff), sine::<S, _>(-cutoff + 0.5));
     let scale = (sin * cos).mul_add_precise(DAMPING / 2.0, 0.5).recip();
     let (turn, follow) = (sin * cos * scale, sin * sin * scale);
     [-turn.mul_add_precise(DAMPING, follow) + 1.0, turn, follow]
@@ -202,7 +202,7 @@ fn coefficients<S: Simd>(cutoff: S::f32s) -> [S::f32s; 3] {
 
 /// `sin(πx)`, for `x` from 0 to a half.
 #[inline(always)]
-pub fn sine<S: Simd>(x: S::f32s) -> S::f32s {
+pub fn sine<S: Simd, V: SimdFloat<S, Element = f32>>(x: V) -> V {
     let square = x * x;
     let mut sum = square.mul_add_precise(SINE[0], SINE[1]);
     for term in &SINE[2..] {

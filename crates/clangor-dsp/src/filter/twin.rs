@@ -118,7 +118,7 @@ pub fn resonate(resonance: &Resonance, state: &mut FilterState, input: &Block) -
         let (from, to) = (at_tick(frame / TICK), at_tick(frame / TICK + 1));
         let along = ((frame % TICK) as f32 + 0.5) / TICK as f32;
         let [leak, turn, follow] = [0, 1, 2].map(|at| (to[at] - from[at]).mul_add(along, from[at]));
-        let gap = (input + last) * 0.5 - low;
+        let gap = (input + last).mul_add(0.5, -low);
         (band, low) = (
             band + turn.mul_add(gap, leak * band),
             low + follow.mul_add(gap, turn * band),

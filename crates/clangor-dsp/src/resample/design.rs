@@ -123,7 +123,11 @@ fn emphasis(ratio: f64, bell: impl Fn(f64) -> f64) -> Vec<f32> {
     let mut equations = vec![vec![0.0; taps + 1]; taps];
     for frequency in (0..FREQUENCIES).map(|step| 0.5 * (step as f64 + 0.5) / FREQUENCIES as f64) {
         let care = libm::exp10(-LENIENCE * (frequency * ratio - LEVEL_BAND).max(0.0));
-        let passed = if frequency * ratio < 0.5 { response(frequency) } else { 0.0 };
+        let passed = if frequency * ratio < 0.5 {
+            response(frequency)
+        } else {
+            0.0
+        };
         let stopped = [frequency, 1.0 - frequency]
             .into_iter()
             .filter(|&image| image >= STOP_BAND / ratio)

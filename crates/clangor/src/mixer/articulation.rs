@@ -168,7 +168,9 @@ impl Performance {
         let (mut ends, mut turning) = ([[1.0, 0.0]; 2], None);
         if let Volume::Smooth(envelope) = &note.volume {
             let is_near = |is_near, corner| is_near | (first <= corner) & (corner <= last);
-            if envelope
+            if envelope.is_sustained([first, last], note.released) {
+                ends = [[1.0, envelope.sustain as f32]; 2];
+            } else if envelope
                 .corners(note.released)
                 .into_iter()
                 .fold(false, is_near)

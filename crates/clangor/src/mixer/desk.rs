@@ -184,6 +184,7 @@ impl Rows {
         &mut self,
         line: &Line,
         [from, to]: [&Tone; 2],
+        has_tone: bool,
         resonance: Option<&Resonance>,
         levels: &Block,
         state: &FilterState,
@@ -194,7 +195,10 @@ impl Rows {
             self.levels[row].clone_from(levels);
         }
         match resonance {
-            Some(resonance) => self.filters.add_resonant(from, to, resonance, state),
+            Some(resonance) => {
+                self.filters
+                    .add_resonant(has_tone.then_some([from, to]), resonance, state)
+            }
             None => self.filters.add(from, to, state),
         };
     }

@@ -60,6 +60,12 @@ impl Envelope {
         }
     }
 
+    /// Whether it stays on its sustain between two ages.
+    #[inline(always)]
+    pub fn is_sustained(&self, [first, last]: [f64; 2], released: f64) -> bool {
+        first > self.peak_end() + self.decay * self.sustain && last < released
+    }
+
     /// The ages at which it turns.
     #[inline(always)]
     pub fn corners(&self, released: f64) -> [f64; 5] {

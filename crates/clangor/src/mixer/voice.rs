@@ -336,6 +336,7 @@ impl Voice {
                 desk.rows.add(
                     &line,
                     [&from.tone, &to.tone],
+                    self.has_tone != [false; 2],
                     resonance,
                     &desk.levels,
                     &self.filters[number],

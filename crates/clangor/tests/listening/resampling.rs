@@ -69,7 +69,7 @@ fn at_every_pitch_the_treble_is_level_and_clean() {
         assert_near!(
             decibels(signal.level_of(heard) / 0.5),
             0.0,
-            0.3,
+            0.15,
             "at pitch {pitch}"
         );
         assert!(
