@@ -1,9 +1,17 @@
 use std::time::Instant;
 
-use super::emitters::Tick;
-
 /// Seconds over which velocities are averaged when updates are timed by the wall clock.
 const WALL_CLOCK_AVERAGING: f64 = 0.05;
+
+/// The time at which a batch is sealed.
+#[derive(Clone, Copy)]
+pub(super) struct Tick {
+    /// Seconds of the game's time: in all, and since the last batch.
+    pub time: f64,
+    pub interval: f64,
+    /// Seconds over which velocities are averaged, to hide the jitter of a measured clock.
+    pub averaging: f64,
+}
 
 /// The game's time, which turns moves into velocities and sets the length of glides.
 pub(super) struct Clock {

@@ -1,23 +1,13 @@
 //! The game's side of emitters. Moves gather here, however many there are, until a batch is sealed.
 
+use super::clock::Tick;
+use super::pace::{Gap, Pace, is_near};
 use crate::EmitterId;
 use crate::channel::Move;
 use crate::geometry::{Motion, Vec3};
 
-/// A move after this many seconds at rest says nothing about speed.
-const REST: f64 = 0.25;
 /// An emitter has stopped when it has not moved for this many of its usual intervals.
 const MISSED_MOVES: f64 = 2.5;
-
-/// The time at which a batch is sealed.
-#[derive(Clone, Copy)]
-pub(super) struct Tick {
-    /// Seconds of the game's time: in all, and since the last batch.
-    pub time: f64,
-    pub interval: f64,
-    /// Seconds over which velocities are averaged, to hide the jitter of a measured clock.
-    pub averaging: f64,
-}
 
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
 enum Change {
@@ -41,109 +31,6 @@ struct Slot {
     position: Vec3,
     given_velocity: Option<Vec3>,
     pace: Pace,
-}
-
-/// What follows from the time since an emitter's last move. Most have the same, so it is worked out once.
-#[derive(Clone, Copy)]
-struct Gap {
-    since: f64,
-    seconds: f64,
-    is_rest: bool,
-    /// Too short to say anything about speed.
-    is_instant: bool,
-    per_second: f32,
-    /// The part that a new measurement has in the velocity.
-    weight: f32,
-    extra_frames: u32,
-}
-
-impl Gap {
-    #[cold]
-    fn new(since: f64, tick: Tick, rate: f64) -> Self {
-        let seconds = tick.time - since;
-        Self {
-            since,
-            seconds,
-            is_rest: seconds > REST.max(1.5 * tick.interval),
-            is_instant: seconds <= tick.averaging / 16.0 + 1e-6,
-            per_second: seconds.recip() as f32,
-            weight: (seconds / (seconds + tick.averaging)) as f32,
-            extra_frames: extra_frames(seconds, tick, rate),
-        }
-    }
-}
-
-/// The frames by which the glide of an emitter that moves once in `interval` should outlast the batch's.
-fn extra_frames(interval: f64, tick: Tick, rate: f64) -> u32 {
-    ((interval - tick.interval).max(0.0) * rate + 0.5) as u32
-}
-
-/// Works out velocity from moves.
-#[derive(Default)]
-struct Pace {
-    position: Vec3,
-    time: f64,
-    interval: f64,
-    /// `None` at rest.
-    velocity: Option<Vec3>,
-    /// The last measurement, even if it was taken for a teleport.
-    measured: Vec3,
-}
-
-impl Pace {
-    fn resting(position: Vec3, tick: Tick) -> Self {
-        Self {
-            position,
-            time: tick.time,
-            interval: tick.interval,
-            ..Self::default()
-        }
-    }
-
-    /// Returns the frames by which its glide should outlast the batch's, or `None` if the move was a teleport: a
-    /// change of velocity greater than the speed of sound.
-    #[inline(always)]
-    fn measure(
-        &mut self,
-        position: Vec3,
-        gap: &Gap,
-        tick: Tick,
-        rate: f64,
-        speed_of_sound: f32,
-    ) -> Option<u32> {
-        if gap.is_rest {
-            let leap = (position - self.position).length();
-            *self = Self::resting(position, tick);
-            return (leap <= speed_of_sound * tick.interval as f32).then_some(0);
-        }
-        if gap.is_instant {
-            return Some(extra_frames(self.interval, tick, rate));
-        }
-        let measured = (position - self.position) * gap.per_second;
-        let is_travel = [self.velocity.unwrap_or_default(), self.measured]
-            .into_iter()
-            .any(|old| is_near(measured, old, speed_of_sound));
-        if is_travel {
-            self.velocity = Some(
-                self.velocity
-                    .map_or(measured, |old| old.towards(measured, gap.weight)),
-            );
-        }
-        self.note(position, measured, gap, tick);
-        is_travel.then_some(gap.extra_frames)
-    }
-
-    #[inline(always)]
-    fn note(&mut self, position: Vec3, measured: Vec3, gap: &Gap, tick: Tick) {
-        (self.position, self.measured) = (position, measured);
-        (self.time, self.interval) = (tick.time, gap.seconds);
-    }
-}
-
-#[inline(always)]
-fn is_near(velocity: Vec3, other: Vec3, speed_of_sound: f32) -> bool {
-    let change = velocity - other;
-    change.dot(change) <= speed_of_sound * speed_of_sound
 }
 
 pub(super) struct Emitters {

@@ -12,6 +12,7 @@
 //! | `lookups` | Calls that find the sound for a footstep or a trigger region |
 //! | `queries` | Calls that ask what happened |
 //! | `emitters`, `handles` | Ids, and what is known about each |
+//! | `pace` | Velocities, from moves |
 //! | `clock` | The time between updates |
 //! | `outbox`, `coalesce` | Batches on their way out |
 //! | `inbox` | Events that have come back |
@@ -25,6 +26,7 @@ mod inbox;
 mod lookups;
 mod notes;
 mod outbox;
+mod pace;
 mod plays;
 mod queries;
 mod sounds;

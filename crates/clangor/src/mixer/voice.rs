@@ -301,10 +301,10 @@ impl Voice {
                 number,
                 bus: to.bus as usize,
                 spreads,
-                finish: match &contour {
-                    Some(contour) => Some(Finish::of(contour, [from, to], ears_each)),
-                    None => None,
-                },
+                finish: contour.as_ref().map(
+                    #[inline(always)]
+                    |contour| Finish::of(contour, [from, to], ears_each),
+                ),
             };
             let block = if is_filtered {
                 desk.rows.filters.next_row()
