@@ -161,13 +161,15 @@ fn modulate<S: Simd>(simd: S, note: &Modulation) -> Curves {
 
 #[inline(always)]
 fn line<S: Simd>([first, last]: [f32; 2], parts: f32x8<S>) -> f32x8<S> {
-    parts * (last - first) + first
+    parts.mul_add_precise(last - first, first)
 }
 
 #[inline(always)]
 fn triangle<S: Simd>(wave: &Triangle, parts: f32x8<S>) -> f32x8<S> {
     let phase = (parts * BLOCK as f32 - wave.wait).max(0.0) * wave.rate + wave.phase;
-    (phase - (phase + ROUND - ROUND)).abs() * -4.0 + 1.0
+    (phase - (phase + ROUND - ROUND))
+        .abs()
+        .mul_add_precise(-4.0, 1.0)
 }
 
 /// `tremolo` is in octaves of amplitude.
@@ -195,11 +197,12 @@ fn exp2<S: Simd>(power: f32x8<S>) -> f32x8<S> {
     let power = power.max_precise(-125.0).min(125.0);
     let rounded = power + ROUND;
     let rest = power - (rounded - ROUND);
-    let mut sum = rest * EXP2[0] + EXP2[1];
+    let mut sum = rest.mul_add_precise(EXP2[0], EXP2[1]);
     for term in &EXP2[2..] {
-        sum = sum * rest + *term;
+        sum = sum.mul_add_precise(rest, *term);
     }
-    ((sum * rest + 1.0).bitcast::<i32x8<S>>() + (rounded.bitcast::<i32x8<S>>() << 23)).bitcast()
+    (sum.mul_add_precise(rest, 1.0).bitcast::<i32x8<S>>() + (rounded.bitcast::<i32x8<S>>() << 23))
+        .bitcast()
 }
 
 #[cfg(test)]

@@ -1,11 +1,16 @@
 use std::mem;
 
+use clangor_dsp::Kernels;
+
 use super::glide::{Glide, progress};
 use super::values::List;
 use crate::EmitterId;
 use crate::channel::Move;
 use crate::geometry::{Facing, Motion, Vec3};
 use crate::pool::Pool;
+
+/// How many moves ahead their memory is asked for.
+const AHEAD: usize = 16;
 
 /// An emitter, on its way from where it was to where the game last put it.
 #[derive(Clone, Default)]
@@ -145,6 +150,7 @@ impl BodyTable {
     #[inline(never)]
     pub(super) fn start_moves(
         &mut self,
+        kernels: Kernels,
         moves: &[Move],
         now: u64,
         arrival: Option<u64>,
@@ -153,7 +159,16 @@ impl BodyTable {
         let (bodies, aspects) = (&mut self.bodies[..], &mut self.aspects[..]);
         // Most have the same times as the one before.
         let (mut times, mut part) = ((0, 0), 1.0);
-        for change in moves {
+        for (at, change) in moves.iter().enumerate() {
+            if let Some(later) = moves.get(at + AHEAD) {
+                kernels.prefetch(
+                    bodies
+                        .as_ptr()
+                        .wrapping_add(later.emitter.index as usize + 1),
+                    1,
+                );
+                kernels.prefetch(std::ptr::from_ref(later).wrapping_add(2 * AHEAD), 1);
+            }
             let EmitterId { index, generation } = change.emitter;
             let body = &mut bodies[index as usize];
             if body.generation != generation {

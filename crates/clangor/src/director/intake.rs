@@ -98,10 +98,13 @@ impl Director {
         // With nothing audible there is nothing to smooth, and a first sound is heard from the right place.
         let glides = self.plan.profile.smoothing && !self.instances.voiced().is_empty();
         self.intake.glide = glides.then_some(self.intake.arrival);
-        self.bodies
-            .start_moves(&batch.moves, self.now, self.intake.glide, |values| {
-                self.values.free(values)
-            });
+        self.bodies.start_moves(
+            self.kernels,
+            &batch.moves,
+            self.now,
+            self.intake.glide,
+            |values| self.values.free(values),
+        );
         self.intake.spent += batch.moves.len();
 
         match (&mut batch.succession, &mut batch.atlas) {

@@ -137,20 +137,20 @@ impl Emitters {
             .map(|slot| slot.given_velocity = velocity)
     }
 
-    /// Adds one move for each emitter that has changed since the last batch.
+    /// Replaces `moves` with one for each emitter that has changed since the last batch.
     pub fn seal(&mut self, tick: Tick, rate: f64, speed_of_sound: f32, moves: &mut Vec<Move>) {
         let (mut gap, mut kept) = (Gap::new(tick.time, tick, rate), 0);
         let (slots, active) = (&mut self.slots[..], &mut self.active[..]);
         // Every move is written in its place, which is quicker than pushing it.
         let (mut made, unused) = (
-            moves.len(),
+            0,
             Move {
                 emitter: EmitterId::LISTENER,
                 to: Motion::default(),
                 extra_frames: None,
             },
         );
-        moves.resize(made + active.len(), unused);
+        moves.resize(active.len(), unused);
         let places = &mut moves[..];
         for at in 0..active.len() {
             let index = active[at];

@@ -1,6 +1,7 @@
 //! Holds events until the game reads them.
 
 use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::hash::{BuildHasherDefault, Hasher};
 use std::sync::Arc;
 
 use crate::channel::{News, Report};
@@ -19,11 +20,25 @@ enum Entry {
     Other(Box<Event>),
 }
 
+/// The keys are hashes already, and only need spreading over 64 bits.
+#[derive(Default)]
+struct Spread(u64);
+
+impl Hasher for Spread {
+    fn write(&mut self, bytes: &[u8]) {
+        self.0 = (bytes.iter()).fold(self.0, |key, &byte| key << 8 | u64::from(byte));
+    }
+
+    fn finish(&self) -> u64 {
+        self.0.wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Inbox {
     entries: VecDeque<Entry>,
     endings: BTreeMap<Reason, u64>,
-    spellings: HashMap<u32, Arc<str>>,
+    spellings: HashMap<u32, Arc<str>, BuildHasherDefault<Spread>>,
     strangers: usize,
 }
 

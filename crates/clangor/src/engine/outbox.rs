@@ -90,11 +90,11 @@ impl Outbox {
     pub fn collect(&mut self, channel: &mut GameEnd) {
         while let Ok(mut batch) = channel.spent.pop() {
             let Batch {
-                mut moves,
+                moves,
                 mut commands,
                 ..
             } = mem::take(&mut *batch);
-            moves.clear();
+            // The moves are left, to be written over when the batch is next sealed.
             commands.clear();
             (batch.moves, batch.commands) = (moves, commands);
             self.spare.push(batch);
