@@ -118,6 +118,9 @@ pub struct Render {
 pub struct Play {
     #[command(flatten)]
     pub subject: Subject,
+    /// Goes on until it is interrupted, and reloads each file that is saved
+    #[arg(long, conflicts_with = "trace")]
+    pub watch: bool,
     #[command(flatten)]
     pub speakers: Speakers,
     #[command(flatten)]

@@ -6,6 +6,7 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::SystemTime;
 
 use clangor::FileSystem;
 
@@ -68,6 +69,10 @@ impl FileSystem for Inputs {
         // A pipe would never finish loading. A broken link is kept, to be reported.
         let ordinary = paths.filter(|(_, path)| path.is_file() || path.is_dir() || !path.exists());
         Ok(ordinary.map(|(name, path)| (name, path.is_dir())).collect())
+    }
+
+    fn modified(&self, path: &Path) -> Option<SystemTime> {
+        fs::metadata(path).ok()?.modified().ok()
     }
 
     fn canonical(&self, path: &Path) -> PathBuf {

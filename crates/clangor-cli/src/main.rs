@@ -6,6 +6,7 @@
 //! | `commands` | One file for each command |
 //! | `project` | A loaded project, and its names looked up |
 //! | `cast` | The scene that was asked for, and the errors that touch it |
+//! | `rehearsal` | A performance that goes on while its files are edited |
 //! | `journal`, `trace` | What happened in a performance, for people and as JSON Lines |
 //! | `transcode` | Decodes audio into a WAV file |
 //! | `containers` | Files that hold several sounds, one module for each kind |
@@ -29,6 +30,7 @@ mod known_names;
 mod litter;
 mod naming;
 mod project;
+mod rehearsal;
 mod trace;
 mod transcode;
 

@@ -35,8 +35,22 @@ impl Project {
         sound: Option<&str>,
         outputs: impl IntoIterator<Item = &'a PathBuf>,
     ) -> Result<Self> {
+        Self::read_with(Bank::loader(), source, sound, outputs)
+    }
+
+    /// An engine that is given this project's bank reloads it as its files are saved.
+    pub fn watch(source: &Source, sound: Option<&str>) -> Result<Self> {
+        Self::read_with(Bank::loader().watch(true), source, sound, [])
+    }
+
+    fn read_with<'a>(
+        loader: Loader,
+        source: &Source,
+        sound: Option<&str>,
+        outputs: impl IntoIterator<Item = &'a PathBuf>,
+    ) -> Result<Self> {
         let inputs = Inputs::default();
-        let loader = Bank::loader().file_system(inputs.clone());
+        let loader = loader.file_system(inputs.clone());
         let loader = loader.names(
             KnownNames::read(&source.names.paths, &inputs)?
                 .hashes

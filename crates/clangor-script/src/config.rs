@@ -1,7 +1,8 @@
 //! One config file, read and checked as far as it can be without the others.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use crate::check::{self, Declaration};
 use crate::schema::Kind;
@@ -11,9 +12,16 @@ use crate::{Diagnostic, Platform, Severity, SoundKind, Span, Symbol, repeats, sy
 const MOST_PER_FILE: usize = 100;
 
 /// The objects of one file, with their names not yet looked up.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Config {
-    pub(crate) declarations: Vec<Declaration>,
+    pub(crate) path: PathBuf,
+    /// All of its text, unless the file is not text.
+    pub(crate) text: Option<Span>,
+    /// The messages of its errors. Once [`mend`](crate::mend) has made up for some, those that it had before them.
+    pub(crate) errors: Vec<String>,
+    /// Whether its declarations are no longer just those of its text.
+    pub(crate) is_mended: bool,
+    pub(crate) declarations: Vec<Arc<Declaration>>,
     /// The first statement that is no known object, and how many declarations come before it.
     pub(crate) unknown: Option<(Symbol, usize)>,
     /// Its earliest position in each sequence that orders it.
@@ -30,7 +38,8 @@ impl Config {
         platform: Platform,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Self {
-        read_text(path.as_ref(), bytes, diagnostics, |file, found| {
+        let known = diagnostics.len();
+        let config = read_text(path.as_ref(), bytes, diagnostics, |file, found| {
             let mut declarations = Vec::new();
             let mut extents = Vec::new();
             let mut unknown = None;
@@ -63,11 +72,43 @@ impl Config {
                 }
             }
             Self {
-                declarations,
+                text: Some(file.clone()),
+                declarations: declarations.into_iter().map(Arc::new).collect(),
                 unknown,
                 ..Self::default()
             }
-        })
+        });
+        let errors = diagnostics[known..]
+            .iter()
+            .filter(|one| one.severity() == Severity::Error);
+        Self {
+            path: path.as_ref().to_owned(),
+            errors: errors.map(|error| error.message().to_owned()).collect(),
+            ..config
+        }
+    }
+
+    /// Says that the file could not be read, so that its being empty is not taken for an edit.
+    pub fn mark_unreadable(&mut self) {
+        self.errors.push("it cannot be read".into());
+    }
+
+    /// Its position in each sequence that orders it.
+    pub fn places(&self) -> impl Iterator<Item = (u32, u32)> {
+        self.places
+            .iter()
+            .map(|(&sequence, &position)| (sequence, position))
+    }
+
+    /// The same config, with the numbers of its sequences raised, so that they differ from another project's.
+    pub fn with_sequences_from(&self, first: u32) -> Self {
+        let places = self
+            .places()
+            .map(|(sequence, position)| (first.saturating_add(sequence), position));
+        Self {
+            places: places.collect(),
+            ..self.clone()
+        }
     }
 
     /// Says that this config is loaded at `position` of `sequence`, such as one `.req` file.

@@ -16,6 +16,7 @@
 //! | `resolve` | Names, inheritance and the typed definitions |
 //! | `sound_kind` | The kinds that can be played, and the prefixes that choose one |
 //! | `listing` | Any object as plain data |
+//! | `mending` | The last good version of a definition, in place of one saved with errors |
 //! | `sample_list` | Sample lists and stream lists |
 //! | `req` | `.req` files, which give levels their contents and order |
 //! | `munged`, `names` | Munged configs back to text, and hashes back to names |
@@ -26,6 +27,7 @@ mod config;
 mod diagnostic;
 mod encoding;
 mod listing;
+mod mending;
 mod munged;
 mod names;
 mod platform;
@@ -45,6 +47,7 @@ mod tally;
 pub use config::Config;
 pub use diagnostic::{Diagnostic, Severity};
 pub use listing::Data;
+pub use mending::{Faults, Patchwork, Text, mend};
 pub use munged::MungedText;
 pub use names::Names;
 pub use platform::{Platform, UnknownPlatform};

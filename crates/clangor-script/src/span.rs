@@ -66,6 +66,15 @@ impl Span {
         Ok(Self { source, range })
     }
 
+    /// All of its file.
+    pub(crate) fn whole(&self) -> Self {
+        let range = 0..self.source.text.len();
+        Self {
+            range,
+            ..self.clone()
+        }
+    }
+
     /// The file, as it was named when read.
     pub fn path(&self) -> &Path {
         &self.source.path

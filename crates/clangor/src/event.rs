@@ -1,9 +1,10 @@
 //! What the engine tells the game.
 
 use std::fmt;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::{BeatEvent, DeviceEvent, InstanceId, MarkerEvent, Name};
+use crate::{BeatEvent, DeviceEvent, Diagnostic, InstanceId, MarkerEvent, Name};
 
 /// Something that happened. See [`Engine::next_event`](crate::Engine::next_event).
 #[derive(Clone, Debug)]
@@ -21,6 +22,8 @@ pub enum Event {
     Ignored(String),
     /// A file could not be streamed, or is damaged. The text names it and the cause.
     StreamProblem(String),
+    /// A watched bank's files were saved, and it has been loaded again.
+    Reloaded(ReloadEvent),
 }
 
 impl Event {
@@ -30,8 +33,28 @@ impl Event {
             Self::Sound(event) => Some(&mut event.time),
             Self::Beat(event) => Some(&mut event.time),
             Self::Marker(event) => Some(&mut event.time),
-            Self::Device(_) | Self::Ignored(_) | Self::StreamProblem(_) => None,
+            _ => None,
         }
+    }
+}
+
+/// What came of saving a watched bank's files.
+#[derive(Clone, Debug)]
+pub struct ReloadEvent {
+    pub(crate) files: Vec<PathBuf>,
+    pub(crate) errors: Vec<Diagnostic>,
+}
+
+impl ReloadEvent {
+    /// The files that were saved, added or removed.
+    pub fn files(&self) -> impl ExactSizeIterator<Item = &Path> {
+        self.files.iter().map(PathBuf::as_path)
+    }
+
+    /// The errors that edits have brought in, and that are yet to be mended.
+    /// [`Engine::diagnostics`](crate::Engine::diagnostics) also has those that the bank began with, and warnings.
+    pub fn errors(&self) -> &[Diagnostic] {
+        &self.errors
     }
 }
 

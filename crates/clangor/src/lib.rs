@@ -88,7 +88,7 @@ pub use clangor_script::{Diagnostic, Platform, Severity};
 pub use device::{Device, DeviceEvent, devices};
 pub use engine::{Engine, Timed};
 pub use error::Error;
-pub use event::{Event, Outcome, Reason, SoundEvent, Status};
+pub use event::{Event, Outcome, Reason, ReloadEvent, SoundEvent, Status};
 pub use hrtf::Hrtf;
 pub use ids::{EmitterId, InstanceId};
 pub use layout::Layout;

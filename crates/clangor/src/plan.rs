@@ -58,6 +58,7 @@ pub(crate) struct Plan {
     sound_indices: BTreeMap<(u32, Option<SoundKind>), usize>,
     pub foley: Vec<script::Surface>,
     pub regions: Vec<script::Region>,
+    pub scenes: Vec<script::Scene>,
     pub bus_indices: Indices,
     pub group_indices: Indices,
     pub snapshot_indices: Indices,
@@ -110,6 +111,7 @@ impl Plan {
             profiles,
             foley,
             regions,
+            scenes,
             ..
         } = definitions;
 
@@ -154,6 +156,7 @@ impl Plan {
             sound_indices: index_sounds(&sounds, rules),
             foley,
             regions,
+            scenes,
             bus_indices: Indices::of(&buses, |bus| &bus.name),
             group_indices: Indices::of(&groups, |group| &group.name),
             snapshot_indices: Indices::of(&snapshots, |snapshot| &snapshot.name),

@@ -4,30 +4,40 @@ use clangor::tools::Show;
 
 use crate::arguments::{Mixing, Play, Speakers};
 use crate::cast::Cast;
-use crate::console;
 use crate::draft::Draft;
 use crate::failure::{Failure, Result};
 use crate::journal::Journal;
 use crate::project::Project;
+use crate::{console, rehearsal};
 
 pub fn run(arguments: &Play) -> Result {
     let mixing = &arguments.mixing;
     let sound = arguments.subject.sound.as_deref();
-    let project = Project::read_sparing(&arguments.source, sound, &mixing.trace)?;
+    let project = match arguments.watch {
+        true => Project::watch(&arguments.source, sound)?,
+        false => Project::read_sparing(&arguments.source, sound, &mixing.trace)?,
+    };
     let cast = Cast::choose(&project, &arguments.subject, mixing)?;
-    on_speakers(
-        &cast,
-        &arguments.speakers,
-        mixing,
-        "`clangor render` writes the same sound to a file",
-    )
+    let help = "`clangor render` writes the same sound to a file";
+    if arguments.watch {
+        return rehearsal::run(
+            open_or_fail(&cast, &arguments.speakers, help)?,
+            &cast,
+            mixing.seconds,
+        );
+    }
+    on_speakers(&cast, &arguments.speakers, mixing, help)
 }
 
 /// `help` is for a user who has no sound device.
 pub fn on_speakers(cast: &Cast, speakers: &Speakers, mixing: &Mixing, help: &str) -> Result {
+    perform(open_or_fail(cast, speakers, help)?, cast, mixing)
+}
+
+fn open_or_fail(cast: &Cast, speakers: &Speakers, help: &str) -> Result<Show> {
     let show = open(cast, speakers)?;
     match absence(&show, speakers) {
-        None => perform(show, cast, mixing),
+        None => Ok(show),
         Some(absence) => Err(Failure::new(absence).with_help(help)),
     }
 }

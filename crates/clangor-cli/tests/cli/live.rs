@@ -1,5 +1,9 @@
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+
 use clangor_testkit::Signal;
 use clangor_testkit::pulse::{Recorder, SINK, Server};
+use clangor_testkit::wait_until;
 
 use crate::desk::{Desk, PROGRAM, Said};
 use crate::layouts::{RINGS, assert_only_turn, tour};
@@ -91,4 +95,43 @@ fn demo_with_no_device_writes_a_file_and_says_where() {
     let said = run(&desk, &server, "demo --seconds 2", 0);
     said.mentions(&["no sound device", "`clangor-demo.wav`"]);
     assert_eq!(desk.audio("clangor-demo.wav")[0].len(), 96_000);
+}
+
+#[test]
+fn with_watch_a_save_changes_a_loop_and_plays_again_what_has_ended() {
+    let server = Server::running(48_000);
+    for (parent, is_over) in [("hum", false), ("beep", true)] {
+        let text = |more: &str| format!("Sound() {{ Name(it); Inherit({parent}); {more} }}");
+        let desk = Desk::with(&text("Pan(-1);"));
+        let recorder = server.record(SINK, 48_000, 2);
+        let is_heard = |side: usize| {
+            recorder
+                .samples()
+                .iter()
+                .skip(side)
+                .step_by(2)
+                .any(|sample| sample.abs() > 0.01)
+        };
+        let mut command = desk.prepare(server.command(PROGRAM), "play p --sound it --watch");
+        let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
+        let mut lines = BufReader::new(child.stderr.take().unwrap()).lines();
+        let mut read_to =
+            |words: &str| assert!(lines.any(|line| line.unwrap().contains(words)), "{words}");
+
+        read_to(if is_over {
+            "Save a file to hear it again"
+        } else {
+            "watching"
+        });
+        wait_until("the left side", || is_heard(0));
+        desk.write("p/more.snd", text("Pan(1); Gian(1);"));
+        read_to("did you mean `Gain`");
+        read_to("Reloaded `p/more.snd`, with 1 error");
+        assert!(!is_heard(1));
+        desk.write("p/more.snd", text("Pan(1);"));
+        read_to("Reloaded `p/more.snd`.");
+        wait_until("the right side", || is_heard(1));
+        child.kill().unwrap();
+        child.wait().unwrap();
+    }
 }

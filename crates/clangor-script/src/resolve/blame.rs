@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{Definitions, SampleKey};
 use crate::schema::KINDS;
-use crate::{Diagnostic, hash};
+use crate::{Diagnostic, Faults, hash};
 
 /// The indices that lead from a name to its errors.
 #[derive(Clone, Debug)]
@@ -87,6 +87,38 @@ impl Definitions {
             .filter(|error| seen.insert(error.identity()))
             .cloned()
             .collect()
+    }
+
+    /// The errors in what each object itself says, including the audio that it names.
+    pub fn faults(&self) -> Faults {
+        let blame = &self.blame;
+        let mut faults = Faults::default();
+        for (index, object) in self.objects.iter().enumerate() {
+            let mut errors = object.errors.clone();
+            if let Ok(number) = blame.sound_objects.binary_search(&index) {
+                let sound = &self.sounds[number];
+                let has_own_list = sound.kind.list().is_some_and(|list| object.mentions(list));
+                let keys = sound
+                    .samples
+                    .iter()
+                    .filter(|_| has_own_list)
+                    .map(|choice| SampleKey::of(sound, choice.name.hash()));
+                errors.extend(
+                    keys.filter_map(|key| blame.sample_errors.get(&key))
+                        .cloned(),
+                );
+                errors.extend(
+                    blame
+                        .sound_errors
+                        .get(&number)
+                        .into_iter()
+                        .flatten()
+                        .cloned(),
+                );
+            }
+            faults.add(object.span(), errors);
+        }
+        faults
     }
 
     /// Records why a sample, segment or track cannot be played, for [`Self::errors_touching`].

@@ -87,7 +87,7 @@ impl<'a> Project<'a> {
             let all = config.declarations.iter().enumerate();
             for (rank, declaration) in all.filter(|(_, one)| is_wanted(one)) {
                 if rank >= known && rules.stops_before(declaration.kind) {
-                    unread.push(declaration);
+                    unread.push(&**declaration);
                 } else {
                     project.add(
                         declaration,

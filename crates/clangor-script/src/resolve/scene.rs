@@ -4,7 +4,7 @@ use super::{Boundary, Control, Output, Value};
 use crate::Symbol;
 
 /// A timeline of what a game would do.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Scene {
     /// Its name.
     pub name: Symbol,

@@ -303,10 +303,12 @@ pub struct SampleChoice {
 /// The audio that a name stands for. One name can be a sample, and a segment of each `Stream`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct SampleKey {
-    is_streamed: bool,
+    /// Whether it is a segment or a track.
+    pub is_streamed: bool,
     /// The hash of the `Stream`, or 0.
-    stream: u32,
-    name: u32,
+    pub stream: u32,
+    /// The hash of the name.
+    pub name: u32,
 }
 
 impl SampleKey {

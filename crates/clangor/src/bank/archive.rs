@@ -14,7 +14,7 @@ use super::role::Role;
 /// An index with more faults than this has the rest counted.
 const MOST_WARNINGS: usize = 10;
 
-impl Reading {
+impl Reading<'_> {
     /// Either half of an archive brings the other.
     pub(super) fn given_archive(&mut self, found: Found, role: Role) {
         let (other, is_whole) = if role == Role::Index {

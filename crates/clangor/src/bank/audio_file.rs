@@ -72,7 +72,7 @@ impl AudioFile {
     }
 
     /// Itself, and then any rear file.
-    fn halves(&self) -> impl Iterator<Item = &Self> {
+    pub fn halves(&self) -> impl Iterator<Item = &Self> {
         std::iter::once(self).chain(self.rear.as_deref())
     }
 }

@@ -35,13 +35,25 @@ pub(crate) struct Clip {
 }
 
 /// Samples in memory are planar: channel `c` is `data[c * frames..][..frames]`.
-#[derive(Clone, PartialEq)]
+#[derive(Clone)]
 pub(crate) enum ClipData {
     /// Full scale is 32,768.
     I16(Arc<[i16]>),
     /// Full scale is 1. Each has been through [`tame`].
     F32(Arc<[f32]>),
     File(StreamFile),
+}
+
+impl PartialEq for ClipData {
+    /// Most of a reloaded bank is the very memory that it was, and need not be read.
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::I16(ours), Self::I16(theirs)) => Arc::ptr_eq(ours, theirs) || ours == theirs,
+            (Self::F32(ours), Self::F32(theirs)) => Arc::ptr_eq(ours, theirs) || ours == theirs,
+            (Self::File(ours), Self::File(theirs)) => ours == theirs,
+            _ => false,
+        }
+    }
 }
 
 impl Clip {

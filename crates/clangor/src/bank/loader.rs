@@ -2,7 +2,6 @@
 
 use std::fmt;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use clangor_script::{Diagnostic, Names, Platform};
 
@@ -13,7 +12,9 @@ use super::instruments::Instruments;
 use super::languages::Languages;
 use super::place::{Bytes, Files, Place, share};
 use super::reading::Reading;
+use super::resolved::Draft;
 use super::samples::Samples;
+use super::store::Shelf;
 use super::{Bank, Contents, FileSystem, Sample};
 use crate::Error;
 
@@ -41,7 +42,21 @@ pub struct Loader {
     language: Option<String>,
     names: Names,
     template: Option<String>,
+    #[cfg(feature = "watch")]
+    is_watched: bool,
     inputs: Vec<Input>,
+}
+
+/// What a load comes to.
+#[cfg_attr(
+    not(feature = "watch"),
+    expect(dead_code, reason = "only a reload uses more than the contents")
+)]
+pub(super) struct Furnished<'s> {
+    pub contents: Contents,
+    /// The first that it made.
+    pub draft: Draft,
+    pub shelf: Shelf<'s>,
 }
 
 #[derive(Clone)]
@@ -163,6 +178,20 @@ impl Loader {
         }
     }
 
+    /// Chooses whether an engine that has the bank reloads it when one of its files is saved, added or removed.
+    ///
+    /// Playing sounds keep their place and glide to their new values, and a definition that is saved with errors
+    /// keeps its last good version. Each reload is an [`Event::Reloaded`](crate::Event::Reloaded).
+    ///
+    /// ```no_run
+    /// let bank = clangor::Bank::loader().path("assets/audio").watch(cfg!(debug_assertions)).load()?;
+    /// # Ok::<(), clangor::Error>(())
+    /// ```
+    #[cfg(feature = "watch")]
+    pub fn watch(self, is_watched: bool) -> Self {
+        Self { is_watched, ..self }
+    }
+
     /// Reads the configs, loads the samples, SoundFonts and songs that they name, and checks the
     /// headers of the segments and tracks.
     ///
@@ -171,7 +200,26 @@ impl Loader {
     /// Only if one of the given paths cannot be read at all, or the project does not define the
     /// [`language`](Self::language) that was chosen.
     pub fn load(self) -> Result<Bank, Error> {
+        #[cfg(feature = "watch")]
+        if self.is_watched {
+            return super::reload::load_watched(self);
+        }
+        let reading = self.read(self.files(), Shelf::default())?;
+        Ok(Bank::of(self.furnish(reading, None)?.contents))
+    }
+
+    pub(super) fn files(&self) -> Files {
+        self.files.clone().unwrap_or_else(|| share(Disk))
+    }
+
+    /// Loads the audio that the configs name: under either set of loader rules, or under one profile's only.
+    pub(super) fn furnish<'s>(
+        &self,
+        reading: Reading<'s>,
+        only: Option<&str>,
+    ) -> Result<Furnished<'s>, Error> {
         let Reading {
+            mut shelf,
             configs,
             mut catalogue,
             library,
@@ -181,53 +229,65 @@ impl Loader {
             was_given_battlefront_file,
             holds_battlefront_files,
             ..
-        } = self.read()?;
+        } = reading;
         if let Some(folder) = folders.first().filter(|_| configs.is_empty()) {
             let warning = Diagnostic::file_warning(folder, "this folder has no config files");
             diagnostics.push(warning.with_help("sounds are defined in files that end in `.snd`"));
         }
         // A segment's `Stream` may be inherited, so only resolved names say which audio is wanted.
         // What is wrong with them is reported when the bank is linked.
-        let definitions = [MODERN, BATTLEFRONT]
-            .map(|profile| clangor_script::resolve(&configs, profile, &mut Vec::new()));
+        let profiles = only.map_or(vec![MODERN, BATTLEFRONT], |profile| vec![profile]);
+        let mut drafts: Vec<_> = profiles
+            .into_iter()
+            .map(|profile| Draft::of(&configs, profile))
+            .collect();
         let asked = self.language.as_deref();
-        catalogue.languages = Languages::new(&definitions[0].languages, &sources.languages, asked)?;
+        catalogue.languages =
+            Languages::new(&drafts[0].definitions.languages, &sources.languages, asked)?;
         let (languages, language) = (
             catalogue.languages.names.clone(),
             catalogue.languages.name.clone(),
         );
         let project = self.inputs.first().map_or(Path::new("."), Input::path);
         let template = self.template.as_deref().map(|name| (name, project));
-        let samples = Samples::load(
-            catalogue,
-            definitions.each_ref(),
-            template,
-            &mut diagnostics,
-        );
-        let sounds = definitions
+        let wanted: Vec<_> = drafts
             .iter()
-            .flat_map(|definitions| &definitions.sounds);
-        let instruments = Instruments::load(library, sounds, &mut diagnostics);
+            .map(|draft| (draft.rules, &draft.definitions))
+            .collect();
+        let samples = Samples::load(catalogue, &wanted, template, &mut shelf, &mut diagnostics);
+        let sounds = drafts.iter().flat_map(|draft| &draft.definitions.sounds);
+        let instruments = Instruments::load(library, sounds, &mut shelf, &mut diagnostics);
+        diagnostics.append(&mut shelf.setbacks);
         let implied = if was_given_battlefront_file {
             BATTLEFRONT
         } else {
             MODERN
         };
-        Ok(Bank(Arc::new(Contents {
+        let contents = Contents {
             configs,
             samples,
             instruments,
-            profile: self.profile.unwrap_or_else(|| implied.to_owned()),
+            platform: self.platform,
+            profile: self.profile.clone().unwrap_or_else(|| implied.to_owned()),
             holds_battlefront_files,
             languages,
             language,
             diagnostics,
-        })))
+        };
+        Ok(Furnished {
+            contents,
+            draft: drafts.swap_remove(0),
+            shelf,
+        })
     }
 
-    fn read(&self) -> Result<Reading, Error> {
-        let finder = Finder::new(self.files.clone().unwrap_or_else(|| share(Disk)));
-        let mut reading = Reading::new(finder, self.platform, self.language.as_deref());
+    pub(super) fn read<'s>(&self, files: Files, shelf: Shelf<'s>) -> Result<Reading<'s>, Error> {
+        let mut reading = Reading::new(
+            Finder::new(files),
+            self.platform,
+            self.language.as_deref(),
+            shelf,
+        );
         reading.wants_all_audio = self.template.is_some();
         reading.names = self.names.clone();
         for input in &self.inputs {

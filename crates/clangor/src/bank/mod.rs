@@ -17,6 +17,9 @@
 //! | `audio_file`, `decode` | Opening audio, at load and for streaming |
 //! | `resampling`, `quad` | Audio at a list's rate, and front and rear files as one |
 //! | `clip` | Audio in the form that the mixer reads |
+//! | `resolved` | A bank with its names looked up |
+//! | `reload`, `store` | Loading again: only what has changed, and the last good version of what is broken |
+//! | `watcher`, `witness` | The thread that does so when a file is saved, and the files that a load depends on |
 
 mod archive;
 mod audio_file;
@@ -35,7 +38,10 @@ mod order;
 mod place;
 mod quad;
 mod reading;
+#[cfg(feature = "watch")]
+mod reload;
 mod resampling;
+mod resolved;
 mod rivals;
 mod role;
 mod sample;
@@ -43,16 +49,19 @@ mod samples;
 mod shortage;
 mod sources;
 mod spare;
+mod store;
 #[cfg(test)]
 mod tests;
+#[cfg(feature = "watch")]
+mod watcher;
+#[cfg(feature = "watch")]
+mod witness;
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use clangor_formats::midi::Song;
-use clangor_script::{Config, Definitions, Diagnostic, rules_of};
+use clangor_script::{Config, Diagnostic, Platform};
 
 pub(crate) use audio_file::StreamFile;
 pub(crate) use catalogue::spelt_checksum;
@@ -62,10 +71,14 @@ pub(crate) use decode::FileDecoder;
 pub use file_system::FileSystem;
 pub(crate) use instruments::Font;
 pub use loader::Loader;
+pub(crate) use resolved::{Bare, Resolved};
 pub use sample::{Encoding, Sample};
+#[cfg(feature = "watch")]
+pub(crate) use watcher::{Revision, Watcher};
 
 use crate::Error;
 use instruments::Instruments;
+use resolved::Draft;
 use samples::Samples;
 
 /// A loaded project: definitions and samples. It never changes, and clones share one copy.
@@ -75,12 +88,18 @@ use samples::Samples;
 /// # Ok::<(), clangor::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct Bank(Arc<Contents>);
+pub struct Bank {
+    contents: Arc<Contents>,
+    #[cfg(feature = "watch")]
+    origin: Option<Arc<reload::Origin>>,
+}
 
 struct Contents {
     configs: Vec<Config>,
     samples: Samples,
     instruments: Instruments,
+    #[allow(dead_code)]
+    platform: Platform,
     profile: String,
     /// Whether a `.req` or a munged file was loaded.
     holds_battlefront_files: bool,
@@ -88,29 +107,6 @@ struct Contents {
     language: Option<String>,
     /// What was found while reading the files.
     diagnostics: Vec<Diagnostic>,
-}
-
-/// A bank with its names looked up.
-pub(crate) struct Resolved {
-    pub definitions: Definitions,
-    /// Each sample, segment and track that a sound names and that loaded.
-    pub clips: BTreeMap<SampleKey, Clip>,
-    /// Each SoundFont and song that a sound names and that loaded, by the hash of the name as written.
-    pub fonts: BTreeMap<u32, Arc<Font>>,
-    pub songs: BTreeMap<u32, Arc<Song>>,
-    /// What [`Loader::files_as`] asked for.
-    pub bare: Option<Bare>,
-    /// Every problem, by file and line.
-    pub diagnostics: Vec<Diagnostic>,
-}
-
-/// The files that are played under their own names.
-#[derive(Clone)]
-pub(crate) struct Bare {
-    /// The sound or stream that gives them their properties: an index into the definitions' sounds.
-    pub template: usize,
-    /// By the checksum that each one's name spells, or else by the checksum of its name.
-    pub by_checksum: BTreeMap<u32, Clip>,
 }
 
 impl Bank {
@@ -131,55 +127,41 @@ impl Bank {
 
     /// The profile that the bank was loaded for. See [`Loader::profile`].
     pub fn profile(&self) -> &str {
-        &self.0.profile
+        &self.contents.profile
     }
 
     /// The names of the project's languages, the default one first.
     pub fn languages(&self) -> impl ExactSizeIterator<Item = &str> {
-        self.0.languages.iter().map(String::as_str)
+        self.contents.languages.iter().map(String::as_str)
     }
 
     /// The language whose dialogue this bank holds, if the project has any.
     pub fn language(&self) -> Option<&str> {
-        self.0.language.as_deref()
+        self.contents.language.as_deref()
     }
 
     pub(crate) fn holds_battlefront_files(&self) -> bool {
-        self.0.holds_battlefront_files
+        self.contents.holds_battlefront_files
     }
 
     /// Looks up every name, by the loader rules of `profile`. This does no I/O.
     pub(crate) fn resolve(&self, profile: &str) -> Resolved {
-        let mut diagnostics = self.0.diagnostics.clone();
-        let mut definitions = clangor_script::resolve(&self.0.configs, profile, &mut diagnostics);
-        let samples = self.0.samples.under(rules_of(&self.0.configs, profile));
-        diagnostics.extend_from_slice(&samples.diagnostics);
-        for (key, error) in &samples.errors {
-            definitions.blame_sample(*key, error.clone());
-        }
-        let chosen = self
-            .0
-            .instruments
-            .choose(&definitions.sounds, &mut diagnostics);
-        for (sound, error) in chosen.errors {
-            definitions.blame_sound(sound, error);
-        }
-        Diagnostic::sort(&mut diagnostics);
-        Resolved {
-            definitions,
-            clips: samples.clips.clone(),
-            fonts: chosen.fonts,
-            songs: chosen.songs,
-            bare: samples.bare.clone(),
-            diagnostics,
+        Draft::of(&self.contents.configs, profile).with_audio(&self.contents)
+    }
+
+    fn of(contents: Contents) -> Self {
+        Self {
+            contents: Arc::new(contents),
+            #[cfg(feature = "watch")]
+            origin: None,
         }
     }
 
     /// Warns of the audio files, SoundFonts and songs that no sound names, and of what the other
     /// languages lack or could not load. This opens the audio files.
     pub(crate) fn check_unused_audio(&self) -> Vec<Diagnostic> {
-        let mut warnings = self.0.samples.spare.check();
-        warnings.extend(self.0.instruments.unused());
+        let mut warnings = self.contents.samples.spare.check();
+        warnings.extend(self.contents.instruments.unused());
         Diagnostic::sort(&mut warnings);
         warnings
     }
@@ -198,7 +180,7 @@ fn names_in_brief(names: impl Iterator<Item = impl fmt::Display>, count: usize) 
 impl fmt::Debug for Bank {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.debug_struct("Bank")
-            .field("configs", &self.0.configs.len())
+            .field("configs", &self.contents.configs.len())
             .finish_non_exhaustive()
     }
 }

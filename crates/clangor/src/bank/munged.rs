@@ -29,7 +29,7 @@ pub(super) struct Munged {
     seen: HashSet<Identity>,
 }
 
-impl Reading {
+impl Reading<'_> {
     /// Takes in a munged file, or only these levels of it, and returns its configs' indices.
     pub(super) fn munged(
         &mut self,

@@ -42,7 +42,7 @@ pub(super) struct Order {
     pub expected: Vec<Source>,
 }
 
-impl Reading {
+impl Reading<'_> {
     /// Follows a folder's `.req`s, the outermost first, and says whether any concerns sound.
     pub(super) fn follow_reqs(&mut self, sources: &[Source]) -> bool {
         let is_text = |source: &&Source| matches!(source.role, Role::Text(_));

@@ -16,9 +16,11 @@ use super::order::Order;
 use super::place::{Bytes, Identity, Place};
 use super::role::{Role, Text};
 use super::sources::{Source, Sources};
+use super::store::Shelf;
 
 /// A load in progress.
-pub(super) struct Reading {
+pub(super) struct Reading<'s> {
+    pub shelf: Shelf<'s>,
     pub platform: Platform,
     /// Whether all the audio is wanted, even if no config names any.
     pub wants_all_audio: bool,
@@ -70,9 +72,15 @@ pub(super) struct Found<'a> {
     pub origin: Origin,
 }
 
-impl Reading {
-    pub fn new(finder: Finder, platform: Platform, language: Option<&str>) -> Self {
+impl<'s> Reading<'s> {
+    pub fn new(
+        finder: Finder,
+        platform: Platform,
+        language: Option<&str>,
+        shelf: Shelf<'s>,
+    ) -> Self {
         Self {
+            shelf,
             platform,
             wants_all_audio: false,
             configs: Vec::new(),
@@ -286,7 +294,15 @@ impl Reading {
         if !self.taken.contains_key(&identity) {
             if let Role::Text(text) = source.role {
                 let bytes = source.read(&mut self.diagnostics);
+                let is_unreadable = bytes.is_none();
                 self.text(source, text, bytes.unwrap_or_default());
+                for &config in self.taken[&identity]
+                    .configs
+                    .iter()
+                    .filter(|_| is_unreadable)
+                {
+                    self.configs[config].mark_unreadable();
+                }
             } else {
                 let configs = self.munged(&source.path, &source.place, &[]);
                 let configs =
@@ -305,7 +321,7 @@ impl Reading {
         let name = name(path);
         self.names.learn(&name);
         if text == Text::Config {
-            let config = Config::read(path, &bytes, self.platform, diagnostics);
+            let config = self.shelf.config(path, &bytes, self.platform, diagnostics);
             taken.is_empty = config.names().next().is_none();
             taken.configs.push(self.configs.len());
             self.config_names

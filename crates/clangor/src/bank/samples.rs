@@ -15,6 +15,7 @@ use super::lookup::Lookup;
 use super::missing::{Cause, Missing};
 use super::shortage::unbanked;
 use super::spare::Spare;
+use super::store::Shelf;
 use super::{Bare, Clip};
 
 /// A bank's audio. The two sets of rules share every clip that they agree on.
@@ -45,7 +46,8 @@ struct Form {
 }
 
 /// A load in progress.
-struct Loading<'a> {
+struct Loading<'a, 's> {
+    shelf: &'a mut Shelf<'s>,
     catalogue: Catalogue,
     loaded: HashMap<Form, Result<Clip, String>>,
     warned: HashSet<(usize, String)>,
@@ -58,18 +60,24 @@ impl Samples {
     /// that messages about it name.
     pub fn load(
         catalogue: Catalogue,
-        [modern, battlefront]: [&Definitions; 2],
+        wanted: &[(Rules, &Definitions)],
         template: Option<(&str, &Path)>,
+        shelf: &mut Shelf,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Self {
         let mut loading = Loading {
+            shelf,
             catalogue,
             loaded: HashMap::new(),
             warned: HashSet::new(),
             diagnostics,
         };
-        let modern = loading.select(&modern.sounds, Rules::Modern, template);
-        let battlefront = loading.select(&battlefront.sounds, Rules::Battlefront, template);
+        let [modern, battlefront] = [Rules::Modern, Rules::Battlefront].map(|rules| {
+            let wanted = wanted.iter().find(|(its, _)| *its == rules);
+            wanted.map_or_else(Selection::default, |(_, definitions)| {
+                loading.select(&definitions.sounds, rules, template)
+            })
+        });
         let Loading {
             catalogue, loaded, ..
         } = loading;
@@ -92,7 +100,7 @@ impl Samples {
     }
 }
 
-impl Loading<'_> {
+impl Loading<'_, '_> {
     fn select(
         &mut self,
         sounds: &[Sound],
@@ -245,7 +253,7 @@ impl Loading<'_> {
                 resample: form.resample,
                 ..file.clone()
             };
-            Clip::load(&file, form.is_streamed, &mut warnings)
+            self.shelf.clip(&file, form.is_streamed, &mut warnings)
         });
         // A file is read once for each form that it takes.
         warnings.retain(|warning| self.warned.insert((form.file, warning.clone())));

@@ -1,3 +1,4 @@
+use std::collections::BTreeMap;
 use std::mem;
 use std::sync::Arc;
 
@@ -35,6 +36,8 @@ pub(crate) struct Succession {
     new_buses: Vec<Option<usize>>,
     new_groups: Vec<Option<usize>>,
     new_snapshots: Vec<Option<usize>>,
+    /// The layers that each sound of the new plan has gained, if it has any.
+    added_layers: BTreeMap<usize, Vec<usize>>,
 }
 
 struct Heir {
@@ -74,15 +77,24 @@ fn places<T>(old: &[T], new: &[T], is_same: impl Fn(&T, &T) -> bool) -> Vec<Opti
 
 impl Succession {
     pub fn new(old: &Plan, plan: Arc<Plan>) -> Self {
+        let new_sounds: Vec<_> = (0..old.sounds.len())
+            .map(|sound| Heir::find(old, sound, &plan))
+            .collect();
+        let added = |heir: &Heir| {
+            let sound = &plan.sounds[heir.index];
+            let is_layered = matches!(sound.kind, SoundKind::Layered | SoundKind::Parameterized);
+            let places = (0..sound.parts.len())
+                .filter(|place| is_layered && !heir.parts.contains(&Some(*place)));
+            Some((heir.index, places.collect::<Vec<_>>())).filter(|(_, places)| !places.is_empty())
+        };
         Self {
+            added_layers: new_sounds.iter().flatten().filter_map(added).collect(),
+            new_sounds,
             choices: Choices::new(&plan),
             buses: Buses::new(&plan),
             scalings: Scalings::new(&plan),
             rosters: Rosters::new(&plan),
             slots: Slots::new(&plan),
-            new_sounds: (0..old.sounds.len())
-                .map(|sound| Heir::find(old, sound, &plan))
-                .collect(),
             new_buses: old
                 .buses
                 .iter()
@@ -124,6 +136,9 @@ impl Director {
         self.instances.sort_targets_by_age();
         self.visit_targets(Self::adopt_rules);
         self.for_each_started(Self::adopt_sample);
+        if !next.added_layers.is_empty() {
+            self.for_each_started(|director, index| director.add_layers(index, &next.added_layers));
+        }
         self.follow_paused_buses(self.now);
 
         self.instances.forget_rankings();
@@ -271,6 +286,31 @@ impl Director {
             && let Err(reason) = self.claim_slot(index, self.now)
         {
             self.make_virtual(index, self.now, reason, 0);
+        }
+    }
+
+    /// Gives a playing sound its new layers: those that loop, and those whose time is yet to come.
+    fn add_layers(&mut self, index: u32, added: &BTreeMap<usize, Vec<usize>>) {
+        let instance = &self.instances[index];
+        let is_leaving = matches!(instance.anchor, Anchor::Emitter(emitter) if self.bodies.body(emitter).is_removed);
+        if instance.container().is_none() || instance.is_stopping() || is_leaving {
+            return;
+        }
+        for &place in added.get(&instance.sound).into_iter().flatten() {
+            let instance = &mut self.instances[index];
+            instance.advance(self.now);
+            let (layer, age) = (
+                &self.plan.sounds[instance.sound].parts[place],
+                instance.playhead.position.to_f64() / self.rate,
+            );
+            if self.plan.sounds[layer.sound].is_endless || f64::from(layer.delay) > age {
+                self.add_part(index, place);
+                self.instances[index]
+                    .container_mut()
+                    .into_iter()
+                    .for_each(|it| it.has_cues = true);
+                self.instances.tend(index);
+            }
         }
     }
 

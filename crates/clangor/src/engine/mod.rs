@@ -16,6 +16,7 @@
 //! | `clock` | The time between updates |
 //! | `outbox`, `coalesce` | Batches on their way out |
 //! | `inbox` | Events that have come back |
+//! | `reloading` | Banks whose files have been saved |
 
 mod buses;
 mod clock;
@@ -29,6 +30,8 @@ mod outbox;
 mod pace;
 mod plays;
 mod queries;
+#[cfg(feature = "watch")]
+mod reloading;
 mod sounds;
 mod spaces;
 mod timed;
@@ -50,6 +53,7 @@ use self::inbox::Inbox;
 use self::outbox::{FIRST_AGENDA, FIRST_EMITTERS, FIRST_VALUES, Outbox};
 pub use self::timed::Timed;
 use crate::audit::Ledger;
+use crate::bank::Resolved;
 use crate::channel::{self, Command, GameEnd, Report};
 use crate::device::{Output, Request};
 use crate::director::{Agenda, BodyTable, Director, Instances, Pools, Synths, ValuePool};
@@ -84,6 +88,8 @@ pub struct Engine {
     pub(crate) ledger: Ledger,
     channel: GameEnd,
     output: Option<Output>,
+    #[cfg(feature = "watch")]
+    reloading: Option<reloading::Reloading>,
     /// Until the renderer has been sent its synthesizers and their effects.
     kernels_for_racks: Option<Kernels>,
 }
@@ -135,6 +141,17 @@ impl Engine {
     /// As for [`open`](Self::open).
     pub fn offline(bank: Bank, settings: Settings) -> Result<(Self, Renderer), Error> {
         Self::assemble(bank, settings, true, Ledger::default())
+    }
+
+    /// A new engine on the same device, whose bank goes on being reloaded.
+    pub(crate) fn reopen(mut self) -> Result<Self, Error> {
+        self.output = None;
+        let engine = Self::open(self.bank, self.settings)?;
+        Ok(Self {
+            #[cfg(feature = "watch")]
+            reloading: self.reloading,
+            ..engine
+        })
     }
 
     /// Its audit goes on from `ledger`.
@@ -192,7 +209,7 @@ impl Engine {
         let mut inbox = Inbox::default();
         inbox.learn_names(&plan);
         let (emitters, outbox) = (Emitters::new(), Outbox::new(plan.clone(), &channel));
-        let engine = Self {
+        let mut engine = Self {
             settings,
             bank,
             linked_as,
@@ -208,8 +225,11 @@ impl Engine {
             ledger,
             channel,
             output: None,
+            #[cfg(feature = "watch")]
+            reloading: None,
             kernels_for_racks: Some(kernels),
         };
+        engine.watch_bank()?;
         Ok((engine, renderer))
     }
 
@@ -222,9 +242,10 @@ impl Engine {
     /// If the new bank lacks the profile in use. Nothing is changed.
     pub fn set_bank(&mut self, bank: Bank) -> Result<(), Error> {
         let profile = self.plan.profile.name.text().to_owned();
-        self.relink(bank, &profile, &profile)?;
+        let resolved = bank.resolve(&profile);
+        self.relink(bank, resolved, &profile, &profile)?;
         self.linked_as = profile;
-        Ok(())
+        self.watch_bank()
     }
 
     /// Switches profile under the playing sounds, from the next update. Only the mixing changes: the bank keeps
@@ -233,13 +254,30 @@ impl Engine {
     /// # Errors
     /// If there is no such profile. Nothing is changed.
     pub fn set_profile(&mut self, name: &str) -> Result<(), Error> {
-        self.relink(self.bank.clone(), &self.linked_as.clone(), name)
+        let linked_as = self.linked_as.clone();
+        self.relink(
+            self.bank.clone(),
+            self.bank.resolve(&linked_as),
+            &linked_as,
+            name,
+        )
     }
 
-    fn relink(&mut self, bank: Bank, linked_as: &str, profile: &str) -> Result<(), Error> {
+    #[cfg(not(feature = "watch"))]
+    fn watch_bank(&mut self) -> Result<(), Error> {
+        Ok(())
+    }
+
+    fn relink(
+        &mut self,
+        bank: Bank,
+        resolved: Resolved,
+        linked_as: &str,
+        profile: &str,
+    ) -> Result<(), Error> {
         let settings = self.settings.clone().profile(profile);
         let (plan, diagnostics) = Plan::link(
-            bank.resolve(linked_as),
+            resolved,
             &settings,
             linked_as,
             Some(&self.plan),
@@ -272,6 +310,8 @@ impl Engine {
 
     /// Sends a batch that the renderer holds until the block with frame `due`.
     pub(crate) fn update_for(&mut self, seconds: Option<f64>, due: u64) {
+        #[cfg(feature = "watch")]
+        self.take_revisions();
         self.collect();
         let rendered = self.channel.shared.delivered.load(Relaxed) as f64 / self.rate_f64();
         self.clock.advance(seconds, rendered);

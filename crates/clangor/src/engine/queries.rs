@@ -94,6 +94,17 @@ impl Engine {
         self.output.as_ref()?.absence()
     }
 
+    pub(crate) fn scenes(&self) -> &[clangor_script::Scene] {
+        &self.plan.scenes
+    }
+
+    pub(crate) fn is_watching(&self) -> bool {
+        cfg_select! {
+            feature = "watch" => self.reloading.is_some(),
+            _ => false,
+        }
+    }
+
     pub(crate) fn loops(&self, sound: Name) -> bool {
         self.plan
             .sound_index(sound.key)

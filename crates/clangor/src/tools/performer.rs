@@ -19,6 +19,8 @@ pub(super) struct Performer {
     /// Frames of the scene that have been sent.
     sent: u64,
     length: Option<u64>,
+    /// Whether loops go on for as long as it is performed, if it has no `Duration`.
+    pub is_endless: bool,
     pub next_cue: usize,
     pub actors: Vec<Actor>,
     pub listener: Actor,
@@ -38,6 +40,7 @@ impl Performer {
             },
             one_shots: Vec::new(),
             latest: HashMap::new(),
+            is_endless: false,
             scene,
             origin,
             sent: 0,
@@ -52,7 +55,7 @@ impl Performer {
 
     /// The scene's length in frames, if it is known by now without waiting for silence.
     pub fn length(&mut self, engine: &Engine) -> Option<u64> {
-        if self.length.is_none() && self.next_cue == self.scene.cues.len() {
+        if self.length.is_none() && !self.is_endless && self.next_cue == self.scene.cues.len() {
             self.one_shots.retain(|&shot| engine.is_playing(shot));
             let last_action = self.scene.cues.last().map_or(0.0, |cue| cue.time);
             let limit = frame(engine, last_action + LOOP_SECONDS);

@@ -44,6 +44,8 @@ mod ps2;
 mod pushed;
 mod queues;
 mod random_calls;
+#[cfg(feature = "watch")]
+mod reloading;
 mod resampling;
 mod reverb;
 mod rig;

@@ -229,3 +229,24 @@ fn a_line_that_a_language_lacks_is_heard_from_its_fallback() {
         assert_eq!(tones(rig.run(0.2).mix().left), heard);
     }
 }
+
+#[test]
+fn a_new_layer_joins_a_playing_sound_if_it_loops_or_is_yet_to_come() {
+    let sounds =
+        sound("x", "a", "Looping(1);") + &sound("y", "b", "Looping(1);") + &sound("z", "c", "");
+    let with =
+        |layers: &str| sounds.clone() + &layered("it", &format!(r#"Layer("x", "x"); {layers}"#));
+    let (rig, _) = swap(
+        &with(""),
+        bank(&with(r#"Layer("y", "y"); Layer("z", "z");"#)),
+    );
+    assert_eq!(tones(rig.mix().left.during(0.1..0.3)), [true, false, false]);
+    assert_eq!(tones(rig.mix().left.during(0.4..0.7)), [true, true, false]);
+
+    let (rig, _) = swap(&with(""), bank(&with(r#"Layer("z", "z", 0.5);"#)));
+    assert_eq!(
+        tones(rig.mix().left.during(0.39..0.49)),
+        [true, false, false]
+    );
+    assert_eq!(tones(rig.mix().left.during(0.5..0.7)), [true, false, true]);
+}

@@ -38,7 +38,7 @@ impl Kind {
     }
 }
 
-pub(super) struct Entry {
+pub(in crate::bank) struct Entry {
     pub kind: Kind,
     pub path: PathBuf,
     pub place: Place,
@@ -58,7 +58,7 @@ pub(super) fn is_hd(path: &Path) -> bool {
         .is_some_and(|it| it.eq_ignore_ascii_case("hd"))
 }
 
-impl Reading {
+impl Reading<'_> {
     /// Takes note of a SoundFont or a song, which is read only if a sound names it.
     pub(in crate::bank) fn instrument(&mut self, kind: Kind, found: Found) {
         let waves = is_hd(found.path).then(|| self.beside(&found, "bd"));

@@ -21,9 +21,9 @@ use clangor_formats::{Decoder, Error, soundfont};
 use clangor_script::{Diagnostic, Sound, Symbol, Tally};
 
 use super::clip::decode;
+use super::store::Shelf;
 use super::{ClipData, FileDecoder, names_in_brief};
-use library::Entry;
-pub(super) use library::{Kind, Library};
+pub(super) use library::{Entry, Kind, Library};
 
 /// The most warnings that one damaged SoundFont gives.
 const MOST_WARNINGS: usize = 20;
@@ -41,10 +41,11 @@ pub(super) struct Instruments {
     /// The index in the library of what each name means, by its hash.
     meanings: HashMap<(Kind, u32), usize>,
     /// By that index: what was loaded, or why nothing was.
-    loaded: HashMap<usize, Result<Contents, String>>,
+    loaded: HashMap<usize, Result<Instrument, String>>,
 }
 
-enum Contents {
+#[derive(Clone)]
+pub(super) enum Instrument {
     Font(Arc<Font>),
     Song(Arc<Song>),
 }
@@ -63,6 +64,7 @@ impl Instruments {
     pub fn load<'a>(
         mut library: Library,
         sounds: impl Iterator<Item = &'a Sound>,
+        shelf: &mut Shelf,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Self {
         let (mut meanings, mut loaded, mut seen) = (HashMap::new(), HashMap::new(), HashSet::new());
@@ -71,9 +73,7 @@ impl Instruments {
                 && let Some(index) = library.choose(kind, name.text(), diagnostics)
             {
                 meanings.insert((kind, name.hash()), index);
-                let read = || {
-                    read(&library.entries[index], diagnostics).map_err(|error| error.to_string())
-                };
+                let read = || shelf.instrument(&library.entries[index], diagnostics);
                 loaded.entry(index).or_insert_with(read);
             }
         }
@@ -91,10 +91,10 @@ impl Instruments {
         for (index, sound) in sounds.iter().enumerate() {
             for (kind, name) in names(sound) {
                 match self.outcome(kind, name) {
-                    Some((_, Ok(Contents::Font(font)))) => {
+                    Some((_, Ok(Instrument::Font(font)))) => {
                         chosen.fonts.insert(name.hash(), Arc::clone(font));
                     }
-                    Some((_, Ok(Contents::Song(song)))) => {
+                    Some((_, Ok(Instrument::Song(song)))) => {
                         chosen.songs.insert(name.hash(), Arc::clone(song));
                     }
                     _ => lacks.add((kind, name.hash()), (index, kind, name)),
@@ -139,21 +139,21 @@ impl Instruments {
         kinds.filter_map(move |kind| self.library.unused(kind, is_used))
     }
 
-    fn outcome(&self, kind: Kind, name: &Symbol) -> Option<(&Path, &Result<Contents, String>)> {
+    fn outcome(&self, kind: Kind, name: &Symbol) -> Option<(&Path, &Result<Instrument, String>)> {
         let index = self.meanings.get(&(kind, name.hash()))?;
         Some((&self.library.entries[*index].path, &self.loaded[index]))
     }
 
     fn font(&self, name: &Symbol) -> Option<(&Path, &soundfont::Bank)> {
         match self.outcome(Kind::Font, name)? {
-            (path, Ok(Contents::Font(font))) => Some((path, &font.bank)),
+            (path, Ok(Instrument::Font(font))) => Some((path, &font.bank)),
             _ => None,
         }
     }
 
     fn song(&self, name: &Symbol) -> Option<(&Path, &Song)> {
         match self.outcome(Kind::Song, name)? {
-            (path, Ok(Contents::Song(song))) => Some((path, song)),
+            (path, Ok(Instrument::Song(song))) => Some((path, song)),
             _ => None,
         }
     }
@@ -187,34 +187,38 @@ fn identity(diagnostic: &Diagnostic) -> (&Path, [Option<usize>; 2], &str) {
     (diagnostic.path(), place, diagnostic.message())
 }
 
-fn read(entry: &Entry, diagnostics: &mut Vec<Diagnostic>) -> Result<Contents, Error> {
-    let mut warn = |message| diagnostics.push(Diagnostic::file_warning(&entry.path, message));
-    if entry.kind == Kind::Song {
-        let song = Song::read(&entry.place.read()?)?;
-        song.warnings.iter().cloned().for_each(warn);
-        return Ok(Contents::Song(Arc::new(song)));
+impl Instrument {
+    pub fn read(entry: &Entry, diagnostics: &mut Vec<Diagnostic>) -> Result<Self, Error> {
+        let mut warn = |message| diagnostics.push(Diagnostic::file_warning(&entry.path, message));
+        if entry.kind == Kind::Song {
+            let song = Song::read(&entry.place.read()?)?;
+            song.warnings.iter().cloned().for_each(warn);
+            return Ok(Self::Song(Arc::new(song)));
+        }
+        if library::is_hd(&entry.path) {
+            return Ok(Self::Font(Arc::new(sony::read(entry, diagnostics)?)));
+        }
+        let mut file = entry.place.open()?;
+        let bank = soundfont::Bank::read(&mut file)?;
+        let data = match bank.whole() {
+            Some(whole) => {
+                decode(&mut (Box::new(Decoder::soundfont(file, &whole)?) as FileDecoder))?
+            }
+            None => ClipData::I16(Arc::new([])),
+        };
+        let mut damage = bank.warnings.iter().filter(|warning| !warning.is_about_rom);
+        for warning in damage.by_ref().take(MOST_WARNINGS) {
+            warn(warning.to_string());
+        }
+        if let more @ 1.. = damage.count() {
+            warn(format!(
+                "this SoundFont has more faults, {} in all",
+                MOST_WARNINGS + more
+            ));
+        }
+        diagnostics.extend(rom_warning(&entry.path, &bank));
+        Ok(Self::Font(Arc::new(Font { bank, data })))
     }
-    if library::is_hd(&entry.path) {
-        return Ok(Contents::Font(Arc::new(sony::read(entry, diagnostics)?)));
-    }
-    let mut file = entry.place.open()?;
-    let bank = soundfont::Bank::read(&mut file)?;
-    let data = match bank.whole() {
-        Some(whole) => decode(&mut (Box::new(Decoder::soundfont(file, &whole)?) as FileDecoder))?,
-        None => ClipData::I16(Arc::new([])),
-    };
-    let mut damage = bank.warnings.iter().filter(|warning| !warning.is_about_rom);
-    for warning in damage.by_ref().take(MOST_WARNINGS) {
-        warn(warning.to_string());
-    }
-    if let more @ 1.. = damage.count() {
-        warn(format!(
-            "this SoundFont has more faults, {} in all",
-            MOST_WARNINGS + more
-        ));
-    }
-    diagnostics.extend(rom_warning(&entry.path, &bank));
-    Ok(Contents::Font(Arc::new(Font { bank, data })))
 }
 
 fn rom_warning(path: &Path, bank: &soundfont::Bank) -> Option<Diagnostic> {
