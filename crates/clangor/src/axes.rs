@@ -1,4 +1,5 @@
 use crate::geometry::{Facing, Vec3};
+use crate::wire::wire_struct;
 
 /// No coordinate may be larger, so that squared distances stay finite.
 const FARTHEST: f32 = 1e15;
@@ -12,6 +13,13 @@ pub struct Axes {
     /// Whether they are the engine's own.
     is_own: bool,
 }
+
+wire_struct!(Axes {
+    right,
+    up,
+    forward,
+    is_own
+});
 
 impl Axes {
     /// +X right, +Y up, -Z forward, as in OpenGL, Bevy and Godot. The default.

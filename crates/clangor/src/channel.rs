@@ -8,6 +8,7 @@ use clangor_script::{Boundary, BusControl, Control, Output};
 use rtrb::{Consumer, Producer, RingBuffer};
 
 use crate::atlas::Atlas;
+use crate::capture::Tray;
 use crate::director::{Growth, Succession, Touch, Watch};
 use crate::geometry::{Facing, Motion, Vec3};
 use crate::mixer::Source;
@@ -277,6 +278,8 @@ pub(crate) struct Shared {
     pub sources: Mutex<Kept>,
     /// What has gone wrong with streams, from whichever thread decodes them.
     pub problems: Mutex<Vec<String>>,
+    /// What other threads have for a capture.
+    pub tray: Tray,
 }
 
 #[derive(Default)]

@@ -24,6 +24,8 @@ pub enum Event {
     StreamProblem(String),
     /// A watched bank's files were saved, and it has been loaded again.
     Reloaded(ReloadEvent),
+    /// The [capture](crate::Settings::capture) could not go on, and the text says why. What it has so far can be replayed.
+    CaptureFailed(String),
 }
 
 impl Event {

@@ -43,6 +43,8 @@
 //! | `streaming` | worker | Files, and audio that the game pushes, to voices |
 //! | `device` | audio | The system's output, and recovery when it is lost |
 //! | `audit` | both | What a run has left unheard |
+//! | `capture` | both | Records a run, and renders it again |
+//! | `wire` | game | Values as bytes, for captures and bank files |
 //! | `tools` | game | Scenes and inspection, for the `clangor` program |
 //!
 //! The other modules each define the public types that they are named for.
@@ -51,6 +53,7 @@ mod atlas;
 mod audit;
 mod axes;
 mod bank;
+mod capture;
 mod channel;
 mod device;
 mod director;
@@ -80,6 +83,7 @@ mod streaming;
 #[doc(hidden)]
 pub mod tools;
 mod value;
+mod wire;
 
 pub use audit::{Audit, Finding, Gap};
 pub use axes::Axes;

@@ -140,8 +140,14 @@ impl Plan {
             previous.map(|plan| &plan.instruments),
         );
         let sets = || sounds.iter().flat_map(|sound| &sound.watchers);
-        let (file_template, files) =
-            bare.map_or_else(Default::default, |bare| (bare.template, bare.by_checksum));
+        let sound_indices = index_sounds(&sounds, rules);
+        let bare = bare.and_then(|bare| {
+            Some((
+                *sound_indices.get(&(bare.template.hash, bare.template.kind))?,
+                bare.by_checksum,
+            ))
+        });
+        let (file_template, files) = bare.unwrap_or_default();
         let plan = Self {
             has_watchers: sets().next().is_some(),
             watched_values: sets()
@@ -153,7 +159,7 @@ impl Plan {
             axes: settings.axes,
             unit: settings.unit,
             list_keepers: list_keepers(&sounds, rules),
-            sound_indices: index_sounds(&sounds, rules),
+            sound_indices,
             foley,
             regions,
             scenes,

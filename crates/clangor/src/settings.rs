@@ -1,4 +1,5 @@
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clangor_dsp::{Kernels, Path};
@@ -77,6 +78,7 @@ pub struct Settings {
     pub(crate) server: Option<String>,
     pub(crate) buffer: Duration,
     pub(crate) laws: Registry,
+    pub(crate) capture: Option<PathBuf>,
 }
 
 impl Default for Settings {
@@ -95,6 +97,7 @@ impl Default for Settings {
             server: None,
             buffer: Duration::from_millis(20),
             laws: Registry::default(),
+            capture: None,
         }
     }
 }
@@ -105,6 +108,17 @@ impl Settings {
     pub fn profile(self, name: impl Into<String>) -> Self {
         Self {
             profile: Some(name.into()),
+            ..self
+        }
+    }
+
+    /// Records the engine's whole life in a file, which `clangor replay` renders to the same bytes.
+    ///
+    /// The file is replaced. It holds the banks' text and the audio that is played, so it needs nothing else, and after
+    /// a crash it replays up to the crash. Dropping the engine waits until all of it is written.
+    pub fn capture(self, path: impl Into<PathBuf>) -> Self {
+        Self {
+            capture: Some(path.into()),
             ..self
         }
     }

@@ -4,6 +4,7 @@ use clangor_script as script;
 
 use crate::Settings;
 use crate::geometry::Vec3;
+use crate::wire::wire_struct;
 
 const AXES: [Vec3; 3] = [Vec3([1., 0., 0.]), Vec3([0., 1., 0.]), Vec3([0., 0., 1.])];
 
@@ -16,6 +17,13 @@ pub struct Shape {
     half_size: [f32; 3],
     axes: [Vec3; 3],
 }
+
+wire_struct!(Shape {
+    centre,
+    radius,
+    half_size,
+    axes
+});
 
 impl Shape {
     /// The box between two opposite corners.

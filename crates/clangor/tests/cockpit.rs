@@ -14,6 +14,7 @@ mod synthesis;
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use clangor::tools::Performance;
 use clangor::tools::{self, Take};
 use clangor::{Audit, Bank, Engine, Layout, Settings};
 use clangor_testkit::{Signal, assert_near, decibels};
@@ -112,7 +113,7 @@ fn the_scene_covers_it_too() {
         scene,
     )
     .unwrap();
-    while take.next_audio().is_some() {}
+    while take.next_audio().unwrap().is_some() {}
     assert_complete(&take.audit());
 }
 

@@ -1,6 +1,6 @@
 //! What a synthesizer acts on. Nothing here allocates or panics.
 
-use super::sony::{self, Extension};
+use super::sony::{self, Extension, NoteControl};
 
 pub(super) const SYSEX: u8 = 0xF0;
 pub(super) const END_OF_SYSEX: u8 = 0xF7;
@@ -85,6 +85,55 @@ pub enum Message {
 }
 
 impl Message {
+    /// Whether every number in it is one that MIDI can hold.
+    pub fn is_valid(self) -> bool {
+        let of_control = |control| match control {
+            NoteControl::Expression(value) | NoteControl::Pan(value) => value,
+            NoteControl::Bend(value) => high_byte(value),
+        };
+        let (channel, bits) = match self {
+            Self::NoteOn {
+                channel,
+                key,
+                velocity: other,
+            }
+            | Self::KeyPressure {
+                channel,
+                key,
+                pressure: other,
+            }
+            | Self::Controller {
+                channel,
+                number: key,
+                value: other,
+            } => (channel, key | other),
+            Self::NoteOff { channel, key: only }
+            | Self::Program {
+                channel,
+                program: only,
+            }
+            | Self::ChannelPressure {
+                channel,
+                pressure: only,
+            } => (channel, only),
+            Self::Bend { channel, value } => (channel, high_byte(value)),
+            Self::MasterVolume(value) => (0, high_byte(value)),
+            Self::Drums { channel, .. } => (channel, 0),
+            Self::Reset => (0, 0),
+            Self::Sony { channel, extension } => (
+                channel,
+                match extension {
+                    Extension::NextNote(control) => of_control(control),
+                    Extension::Note { key, tag, velocity } => key | tag | velocity,
+                    Extension::Change { key, tag, control } => {
+                        key.unwrap_or(0) | tag.unwrap_or(0) | of_control(control)
+                    }
+                },
+            ),
+        };
+        channel < 16 && bits < 0x80
+    }
+
     /// Reads one whole live message. `Ok(None)` is well formed but means nothing here, as a clock does.
     ///
     /// # Errors
@@ -202,4 +251,9 @@ pub(super) fn data_len(status: u8) -> usize {
 
 pub(super) fn fourteen_bits(low: u8, high: u8) -> u16 {
     u16::from(high) << 7 | u16::from(low)
+}
+
+/// The upper seven of fourteen bits, or more than seven bits can hold if there are more.
+fn high_byte(value: u16) -> u8 {
+    (value >> 7).min(0xFF) as u8
 }

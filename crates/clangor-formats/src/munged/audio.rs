@@ -37,6 +37,46 @@ pub struct Coding {
 }
 
 impl Coding {
+    /// Its numbers, for storing apart from its file.
+    pub fn to_words(self) -> [u32; 8] {
+        [
+            self.format,
+            self.rate,
+            self.channels,
+            self.channel_interleave,
+            self.substreams,
+            self.substream_interleave,
+            self.size,
+            self.frames,
+        ]
+    }
+
+    /// The reverse of [`to_words`](Self::to_words).
+    pub fn from_words(
+        [
+            format,
+            rate,
+            channels,
+            channel_interleave,
+            substreams,
+            substream_interleave,
+            size,
+            frames,
+        ]: [u32; 8],
+    ) -> Self {
+        Self {
+            format,
+            rate,
+            channels,
+            channel_interleave,
+            substreams,
+            substream_interleave,
+            size,
+            frames,
+            declared_at: 0,
+        }
+    }
+
     /// Whether the same bytes would give the same audio.
     pub fn is_like(&self, other: &Self) -> bool {
         let declared_at = other.declared_at;

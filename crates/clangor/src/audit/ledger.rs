@@ -12,8 +12,9 @@ use crate::{Name, Outcome, Reason};
 /// The most names of values, and pairs of a sound and a reason, that are kept. A game may make names up without end.
 const MOST: usize = 1 << 16;
 
+/// It can be handed from one engine to the next, so that an audit covers several runs.
 #[derive(Default)]
-pub(crate) struct Ledger {
+pub struct Ledger {
     sounds: HashMap<(u32, SoundKind), Arc<SoundTally>>,
     /// By the hashes of the set's name and of the watcher's label.
     watchers: HashMap<(u32, u32), Arc<WatchTally>>,
@@ -25,7 +26,7 @@ pub(crate) struct Ledger {
 
 impl Ledger {
     /// The tallies for a plan. What has the name that it had goes on counting.
-    pub fn tallies(&mut self, sounds: &[Sound]) -> Tallies {
+    pub(crate) fn tallies(&mut self, sounds: &[Sound]) -> Tallies {
         let tallies = |sound: &Sound| {
             let watchers = sound.watchers.iter().flat_map(|set| &set.watchers);
             let keys = watchers.map(|watcher| (sound.name.hash(), hash(&watcher.label)));
@@ -41,7 +42,7 @@ impl Ledger {
         Tallies(sounds.iter().map(tallies).collect())
     }
 
-    pub fn note_value(&mut self, name: Name) {
+    pub(crate) fn note_value(&mut self, name: Name) {
         if self.published.len() < MOST {
             self.published
                 .entry(name.key.hash)
@@ -49,7 +50,7 @@ impl Ledger {
         }
     }
 
-    pub fn note_report(&mut self, report: &Report) {
+    pub(crate) fn note_report(&mut self, report: &Report) {
         if let News::Outcome {
             outcome: Outcome::Refused(reason) | Outcome::Virtual(reason),
             ..

@@ -13,7 +13,7 @@ mod tallies;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-pub(crate) use self::ledger::Ledger;
+pub use self::ledger::Ledger;
 pub(crate) use self::survey::survey;
 pub(crate) use self::tallies::{Seen, Tallies, WatchTally};
 

@@ -87,7 +87,14 @@ struct AsLoaded {
     file: AudioFile,
     /// One for each of the file's halves.
     stamps: Vec<Stamp>,
-    info: Info,
+    shape: Shape,
+}
+
+/// The rate, the channels and the frames.
+type Shape = (u32, usize, u64);
+
+fn shape(info: &Info) -> Shape {
+    (info.rate, info.channels.into(), info.frames)
 }
 
 impl StreamFile {
@@ -98,8 +105,35 @@ impl StreamFile {
                 .map(|half| half.place.stamp())
                 .collect::<Result<_, _>>()?,
             file: file.clone(),
-            info: info.clone(),
+            shape: shape(info),
         })))
+    }
+
+    /// One that is in a file that Clangor wrote, and so need not be opened until it is played.
+    pub(super) fn stored(file: AudioFile, shape: Shape) -> Self {
+        let stamps = file.halves().map(|_| Stamp::default()).collect();
+        Self(Arc::new(AsLoaded {
+            file,
+            stamps,
+            shape,
+        }))
+    }
+
+    /// The file, if it is still as it was loaded.
+    pub(super) fn unchanged(&self) -> io::Result<&AudioFile> {
+        for (half, stamp) in self.0.file.halves().zip(&self.0.stamps) {
+            half.place.confirm(*stamp)?;
+        }
+        Ok(&self.0.file)
+    }
+
+    /// Whether anything else holds a clone of it.
+    pub(super) fn is_shared(&self) -> bool {
+        Arc::strong_count(&self.0) > 1
+    }
+
+    pub(super) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
     }
 
     /// A decoder at the first frame, or a message that names the file. This does I/O.
@@ -108,7 +142,7 @@ impl StreamFile {
             format!("cannot stream `{}`: {cause}", self.path().display())
         };
         let decoder = self.0.file.open().map_err(|error| failure(&error))?;
-        if *decoder.info() != self.0.info {
+        if shape(decoder.info()) != self.0.shape {
             return Err(failure(&"it has changed since it was loaded"));
         }
         Ok(decoder)
@@ -128,7 +162,8 @@ impl PartialEq for StreamFile {
             .halves()
             .zip(other.file.halves())
             .zip(&this.stamps);
-        (&this.stamps, &this.info) == (&other.stamps, &other.info)
+        (&this.stamps, this.shape, this.file.resample)
+            == (&other.stamps, other.shape, other.file.resample)
             && halves.all(|((this, other), stamp)| {
                 (&this.section, this.raw, this.munged) == (&other.section, other.raw, other.munged)
                     && this.place.is_same(&other.place, *stamp)

@@ -14,7 +14,7 @@ use super::decode::FileDecoder;
 const LOUDEST: f32 = 1024.0;
 /// Floats under this become 0, so that no gain makes them subnormal, which is slow.
 const QUIETEST: f32 = 1e-20;
-const MOST_CHANNELS: usize = 8;
+pub(super) const MOST_CHANNELS: usize = 8;
 /// The frames that are decoded at a time, on their way into a resident clip.
 const BATCH: usize = 4096;
 
@@ -42,6 +42,26 @@ pub(crate) enum ClipData {
     /// Full scale is 1. Each has been through [`tame`].
     F32(Arc<[f32]>),
     File(StreamFile),
+}
+
+impl ClipData {
+    /// How many it holds, over all channels, if it is resident.
+    pub(super) fn samples(&self) -> Option<usize> {
+        match self {
+            Self::I16(data) => Some(data.len()),
+            Self::F32(data) => Some(data.len()),
+            Self::File(_) => None,
+        }
+    }
+
+    /// Whether anything else holds a clone of it.
+    pub(super) fn is_shared(&self) -> bool {
+        match self {
+            Self::I16(data) => Arc::strong_count(data) > 1,
+            Self::F32(data) => Arc::strong_count(data) > 1,
+            Self::File(file) => file.is_shared(),
+        }
+    }
 }
 
 impl PartialEq for ClipData {

@@ -18,6 +18,7 @@
 //! | `resampling`, `quad` | Audio at a list's rate, and front and rear files as one |
 //! | `clip` | Audio in the form that the mixer reads |
 //! | `resolved` | A bank with its names looked up |
+//! | `image` | A bank in a form that a file can hold |
 //! | `reload`, `store` | Loading again: only what has changed, and the last good version of what is broken |
 //! | `watcher`, `witness` | The thread that does so when a file is saved, and the files that a load depends on |
 
@@ -28,6 +29,7 @@ mod clip;
 mod decode;
 mod file_system;
 mod finder;
+mod image;
 mod instruments;
 mod languages;
 mod loader;
@@ -69,6 +71,7 @@ pub(crate) use clangor_script::SampleKey;
 pub(crate) use clip::{Clip, ClipData, tame};
 pub(crate) use decode::FileDecoder;
 pub use file_system::FileSystem;
+pub(crate) use image::{Image, Packer, PackingFailure, Unpacker};
 pub(crate) use instruments::Font;
 pub use loader::Loader;
 pub(crate) use resolved::{Bare, Resolved};
@@ -98,7 +101,6 @@ struct Contents {
     configs: Vec<Config>,
     samples: Samples,
     instruments: Instruments,
-    #[allow(dead_code)]
     platform: Platform,
     profile: String,
     /// Whether a `.req` or a munged file was loaded.
@@ -147,6 +149,11 @@ impl Bank {
     /// Looks up every name, by the loader rules of `profile`. This does no I/O.
     pub(crate) fn resolve(&self, profile: &str) -> Resolved {
         Draft::of(&self.contents.configs, profile).with_audio(&self.contents)
+    }
+
+    /// Whether one is a clone of the other.
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.contents, &other.contents)
     }
 
     fn of(contents: Contents) -> Self {

@@ -2,9 +2,12 @@
 
 use std::ffi::OsString;
 use std::io::{self, Cursor, Read, Seek, SeekFrom};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
+
+use clangor_formats::Section;
 
 use super::FileSystem;
 
@@ -63,6 +66,10 @@ pub(super) enum Place {
     /// The path is canonical.
     Stored(Files, PathBuf),
     Memory(Bytes),
+    /// Some of the bytes of a file that Clangor wrote.
+    Within(Arc<Self>, Range<u64>),
+    /// Why it cannot be had.
+    Nowhere(&'static str),
 }
 
 /// Within one load, the same for every way to one file.
@@ -70,10 +77,11 @@ pub(super) enum Place {
 pub(super) enum Identity {
     Path(PathBuf),
     Address(usize),
+    Within(Box<Self>, u64),
 }
 
 /// What tells one version of a file from another.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(super) struct Stamp {
     pub length: u64,
     modified: Option<SystemTime>,
@@ -92,6 +100,8 @@ impl Place {
         match self {
             Self::Stored(_, path) => Identity::Path(path.clone()),
             Self::Memory(bytes) => Identity::Address(Arc::as_ptr(&bytes.0).addr()),
+            Self::Within(file, bytes) => Identity::Within(file.identity().into(), bytes.start),
+            Self::Nowhere(_) => Identity::Address(0),
         }
     }
 
@@ -99,6 +109,8 @@ impl Place {
         match self {
             Self::Stored(files, path) => files.open(path),
             Self::Memory(bytes) => Ok(Box::new(Cursor::new(bytes.clone()))),
+            Self::Within(file, bytes) => Ok(Box::new(Section::new(file.open()?, bytes.clone())?)),
+            Self::Nowhere(cause) => Err(io::Error::other(*cause)),
         }
     }
 
@@ -113,9 +125,17 @@ impl Place {
             length: self.open()?.seek(SeekFrom::End(0))?,
             modified: match self {
                 Self::Stored(files, path) => files.modified(path),
-                Self::Memory(_) => None,
+                Self::Memory(_) | Self::Within(..) | Self::Nowhere(_) => None,
             },
         })
+    }
+
+    /// Fails unless it still has this stamp.
+    pub fn confirm(&self, stamp: Stamp) -> io::Result<()> {
+        match matches!(self, Self::Within(..)) || self.stamp()? == stamp {
+            true => Ok(()),
+            false => Err(io::Error::other("it has changed since it was loaded")),
+        }
     }
 
     /// Whether two places that both have this stamp hold the same bytes.
@@ -126,6 +146,9 @@ impl Place {
                 path == other && (stamp.modified.is_some() || Arc::ptr_eq(files, others))
             }
             (Self::Memory(bytes), Self::Memory(other)) => bytes == other,
+            (Self::Within(file, bytes), Self::Within(other, others)) => {
+                Arc::ptr_eq(file, other) && bytes == others
+            }
             _ => false,
         }
     }

@@ -7,6 +7,7 @@ use clangor_formats::midi::Song;
 use clangor_script::{Config, Definitions, Diagnostic, Rules, SampleKey, rules_of};
 
 use super::{Clip, Contents, Font};
+use crate::name::Key;
 
 pub(crate) struct Resolved {
     pub definitions: Definitions,
@@ -24,8 +25,8 @@ pub(crate) struct Resolved {
 /// The files that are played under their own names.
 #[derive(Clone)]
 pub(crate) struct Bare {
-    /// The sound or stream that gives them their properties: an index into the definitions' sounds.
-    pub template: usize,
+    /// The sound or stream that gives them their properties.
+    pub template: Key,
     /// By the checksum that each one's name spells, or else by the checksum of its name.
     pub by_checksum: BTreeMap<u32, Clip>,
 }

@@ -17,11 +17,12 @@ use super::shortage::unbanked;
 use super::spare::Spare;
 use super::store::Shelf;
 use super::{Bare, Clip};
+use crate::name::Key;
 
 /// A bank's audio. The two sets of rules share every clip that they agree on.
 pub(super) struct Samples {
-    modern: Selection,
-    battlefront: Selection,
+    pub modern: Selection,
+    pub battlefront: Selection,
     pub spare: Spare,
 }
 
@@ -212,7 +213,9 @@ impl Loading<'_, '_> {
         template: usize,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Bare {
-        let Sound { kind, stream, .. } = &sounds[template];
+        let Sound {
+            name, kind, stream, ..
+        } = &sounds[template];
         let scope = Scope::of(stream.as_ref());
         let mut by_checksum = BTreeMap::new();
         for checksum in self.catalogue.checksums.clone() {
@@ -238,7 +241,10 @@ impl Loading<'_, '_> {
             }
         }
         Bare {
-            template,
+            template: Key {
+                hash: name.hash(),
+                kind: Some(*kind),
+            },
             by_checksum,
         }
     }

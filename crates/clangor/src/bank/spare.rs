@@ -9,6 +9,7 @@ use super::role::has_foreign_format;
 use super::{Clip, names_in_brief};
 
 /// The files that no sound uses, and the takes of the languages that were not chosen.
+#[derive(Default)]
 pub(super) struct Spare {
     /// Each with whether it has been warned of for losing its name to another.
     unused: Vec<(AudioFile, bool)>,

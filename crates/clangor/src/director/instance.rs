@@ -364,7 +364,7 @@ impl Instance {
         }) = &self.run
             && source.is_pushed()
         {
-            self.playhead.position = self.playhead.position.min(Position::at(tape.end()));
+            self.playhead.position = self.playhead.position.min(Position::at(tape.shown().end));
         }
     }
 

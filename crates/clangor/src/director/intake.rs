@@ -1,6 +1,7 @@
 use super::instance::Onset;
 use super::{Director, Touch};
 use crate::EmitterId;
+use crate::capture::Note;
 use crate::channel::{Act, AudioEnd, Batch, Change, Command, Order};
 use crate::pool::Pool;
 
@@ -80,6 +81,7 @@ impl Director {
             .ok()
             .filter(|batch| batch.due < self.block_end())?;
         let mut batch = channel.batches.pop().ok()?;
+        self.log.note(self.now, Note::Batch);
         self.instances.grow(&mut batch.growth.instances);
         self.voices.grow(&mut batch.growth.voices);
         self.bodies.grow(&mut batch.growth.bodies);

@@ -122,6 +122,7 @@ pub(crate) use self::values::ValuePool;
 pub(crate) use self::watch::Watch;
 use crate::InstanceId;
 use crate::atlas::Atlas;
+use crate::capture::Log;
 use crate::channel::AudioEnd;
 use crate::mixer::{Ambience, Mixer, Racks, Voices};
 use crate::plan::Plan;
@@ -167,6 +168,7 @@ pub(crate) struct Director {
     agenda: Agenda,
     intake: Intake,
     supply: Supply,
+    log: Log,
     /// How many instances count against the profile's `Streams`.
     open_streams: u32,
     /// Whether tending has made anything due that it should go round again for.
@@ -199,6 +201,7 @@ impl Director {
         seed: u64,
         pools: Pools,
         supply: Supply,
+        log: Log,
     ) -> Self {
         Self {
             now: 0,
@@ -222,6 +225,7 @@ impl Director {
             agenda: pools.agenda,
             intake: Intake::default(),
             supply,
+            log,
             open_streams: 0,
             has_new_onsets: false,
             dice: Dice(seed).derive(0),
@@ -285,6 +289,7 @@ impl Director {
         shared.is_ringing.store(is_ringing, Relaxed);
         shared.timed_done.store(self.agenda.done, Relaxed);
         shared.values_done.store(self.values.done, Relaxed);
+        self.log.close_block(self.now, mixer.output());
         self.now = self.block_end();
         mixer.output()
     }

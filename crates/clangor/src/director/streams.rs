@@ -4,7 +4,8 @@ use clangor_dsp::{BLOCK, Position, Resampler, Step};
 
 use super::Director;
 use super::casting::Casting;
-use super::instance::{Instance, Stage};
+use super::instance::{Instance, Material, Stage};
+use crate::capture::Note;
 use crate::streaming::{Order, Supply};
 use crate::{Outcome, Reason};
 
@@ -42,7 +43,7 @@ impl Director {
             .run
             .as_ref()
             .and_then(|run| run.tape.as_ref());
-        Err(if tape.is_some_and(|tape| tape.has_failed()) {
+        Err(if tape.is_some_and(|tape| tape.shown().has_failed) {
             Reason::StreamFailed
         } else {
             Reason::Buffering
@@ -152,6 +153,7 @@ impl Director {
     }
 
     /// Hands out the tapes that the worker has opened. Those that are no longer wanted are let go.
+    /// Then sees how far each tape is written.
     pub(super) fn receive_tapes(&mut self) {
         while let Some(Order {
             index,
@@ -160,6 +162,7 @@ impl Director {
             ..
         }) = self.supply.next_answer()
         {
+            self.log.note(self.now, Note::Answer);
             let instance = &mut self.instances[index];
             if instance.id == id {
                 instance.has_ordered = false;
@@ -171,6 +174,22 @@ impl Director {
                     run.tape = opened.tape;
                 }
             }
+        }
+        for at in 0..self.instances.tended().len() {
+            self.look_at_tape(self.instances.tended()[at]);
+        }
+    }
+
+    pub(super) fn look_at_tape(&mut self, index: u32) {
+        let instance = &self.instances[index];
+        let tape = match &instance.material {
+            Material::Pushed(source) => source.pushed_tape(),
+            _ => instance.run.as_ref().and_then(|run| run.tape.as_ref()),
+        };
+        if let Some(tape) = tape.filter(|tape| tape.is_first_look(self.now))
+            && let Some(progress) = self.supply.look(index, tape)
+        {
+            self.log.note(self.now, Note::Tape(index, progress));
         }
     }
 
@@ -218,7 +237,7 @@ impl Director {
             .run
             .as_ref()
             .and_then(|run| run.tape.as_ref())
-            .is_some_and(|tape| tape.has_failed());
+            .is_some_and(|tape| tape.shown().has_failed);
         if has_failed && instance.voice.is_none() && !instance.is_paused {
             self.end(index, self.now, Outcome::Ended(Reason::StreamFailed), 0);
         }

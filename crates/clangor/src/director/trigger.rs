@@ -86,6 +86,9 @@ impl Director {
 
     /// Starts an instance at its onset, or refuses it. One whose audio is not ready is left due.
     pub(super) fn trigger(&mut self, index: u32) {
+        if matches!(self.instances[index].material, Material::Pushed(_)) {
+            self.look_at_tape(index);
+        }
         let instance = &mut self.instances[index];
         (instance.stage, instance.is_cued) = (Stage::Due, false);
         if instance.onset.frame < self.now {

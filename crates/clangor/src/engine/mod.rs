@@ -17,8 +17,10 @@
 //! | `outbox`, `coalesce` | Batches on their way out |
 //! | `inbox` | Events that have come back |
 //! | `reloading` | Banks whose files have been saved |
+//! | `capturing` | What a capture takes, and what a replay gives |
 
 mod buses;
+mod capturing;
 mod clock;
 mod coalesce;
 mod emitters;
@@ -51,9 +53,11 @@ use self::emitters::Emitters;
 use self::handles::Handles;
 use self::inbox::Inbox;
 use self::outbox::{FIRST_AGENDA, FIRST_EMITTERS, FIRST_VALUES, Outbox};
+pub(crate) use self::timed::LATEST;
 pub use self::timed::Timed;
 use crate::audit::Ledger;
 use crate::bank::Resolved;
+use crate::capture::{Log, Recorder, Script, Step};
 use crate::channel::{self, Command, GameEnd, Report};
 use crate::device::{Output, Request};
 use crate::director::{Agenda, BodyTable, Director, Instances, Pools, Synths, ValuePool};
@@ -64,6 +68,16 @@ use crate::{Bank, Diagnostic, EmitterId, Error, Event, Renderer, Settings};
 
 /// Handles beyond the profile's `Instances`, for plays whose outcome has not come back yet.
 const HANDLES_IN_FLIGHT: usize = 4096;
+
+/// What decides when a stream's frames come.
+pub(crate) enum Timing {
+    /// A worker thread.
+    Live,
+    /// The renderer's need.
+    InStep,
+    /// A capture. The log takes the checksums that are compared with it.
+    Scripted(Script, Log),
+}
 
 /// Where the game says what happened, and where.
 ///
@@ -88,6 +102,8 @@ pub struct Engine {
     pub(crate) ledger: Ledger,
     channel: GameEnd,
     output: Option<Output>,
+    /// After the output, so that it is dropped when the renderer has stopped.
+    recorder: Option<Box<Recorder>>,
     #[cfg(feature = "watch")]
     reloading: Option<reloading::Reloading>,
     /// Until the renderer has been sent its synthesizers and their effects.
@@ -131,7 +147,7 @@ impl Engine {
     /// # Errors
     /// As for [`open`](Self::open).
     pub fn with_renderer(bank: Bank, settings: Settings) -> Result<(Self, Renderer), Error> {
-        Self::assemble(bank, settings, false, Ledger::default())
+        Self::assemble(bank, None, settings, Timing::Live, Ledger::default())
     }
 
     /// An engine for which time passes only as its [`Renderer`] is called. The same calls then give the
@@ -140,7 +156,7 @@ impl Engine {
     /// # Errors
     /// As for [`open`](Self::open).
     pub fn offline(bank: Bank, settings: Settings) -> Result<(Self, Renderer), Error> {
-        Self::assemble(bank, settings, true, Ledger::default())
+        Self::assemble(bank, None, settings, Timing::InStep, Ledger::default())
     }
 
     /// A new engine on the same device, whose bank goes on being reloaded.
@@ -154,17 +170,17 @@ impl Engine {
         })
     }
 
-    /// Its audit goes on from `ledger`.
+    /// Its audit goes on from `ledger`. The loader rules are those of `linked_as`, or else of the profile that mixes.
     pub(crate) fn assemble(
         bank: Bank,
+        linked_as: Option<String>,
         settings: Settings,
-        is_offline: bool,
+        timing: Timing,
         mut ledger: Ledger,
     ) -> Result<(Self, Renderer), Error> {
         let kernels = settings.check()?;
-        let linked_as = settings
-            .profile
-            .clone()
+        let linked_as = linked_as
+            .or_else(|| settings.profile.clone())
             .unwrap_or_else(|| bank.profile().into());
         let (plan, diagnostics) = Plan::link(
             bank.resolve(&linked_as),
@@ -175,14 +191,32 @@ impl Engine {
         )?;
         let plan = Arc::new(plan);
         let (channel, audio_end) = channel::open();
-        let (seed, supply) = if is_offline {
-            (0, Supply::in_step(channel.shared.clone()))
-        } else {
-            let supply = Supply::from_worker(channel.shared.clone());
-            let supply = supply
-                .map_err(|cause| Error::new(format!("cannot start the streaming thread: {cause}")));
-            (RandomState::new().hash_one(()), supply?)
+        let (shared, is_offline) = (channel.shared.clone(), !matches!(timing, Timing::Live));
+        let seed = settings.seed.unwrap_or_else(|| {
+            if is_offline {
+                0
+            } else {
+                RandomState::new().hash_one(())
+            }
+        });
+        let (supply, mut log) = match timing {
+            Timing::InStep => (Supply::in_step(shared), Log::default()),
+            Timing::Scripted(script, log) => (Supply::scripted(shared, script), log),
+            Timing::Live => {
+                let failure =
+                    |cause| Error::new(format!("cannot start the streaming thread: {cause}"));
+                (
+                    Supply::from_worker(shared).map_err(failure)?,
+                    Log::default(),
+                )
+            }
         };
+        let mut recorder = None;
+        if let Some(path) = &settings.capture {
+            let started =
+                Recorder::start(path, &settings, seed, !is_offline, channel.shared.clone())?;
+            (recorder, log) = (Some(Box::new(started.0)), started.1);
+        }
         let mut handles = Handles::new();
         let pools = Pools {
             instances: Instances::new(handles.grow(handles_for(&plan))),
@@ -195,9 +229,10 @@ impl Engine {
             plan.clone(),
             kernels,
             settings.rate,
-            settings.seed.unwrap_or(seed),
+            seed,
             pools,
             supply,
+            log,
         );
         let renderer = Renderer::new(
             audio_end,
@@ -225,10 +260,12 @@ impl Engine {
             ledger,
             channel,
             output: None,
+            recorder,
             #[cfg(feature = "watch")]
             reloading: None,
             kernels_for_racks: Some(kernels),
         };
+        engine.record_link();
         engine.watch_bank()?;
         Ok((engine, renderer))
     }
@@ -244,7 +281,6 @@ impl Engine {
         let profile = self.plan.profile.name.text().to_owned();
         let resolved = bank.resolve(&profile);
         self.relink(bank, resolved, &profile, &profile)?;
-        self.linked_as = profile;
         self.watch_bank()
     }
 
@@ -290,6 +326,8 @@ impl Engine {
         self.inbox.learn_names(&plan);
         (self.bank, self.settings, self.plan, self.diagnostics) =
             (bank, settings, Arc::new(plan), diagnostics);
+        self.linked_as = linked_as.to_owned();
+        self.record_link();
         Ok(())
     }
 
@@ -315,26 +353,35 @@ impl Engine {
         self.collect();
         let rendered = self.channel.shared.delivered.load(Relaxed) as f64 / self.rate_f64();
         self.clock.advance(seconds, rendered);
-        if !self.outbox.can_send() {
-            return;
+        if self.outbox.can_send() {
+            let (tick, rate) = (self.clock.tick(), self.rate_f64());
+            let batch = &mut self.outbox.open;
+            (batch.due, batch.interval) = (due, (tick.interval * rate).round() as u32);
+            self.emitters.seal(
+                tick,
+                rate,
+                self.plan.profile.speed_of_sound,
+                &mut batch.moves,
+            );
+            self.send(self.emitters.extent());
         }
-        let (tick, rate) = (self.clock.tick(), self.rate_f64());
-        let batch = &mut self.outbox.open;
+        self.update_capture();
+    }
+
+    /// Sends the open batch, which may refer to this many emitters' slots.
+    fn send(&mut self, emitters: usize) {
         if self.plan.instruments.has_fonts()
             && let Some(kernels) = self.kernels_for_racks.take()
         {
-            batch.growth.instruments =
+            self.outbox.open.growth.instruments =
                 Some((Synths::new(), Racks::new(kernels, self.settings.rate)));
         }
-        (batch.due, batch.interval) = (due, (tick.interval * rate).round() as u32);
-        self.emitters.seal(
-            tick,
-            rate,
-            self.plan.profile.speed_of_sound,
-            &mut batch.moves,
+        self.outbox.send(
+            &mut self.channel,
+            &self.plan,
+            emitters,
+            self.recorder.as_deref_mut(),
         );
-        self.outbox
-            .send(&mut self.channel, &self.plan, self.emitters.extent());
     }
 
     /// Takes in what the renderer and the device have sent. Returns whether another batch could go.
@@ -380,8 +427,9 @@ impl Engine {
     /// Tells the game that a call did nothing.
     #[cold]
     fn ignore(&mut self, call: &str, cause: impl fmt::Display) {
-        self.inbox
-            .add(Event::Ignored(format!("`{call}` was ignored: {cause}")));
+        let message = format!("`{call}` was ignored: {cause}");
+        self.record(|recorder| recorder.step(Step::Ignored(message.clone())));
+        self.inbox.add(Event::Ignored(message));
     }
 
     /// `value`, if it is in range.

@@ -8,6 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::coalesce::coalesce;
 use super::emitters::Emitters;
 use crate::atlas::Atlas;
+use crate::capture::Recorder;
 use crate::channel::{BATCHES, Batch, Command, GameEnd, Order};
 use crate::director::{Agenda, BodyTable, Succession, ValuePool, Watch};
 use crate::mixer::{Source, Voices};
@@ -151,7 +152,13 @@ impl Outbox {
     }
 
     /// Sends the open batch, unless it says nothing. `emitters` is how many slots it may refer to.
-    pub fn send(&mut self, channel: &mut GameEnd, plan: &Arc<Plan>, emitters: usize) {
+    pub fn send(
+        &mut self,
+        channel: &mut GameEnd,
+        plan: &Arc<Plan>,
+        emitters: usize,
+        recorder: Option<&mut Recorder>,
+    ) {
         let batch = &self.open;
         let is_new_plan = !Arc::ptr_eq(plan, &self.sent_plan);
         let says_nothing =
@@ -197,6 +204,9 @@ impl Outbox {
         if waiting > self.agenda_room {
             self.agenda_room = waiting.next_power_of_two();
             batch.growth.agenda = Some(Agenda::new(self.agenda_room));
+        }
+        if let Some(recorder) = recorder {
+            recorder.batch(&batch);
         }
         let sent = channel.batches.push(batch);
         debug_assert!(sent.is_ok(), "the queue has a place for each spare batch");

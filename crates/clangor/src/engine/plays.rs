@@ -5,12 +5,12 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::Timed;
 use super::timed::{GAINS, LATEST, PANS, PITCHES};
-use crate::channel::{Anchor, Command, Launch, Order, Report, Supplied};
+use crate::channel::{Anchor, Command, Launch, Order, Supplied};
 use crate::layout::MAX_CHANNELS;
 use crate::mixer::{Source, Tape};
 use crate::play::Place;
 use crate::value::Owner;
-use crate::{Feeder, InstanceId, Outcome, Play, Reason};
+use crate::{Feeder, InstanceId, Play, Reason};
 
 impl Timed<'_> {
     /// See [`Engine::play`](super::Engine::play).
@@ -39,28 +39,34 @@ impl Timed<'_> {
         } else {
             Err(Reason::InvalidArgument)
         };
+        let (recorder, upmixes) = (
+            self.engine.recorder.as_mut(),
+            self.engine.plan.profile.upmixes,
+        );
+        let tap = recorder
+            .filter(|_| launched.is_ok())
+            .map(|recorder| recorder.tap(rate, channels, upmixes));
         (
             launched.unwrap_or_else(|reason| self.refuse(&play, reason)),
-            Feeder { tape, channels },
+            Feeder {
+                tape,
+                channels,
+                tap,
+            },
         )
     }
 
     fn refuse(&mut self, play: &Play, reason: Reason) -> InstanceId {
-        let instance = self.engine.handles.void();
         let frame = self.engine.channel.shared.next_block.load(Relaxed);
-        self.engine.take_report(Report::of_play(
-            frame,
-            instance,
-            play.sound.key.hash,
-            Outcome::Refused(reason),
-        ));
-        instance
+        self.engine
+            .report_refusal(frame, play.sound.key.hash, reason)
     }
 
     fn launch(&mut self, play: &Play, pushed: Option<Source>) -> Result<InstanceId, Reason> {
         let known = self.engine.plan.sound_index(play.sound.key);
         if known.is_none() {
             self.engine.inbox.learn_stranger(play.sound);
+            self.engine.record(|recorder| recorder.stranger(play.sound));
         }
         let (at, over) = self
             .frames()
@@ -93,7 +99,7 @@ impl Timed<'_> {
             None => Supplied::Checksum(play.sound.as_checksum()),
         };
         for &(name, value) in play.values.iter().flatten() {
-            engine.ledger.note_value(name);
+            engine.note_value(name);
             engine.push(Command::at_once(Order::Value(
                 Owner::NextPlay,
                 name.key.hash,

@@ -5,7 +5,7 @@ use clangor_dsp::Limiter;
 
 use super::Engine;
 use crate::audit::survey;
-use crate::{Audit, Diagnostic, Event, InstanceId, Name, Reason, Status};
+use crate::{Audit, Diagnostic, Event, InstanceId, Layout, Name, Reason, Status};
 
 /// Asking what happened.
 impl Engine {
@@ -92,6 +92,10 @@ impl Engine {
     /// Why there is no device, in words for a user.
     pub(crate) fn device_absence(&self) -> Option<String> {
         self.output.as_ref()?.absence()
+    }
+
+    pub(crate) fn layout(&self) -> Layout {
+        self.settings.layout
     }
 
     pub(crate) fn scenes(&self) -> &[clangor_script::Scene] {

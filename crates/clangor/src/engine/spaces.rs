@@ -1,4 +1,5 @@
 use super::{Engine, Timed};
+use crate::capture::Step;
 use crate::channel::{Change, Order};
 use crate::{EmitterId, Name, Shape};
 
@@ -31,9 +32,12 @@ impl Engine {
         match shapes
             .into_iter()
             .map(|shape| shape.mapped(&self.settings))
-            .collect()
+            .collect::<Option<Vec<_>>>()
         {
-            Some(shapes) => self.outbox.set_shapes(space.key.hash, shapes),
+            Some(shapes) => {
+                self.record(|recorder| recorder.step(Step::Shapes(space.key.hash, shapes.clone())));
+                self.outbox.set_shapes(space.key.hash, shapes);
+            }
             None => self.ignore(call, "a shape is not finite, or has a negative radius"),
         }
     }

@@ -9,7 +9,7 @@ use crate::play::Aim;
 use crate::{Boundary, Name, Target};
 
 /// The greatest time or length that a call may give, in seconds: about 30 years.
-pub(super) const LATEST: f64 = 1e9;
+pub(crate) const LATEST: f64 = 1e9;
 pub(super) const GAINS: RangeInclusive<f32> = Control::Gain.range();
 pub(super) const PITCHES: RangeInclusive<f32> = Control::Pitch.range();
 pub(super) const PANS: RangeInclusive<f32> = Control::Pan.range();

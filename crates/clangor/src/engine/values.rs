@@ -60,7 +60,7 @@ impl Timed<'_> {
         };
         if exists {
             if value.is_some() {
-                self.engine.ledger.note_value(name);
+                self.engine.note_value(name);
             }
             self.send(
                 call,

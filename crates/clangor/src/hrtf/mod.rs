@@ -30,6 +30,7 @@ use std::sync::Arc;
 pub(crate) use self::head::Head;
 pub(crate) use self::table::Response;
 use self::table::Table;
+use crate::wire::Wire;
 
 const KEMAR: &[u8] = include_bytes!("kemar.bin");
 
@@ -44,6 +45,18 @@ pub struct Hrtf(Arc<Table>);
 impl Default for Hrtf {
     fn default() -> Self {
         Self(Arc::new(Table::from_bytes(KEMAR)))
+    }
+}
+
+impl Wire for Hrtf {
+    fn put(&self, out: &mut Vec<u8>) {
+        self.0.put(out);
+    }
+
+    fn take(bytes: &mut &[u8]) -> Option<Self> {
+        Table::take(bytes)
+            .filter(Table::is_valid)
+            .map(|table| Self(Arc::new(table)))
     }
 }
 

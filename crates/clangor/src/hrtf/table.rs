@@ -1,6 +1,7 @@
 //! An HRTF as a few filters, and what each direction sends to them.
 
 use crate::geometry::Vec3;
+use crate::wire::wire_struct;
 
 /// The filters that all voices share. KEMAR needs the fewest, and a human head may need more.
 pub(super) const FEWEST_FILTERS: usize = 8;
@@ -41,8 +42,25 @@ pub(super) struct Table {
     pub points: Vec<(Vec3, Response)>,
 }
 
+wire_struct!(Response { gains, lag });
+wire_struct!(Table { filters, points });
+
 /// The bytes are little-endian floats: the fewest filters, and then each point's direction, lag and gains.
 impl Table {
+    /// Whether a fit could have given it.
+    pub fn is_valid(&self) -> bool {
+        let is_modest = |values: &[f32]| values.iter().all(|value| value.abs() < 1e6);
+        let is_point = |(direction, response): &(Vec3, Response)| {
+            (direction.length() - 1.0).abs() < 0.01
+                && response.lag.abs() <= 2.0 * LONGEST_LAG * RATE as f32
+                && is_modest(response.gains.as_flattened())
+        };
+        (FEWEST_FILTERS..=MOST_FILTERS).contains(&self.filters.len())
+            && is_modest(self.filters.as_flattened())
+            && self.points.len() >= 4
+            && self.points.iter().all(is_point)
+    }
+
     pub fn from_bytes(bytes: &[u8]) -> Self {
         let words = bytes.as_chunks().0.iter();
         let values: Vec<f32> = words.map(|&word| f32::from_le_bytes(word)).collect();

@@ -101,6 +101,22 @@ impl Registry {
         }
     }
 
+    /// The names of the laws that a game has added.
+    pub fn own_names(&self) -> Vec<String> {
+        let built_in = Self::default();
+        let is_own = |entry: &&Entry| {
+            built_in
+                .0
+                .iter()
+                .all(|known| (&known.name, known.makes) != (&entry.name, entry.makes))
+        };
+        self.0
+            .iter()
+            .filter(is_own)
+            .map(|entry| entry.name.clone())
+            .collect()
+    }
+
     fn find(&self, name: &Symbol) -> Option<&Entry> {
         self.0.iter().find(|known| hash(&known.name) == name.hash())
     }

@@ -52,7 +52,7 @@ pub(crate) use self::run::Run;
 pub(crate) use self::source::Source;
 pub(crate) use self::steering::Steering;
 pub(crate) use self::strips::Strips;
-pub(crate) use self::tape::Tape;
+pub(crate) use self::tape::{Progress, Tape};
 pub(crate) use self::voice::Voice;
 pub(crate) use self::voices::{VoiceId, Voices};
 use crate::Layout;

@@ -25,10 +25,7 @@ pub(crate) struct Run {
 
 impl Run {
     pub fn new(source: Arc<Source>, lap: Option<Range<u64>>) -> Self {
-        let tape = match &source.audio {
-            Audio::Pushed(tape) => Some(tape.clone()),
-            Audio::Clip(_) => None,
-        };
+        let tape = source.pushed_tape().cloned();
         Self {
             source,
             lap: lap.unwrap_or_default(),

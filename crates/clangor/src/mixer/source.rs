@@ -70,6 +70,14 @@ impl Source {
             .is_some_and(|own| shape(own) == shape(clip) && own.data == clip.data)
     }
 
+    /// The tape that the game writes, if it is pushed audio.
+    pub fn pushed_tape(&self) -> Option<&Arc<Tape>> {
+        match &self.audio {
+            Audio::Pushed(tape) => Some(tape),
+            Audio::Clip(_) => None,
+        }
+    }
+
     pub fn zone(&self) -> Option<&Zone> {
         self.zone.as_ref().map(|zone| &zone.0)
     }

@@ -12,6 +12,9 @@ const HISTORY: u64 = 1152;
 ///
 /// Frames are known by their place in the run. Reading takes nothing away, so a voice that fades out
 /// and one that fades in can share a tape. The writer may reuse what is well behind the playhead.
+///
+/// Readers do not see frames as they come, but only when they are [shown](Self::show) how far it is written. So what
+/// a block sounds like depends on nothing that a capture cannot record.
 pub(crate) struct Tape {
     /// A ring for each channel, of the bits of floats.
     samples: Box<[AtomicU32]>,
@@ -20,9 +23,30 @@ pub(crate) struct Tape {
     start: AtomicU64,
     end: AtomicU64,
     playhead: AtomicU64,
-    /// Nothing more will be written: because the audio is all there, or because it cannot be had.
     is_complete: AtomicBool,
     has_failed: AtomicBool,
+    /// The [`Progress`] that readers see, which only the audio thread touches, and the block in which it last looked.
+    shown_end: AtomicU64,
+    shown_complete: AtomicBool,
+    shown_failed: AtomicBool,
+    looked_in: AtomicU64,
+}
+
+/// How far a tape is written.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Progress {
+    /// The frame after the last.
+    pub end: u64,
+    /// Nothing more will be written: because the audio is all there, or because it cannot be had.
+    pub is_complete: bool,
+    pub has_failed: bool,
+}
+
+impl Progress {
+    /// Whether it has the frames before `end`, or all that there are.
+    pub fn reaches(self, end: u64) -> bool {
+        self.is_complete || self.end >= end
+    }
 }
 
 impl Tape {
@@ -40,6 +64,10 @@ impl Tape {
             playhead: playhead.into(),
             is_complete: false.into(),
             has_failed: false.into(),
+            shown_end: start.into(),
+            shown_complete: false.into(),
+            shown_failed: false.into(),
+            looked_in: u64::MAX.into(),
         }
     }
 
@@ -57,13 +85,42 @@ impl Tape {
         self.end.load(Acquire)
     }
 
-    /// The length of the whole run, once it is all written.
-    pub fn length(&self) -> Option<u64> {
-        self.is_complete.load(Acquire).then(|| self.end())
+    pub fn written(&self) -> Progress {
+        // A writer sets the flags last.
+        let (is_complete, has_failed) = (
+            self.is_complete.load(Acquire),
+            self.has_failed.load(Acquire),
+        );
+        Progress {
+            end: self.end(),
+            is_complete,
+            has_failed,
+        }
     }
 
-    pub fn has_failed(&self) -> bool {
-        self.has_failed.load(Acquire)
+    pub fn shown(&self) -> Progress {
+        Progress {
+            end: self.shown_end.load(Relaxed),
+            is_complete: self.shown_complete.load(Relaxed),
+            has_failed: self.shown_failed.load(Relaxed),
+        }
+    }
+
+    pub fn show(&self, progress: Progress) {
+        self.shown_end.store(progress.end, Relaxed);
+        self.shown_complete.store(progress.is_complete, Relaxed);
+        self.shown_failed.store(progress.has_failed, Relaxed);
+    }
+
+    /// Whether this is the first time of asking, in the block that begins on `frame`.
+    pub fn is_first_look(&self, frame: u64) -> bool {
+        self.looked_in.swap(frame, Relaxed) != frame
+    }
+
+    /// The length of the whole run, once readers have been shown it all.
+    pub fn length(&self) -> Option<u64> {
+        let shown = self.shown();
+        shown.is_complete.then_some(shown.end)
     }
 
     /// Whether a reader could move to `frame`. A tape only winds forwards.
@@ -76,14 +133,9 @@ impl Tape {
         self.playhead.fetch_max(frame, Release);
     }
 
-    /// Whether it has `frames` from `first` on, or all that there are.
-    pub fn holds(&self, first: u64, frames: u64) -> bool {
-        self.length().is_some() || self.end() >= first + frames
-    }
-
     /// Fills `window` with one channel from frame `first` on, and with silence where it has nothing.
     pub fn fetch(&self, channel: usize, first: u64, window: &mut [f32]) {
-        let (end, start) = (self.end(), self.start.load(Acquire));
+        let (end, start) = (self.shown().end, self.start.load(Acquire));
         let within = |frame: u64| frame.saturating_sub(first).min(window.len() as u64) as usize;
         let held = within(start)..within(end.max(start));
         window[..held.start].fill(0.0);

@@ -1,6 +1,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use crate::capture::Tap;
 use crate::mixer::Tape;
 
 /// Takes audio that the game makes or decodes itself, such as voice chat or a film's sound track.
@@ -12,6 +13,7 @@ use crate::mixer::Tape;
 pub struct Feeder {
     pub(crate) tape: Arc<Tape>,
     pub(crate) channels: usize,
+    pub(crate) tap: Option<Tap>,
 }
 
 impl Feeder {
@@ -40,15 +42,20 @@ impl Feeder {
         self.tape.waiting() as usize
     }
 
-    fn write(&mut self, samples: impl ExactSizeIterator<Item = f32>) -> usize {
+    fn write(&mut self, samples: impl ExactSizeIterator<Item = f32> + Clone) -> usize {
         let frames = (samples.len() / self.channels).min(self.room());
-        self.tape.write(samples.take(frames * self.channels));
+        let samples = samples.take(frames * self.channels);
+        if let Some(tap) = self.tap.as_ref().filter(|_| frames > 0) {
+            tap.push(samples.clone());
+        }
+        self.tape.write(samples);
         frames
     }
 }
 
 impl Drop for Feeder {
     fn drop(&mut self) {
+        self.tap.iter().for_each(Tap::end);
         self.tape.complete();
     }
 }

@@ -47,6 +47,7 @@ impl Streamer {
         let decoder = run
             .source
             .file()
+            .inspect(|file| self.shared.tray.note_stream(file))
             .and_then(|file| file.open().map_err(|why| self.shared.tell(why)).ok());
         if decoder.is_none() {
             tape.fail();
@@ -82,17 +83,19 @@ impl Streamer {
         true
     }
 
-    /// Fills one tape until it has `frames` from `first` on, or can have no more.
-    pub fn fill(&mut self, tape: &Arc<Tape>, first: u64, frames: u64) {
-        if let Some(reel) = self
+    /// Fills one tape until it reaches `end`, or can have no more. Returns false if it is not one of the streamer's.
+    pub fn fill(&mut self, tape: &Arc<Tape>, end: u64) -> bool {
+        let Some(reel) = self
             .reels
             .iter_mut()
             .find(|reel| Arc::ptr_eq(&reel.tape, tape))
-        {
-            while !tape.holds(first, frames) && reel.is_hungry() {
-                reel.take_turn(&mut self.decoded, &self.shared);
-            }
+        else {
+            return false;
+        };
+        while !tape.written().reaches(end) && reel.decoder.is_some() && tape.room() > 0 {
+            reel.take_turn(&mut self.decoded, &self.shared);
         }
+        true
     }
 }
 

@@ -1,3 +1,4 @@
+use std::collections::VecDeque;
 use std::io;
 use std::sync::Arc;
 use std::thread::{self, Thread};
@@ -7,8 +8,9 @@ use rtrb::{Consumer, Producer, RingBuffer};
 
 use super::streamer::{Streamer, WORTHWHILE};
 use crate::InstanceId;
+use crate::capture::{Note, Script};
 use crate::channel::Shared;
-use crate::mixer::{Run, Tape};
+use crate::mixer::{Progress, Run, Tape};
 
 /// Orders that may be unanswered at once. This bounds the tapes made for sounds that have since ended.
 const UNANSWERED: usize = 64;
@@ -30,6 +32,12 @@ pub(crate) struct Supply(Way);
 enum Way {
     /// Offline, the renderer decodes what it needs as it needs it, so that no stream is ever late.
     InStep(Streamer),
+    /// The same, but for as long as a script lasts, tapes come and fill just when they did in a captured run.
+    Scripted {
+        streamer: Streamer,
+        script: Script,
+        orders: VecDeque<Order>,
+    },
     Worker {
         orders: Producer<Order>,
         answers: Consumer<Order>,
@@ -41,6 +49,14 @@ enum Way {
 impl Supply {
     pub fn in_step(shared: Arc<Shared>) -> Self {
         Self(Way::InStep(Streamer::new(shared)))
+    }
+
+    pub fn scripted(shared: Arc<Shared>, script: Script) -> Self {
+        Self(Way::Scripted {
+            streamer: Streamer::new(shared),
+            script,
+            orders: VecDeque::new(),
+        })
     }
 
     /// Starts the worker, which ends soon after this is dropped.
@@ -68,23 +84,32 @@ impl Supply {
 
     /// Whether a tape is asked for and had in one step, so that no more than is needed need be waited for.
     pub fn is_in_step(&self) -> bool {
-        matches!(self.0, Way::InStep(_))
+        match &self.0 {
+            Way::InStep(_) => true,
+            Way::Scripted { script, .. } => !script.times_streams(),
+            Way::Worker { .. } => false,
+        }
     }
 
     pub fn can_order(&self) -> bool {
-        !matches!(
-            self.0,
-            Way::Worker {
-                unanswered: UNANSWERED,
-                ..
-            }
-        )
+        match &self.0 {
+            Way::InStep(_) => true,
+            Way::Scripted { orders, .. } => orders.len() < UNANSWERED,
+            Way::Worker { unanswered, .. } => *unanswered < UNANSWERED,
+        }
     }
 
     /// Asks for a tape. If it is not returned, it comes later from [`next_answer`](Self::next_answer).
     pub fn order(&mut self, order: Order) -> Option<Arc<Tape>> {
         match &mut self.0 {
-            Way::InStep(streamer) => Some(streamer.open(&order.run, order.playhead)),
+            Way::Scripted { script, orders, .. } if script.times_streams() => {
+                orders.push_back(order);
+                None
+            }
+            Way::InStep(streamer) | Way::Scripted { streamer, .. } => {
+                Some(streamer.open(&order.run, order.playhead))
+                    .inspect(|tape| tape.show(tape.written()))
+            }
             Way::Worker {
                 orders,
                 unanswered,
@@ -104,6 +129,22 @@ impl Supply {
                 streamer.close_unwanted();
                 None
             }
+            Way::Scripted {
+                streamer,
+                script,
+                orders,
+            } => {
+                streamer.close_unwanted();
+                let is_due = |_: &mut Order| {
+                    !script.times_streams()
+                        || script
+                            .next_if(|note| matches!(note, Note::Answer))
+                            .is_some()
+                };
+                let mut order = orders.pop_front_if(is_due)?;
+                order.run.tape = Some(streamer.open(&order.run, order.playhead));
+                Some(order)
+            }
             Way::Worker {
                 answers,
                 unanswered,
@@ -112,14 +153,36 @@ impl Supply {
         }
     }
 
+    /// Shows an instance's tape how far it is written, and returns that if it is news.
+    pub fn look(&mut self, index: u32, tape: &Arc<Tape>) -> Option<Progress> {
+        let progress = match &mut self.0 {
+            Way::Scripted {
+                streamer, script, ..
+            } if script.is_followed() => {
+                let Note::Tape(_, progress) =
+                    script.next_if(|note| matches!(note, Note::Tape(its, _) if *its == index))?
+                else {
+                    return None;
+                };
+                streamer.fill(tape, progress.end);
+                progress
+            }
+            _ => Some(tape.written()).filter(|written| *written != tape.shown())?,
+        };
+        tape.show(progress);
+        Some(progress)
+    }
+
     /// Whether a tape has `frames` from `first` on, or all that there are.
     pub fn provides(&mut self, tape: &Arc<Tape>, first: u64, frames: u64) -> bool {
-        if let Way::InStep(streamer) = &mut self.0
-            && !tape.holds(first, frames)
+        if !tape.shown().reaches(first + frames)
+            && self.is_in_step()
+            && let Way::InStep(streamer) | Way::Scripted { streamer, .. } = &mut self.0
+            && streamer.fill(tape, first + frames)
         {
-            streamer.fill(tape, first, frames);
+            tape.show(tape.written());
         }
-        tape.holds(first, frames)
+        tape.shown().reaches(first + frames)
     }
 }
 

@@ -19,9 +19,43 @@ use clangor_script::{Config, Definitions, Platform, Scene, Sound, resolve};
 
 pub use self::show::Show;
 pub use self::take::Take;
+pub use crate::audit::Ledger;
+pub use crate::capture::{Capture, Changes, Likeness, Replay, is_capture};
 
 use crate::law::Registry;
-use crate::{Bank, Diagnostic};
+use crate::{Audit, Bank, Diagnostic, Error, Event, Layout};
+
+/// Something that is rendered offline: a scene, or a capture.
+pub trait Performance {
+    /// The mix rate in hertz.
+    fn rate(&self) -> u32;
+
+    /// The speakers.
+    fn layout(&self) -> Layout;
+
+    /// Its length, if that is known beforehand.
+    fn seconds(&self) -> Option<f64>;
+
+    /// The next stretch of interleaved audio, or `None` at the end.
+    ///
+    /// # Errors
+    /// If a capture can no longer be read.
+    fn next_audio(&mut self) -> Result<Option<&[f32]>, Error>;
+
+    /// The next event in the audio so far.
+    fn next_event(&mut self) -> Option<Event>;
+
+    /// What has gone unheard so far.
+    fn audit(&self) -> Audit;
+
+    /// What its audit remembers, for the next performance to go on from.
+    fn take_ledger(&mut self) -> Ledger;
+
+    /// Samples in each frame.
+    fn channels(&self) -> usize {
+        self.layout().channels()
+    }
+}
 
 /// A bank's definitions, and the problems that an engine would report in it.
 pub fn inspect(bank: &Bank) -> (Definitions, Vec<Diagnostic>) {

@@ -3,9 +3,11 @@ use std::collections::VecDeque;
 use clangor_dsp::{BLOCK, Limiter};
 use clangor_script::Scene;
 
+use super::Performance;
 use super::performer::Performer;
 use crate::audit::Ledger;
-use crate::{Audit, Bank, Engine, Error, Event, Renderer, Settings};
+use crate::engine::Timing;
+use crate::{Audit, Bank, Engine, Error, Event, Layout, Renderer, Settings};
 
 /// A scene rendered offline. Its time 0 is frame 0: the limiter's delay is taken out.
 pub struct Take {
@@ -25,24 +27,20 @@ impl Take {
     /// # Errors
     /// As for [`Engine::offline`].
     pub fn new(bank: Bank, settings: Settings, scene: Scene) -> Result<Self, Error> {
-        Self::with_ledger(bank, settings, scene, Ledger::default())
+        Self::after(Ledger::default(), bank, settings, scene)
     }
 
-    /// Another scene, from a fresh start but for the audit, which goes on.
+    /// From a fresh start but for the audit, which goes on from `ledger`.
     ///
     /// # Errors
     /// As for [`Engine::offline`].
-    pub fn then(self, bank: Bank, settings: Settings, scene: Scene) -> Result<Self, Error> {
-        Self::with_ledger(bank, settings, scene, self.engine.ledger)
-    }
-
-    fn with_ledger(
+    pub fn after(
+        ledger: Ledger,
         bank: Bank,
         settings: Settings,
         scene: Scene,
-        ledger: Ledger,
     ) -> Result<Self, Error> {
-        let (engine, renderer) = Engine::assemble(bank, settings, true, ledger)?;
+        let (engine, renderer) = Engine::assemble(bank, None, settings, Timing::InStep, ledger)?;
         let (performer, audio, events) = (
             Performer::new(scene, &engine, 0),
             Vec::new(),
@@ -60,20 +58,39 @@ impl Take {
         })
     }
 
-    /// What has gone unheard so far.
-    pub fn audit(&self) -> Audit {
-        self.engine.audit()
+    fn render_block(&mut self) -> &[f32] {
+        self.performer.send_block(&mut self.engine);
+        let start = self.audio.len();
+        self.audio.resize(start + BLOCK * self.channels(), 0.0);
+        self.renderer.render(&mut self.audio[start..]);
+        self.engine.collect();
+        while let Some(mut event) = self.engine.next_event() {
+            let time = event.time_mut().map_or(0.0, |time| *time);
+            let frame = (time * f64::from(self.engine.rate())).round() as u64;
+            self.last_event = self.last_event.max(frame);
+            let place = self.events.partition_point(|&(earlier, _)| earlier <= time);
+            self.events.insert(place, (time, event));
+        }
+        &self.audio[start..]
+    }
+}
+
+impl Performance for Take {
+    fn rate(&self) -> u32 {
+        self.engine.rate()
     }
 
-    /// Samples in each frame.
-    pub fn channels(&self) -> usize {
-        self.renderer.channels()
+    fn layout(&self) -> Layout {
+        self.engine.layout()
     }
 
-    /// The next stretch of interleaved audio, or `None` at the end.
-    pub fn next_audio(&mut self) -> Option<&[f32]> {
+    fn seconds(&self) -> Option<f64> {
+        self.performer.scene.duration
+    }
+
+    fn next_audio(&mut self) -> Result<Option<&[f32]>, Error> {
         if self.is_over {
-            return None;
+            return Ok(None);
         }
         let channels = self.channels();
         self.audio.clear();
@@ -96,29 +113,20 @@ impl Take {
         let frames = left.min((self.audio.len() / channels) as u64);
         self.is_over = frames == left;
         self.frames += frames;
-        Some(&self.audio[..frames as usize * channels])
+        Ok(Some(&self.audio[..frames as usize * channels]))
     }
 
-    /// The next event in the audio so far.
-    pub fn next_event(&mut self) -> Option<Event> {
+    fn next_event(&mut self) -> Option<Event> {
         // The renderer runs ahead of the audio that is handed out, and may pass the end of the scene.
         let end = (self.frames as f64 + 0.5) / f64::from(self.engine.rate());
         Some(self.events.pop_front_if(|(time, _)| *time < end)?.1)
     }
 
-    fn render_block(&mut self) -> &[f32] {
-        self.performer.send_block(&mut self.engine);
-        let start = self.audio.len();
-        self.audio.resize(start + BLOCK * self.channels(), 0.0);
-        self.renderer.render(&mut self.audio[start..]);
-        self.engine.collect();
-        while let Some(mut event) = self.engine.next_event() {
-            let time = event.time_mut().map_or(0.0, |time| *time);
-            let frame = (time * f64::from(self.engine.rate())).round() as u64;
-            self.last_event = self.last_event.max(frame);
-            let place = self.events.partition_point(|&(earlier, _)| earlier <= time);
-            self.events.insert(place, (time, event));
-        }
-        &self.audio[start..]
+    fn audit(&self) -> Audit {
+        self.engine.audit()
+    }
+
+    fn take_ledger(&mut self) -> Ledger {
+        std::mem::take(&mut self.engine.ledger)
     }
 }

@@ -8,6 +8,7 @@ mod battlefront;
 mod binaural;
 mod bus_controls;
 mod buses;
+mod capture;
 mod choice;
 mod combinations;
 mod cruise;

@@ -1,8 +1,11 @@
-//! Any run of calls leaves the output finite, gives each play one last event, and leaks nothing.
+//! Any run of calls leaves the output finite, gives each play one last event, and leaks nothing. A capture of it
+//! replays to the same bytes.
 
+use clangor::tools::Changes;
 use clangor::{Boundary, Property, Scope};
 use clangor_testkit::midi::{Track, file};
 
+use crate::capture::{Tape, replay};
 use crate::fonts::*;
 use crate::rig::*;
 
@@ -62,9 +65,11 @@ fn play_at_random(banks: &[Bank; 4], seed: u64, decodes: bool) {
             .wrapping_add(1_442_695_040_888_963_407);
         (state >> 33) as usize % below
     };
+    let tape = seed.is_multiple_of(5).then(Tape::new);
+    let settings = tape.as_ref().map_or_else(Settings::default, Tape::settings);
     let mut rig = Rig {
         decodes,
-        ..Rig::with(banks[0].clone(), Settings::default().profile("test"))
+        ..Rig::with(banks[0].clone(), settings.profile("test"))
     };
     let (mut emitters, mut plays) = (vec![rig.audio.listener()], vec![rig.audio.play("hum")]);
     let mut feeders = Vec::new();
@@ -188,6 +193,28 @@ fn play_at_random(banks: &[Bank; 4], seed: u64, decodes: bool) {
         "seed {seed}"
     );
     assert!(rig.output.ends_with(&[0.0; 2000]), "seed {seed}");
+
+    if let Some(tape) = tape {
+        drop(rig.audio);
+        assert!(
+            replay(&tape.path(), Changes::default()).audio == rig.output,
+            "seed {seed}"
+        );
+        // Sounds that last longer than they did keep the slots that the game went on to use again.
+        let bank = Some(banks[1].clone());
+        let edited = replay(
+            &tape.path(),
+            Changes {
+                bank,
+                ..Changes::default()
+            },
+        );
+        assert!(
+            edited.audio.len() == rig.output.len()
+                && edited.audio.iter().all(|sample| sample.is_finite()),
+            "seed {seed}"
+        );
+    }
 }
 
 #[test]

@@ -1,3 +1,4 @@
+use clangor::tools::Performance;
 use clangor::tools::{Take, inspect};
 
 use crate::rig::*;
@@ -12,7 +13,7 @@ pub fn render(sounds: &str, scene: &str) -> Mix {
     let bank = bank(&format!("{sounds} Scene() {{ Name(\"scene\"); {scene} }}"));
     let mut take = Take::new(bank.clone(), Settings::default(), first_scene(&bank)).unwrap();
     let mut audio = Vec::new();
-    while let Some(more) = take.next_audio() {
+    while let Some(more) = take.next_audio().unwrap() {
         audio.extend(more);
     }
     Mix::new(RATE, &audio)

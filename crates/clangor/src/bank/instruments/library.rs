@@ -38,6 +38,7 @@ impl Kind {
     }
 }
 
+#[derive(Clone)]
 pub(in crate::bank) struct Entry {
     pub kind: Kind,
     pub path: PathBuf,
@@ -51,6 +52,22 @@ pub(in crate::bank) struct Entry {
     origin: Origin,
     /// Whether it has been warned of for losing its name to another.
     has_lost: bool,
+}
+
+impl Entry {
+    /// One that no name has to be matched with.
+    pub fn known(kind: Kind, path: PathBuf, place: Place, waves: Option<Place>) -> Self {
+        Self {
+            kind,
+            file_name: last_step(&path.to_string_lossy()).to_owned(),
+            path,
+            place,
+            waves,
+            first: 0,
+            origin: Origin::Nearby,
+            has_lost: false,
+        }
+    }
 }
 
 pub(super) fn is_hd(path: &Path) -> bool {

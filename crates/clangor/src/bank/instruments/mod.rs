@@ -12,7 +12,7 @@ mod patches;
 mod programs;
 mod sony;
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -21,6 +21,7 @@ use clangor_formats::{Decoder, Error, soundfont};
 use clangor_script::{Diagnostic, Sound, Symbol, Tally};
 
 use super::clip::decode;
+use super::place::Stamp;
 use super::store::Shelf;
 use super::{ClipData, FileDecoder, names_in_brief};
 pub(super) use library::{Entry, Kind, Library};
@@ -36,12 +37,23 @@ pub(crate) struct Font {
 }
 
 /// A bank's SoundFonts and songs.
+#[derive(Default)]
 pub(super) struct Instruments {
     library: Library,
     /// The index in the library of what each name means, by its hash.
     meanings: HashMap<(Kind, u32), usize>,
     /// By that index: what was loaded, or why nothing was.
     loaded: HashMap<usize, Result<Instrument, String>>,
+    /// By that index: the stamp of the file when it was read.
+    stamps: HashMap<usize, Stamp>,
+}
+
+/// One that has loaded, and the hashes of the names that mean it.
+pub(super) struct Loaded {
+    pub entry: Entry,
+    pub stamp: Stamp,
+    pub instrument: Instrument,
+    pub names: Vec<u32>,
 }
 
 #[derive(Clone)]
@@ -68,11 +80,15 @@ impl Instruments {
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Self {
         let (mut meanings, mut loaded, mut seen) = (HashMap::new(), HashMap::new(), HashSet::new());
+        let mut stamps = HashMap::new();
         for (kind, name) in sounds.flat_map(names) {
             if seen.insert((kind, name.hash()))
                 && let Some(index) = library.choose(kind, name.text(), diagnostics)
             {
                 meanings.insert((kind, name.hash()), index);
+                stamps
+                    .entry(index)
+                    .or_insert_with(|| library.entries[index].place.stamp().unwrap_or_default());
                 let read = || shelf.instrument(&library.entries[index], diagnostics);
                 loaded.entry(index).or_insert_with(read);
             }
@@ -81,7 +97,47 @@ impl Instruments {
             library,
             meanings,
             loaded,
+            stamps,
         }
+    }
+
+    /// The reverse of [`loaded`](Self::loaded).
+    pub fn of(all: Vec<Loaded>) -> Self {
+        let mut this = Self::default();
+        for (
+            index,
+            Loaded {
+                entry,
+                stamp,
+                instrument,
+                names,
+            },
+        ) in all.into_iter().enumerate()
+        {
+            this.meanings
+                .extend(names.into_iter().map(|name| ((entry.kind, name), index)));
+            this.loaded.insert(index, Ok(instrument));
+            this.stamps.insert(index, stamp);
+            this.library.entries.push(entry);
+        }
+        this
+    }
+
+    /// In the order in which they were come across.
+    pub fn loaded(&self) -> Vec<Loaded> {
+        let mut names = BTreeMap::<usize, BTreeSet<u32>>::new();
+        for (&(_, name), &index) in &self.meanings {
+            names.entry(index).or_default().insert(name);
+        }
+        let loaded = |(index, names): (usize, BTreeSet<u32>)| {
+            Some(Loaded {
+                instrument: self.loaded[&index].clone().ok()?,
+                entry: self.library.entries[index].clone(),
+                stamp: self.stamps[&index],
+                names: names.into_iter().collect(),
+            })
+        };
+        names.into_iter().filter_map(loaded).collect()
     }
 
     /// Looks up what `sounds` name, and checks what they ask of it. This does no I/O.
@@ -188,6 +244,14 @@ fn identity(diagnostic: &Diagnostic) -> (&Path, [Option<usize>; 2], &str) {
 }
 
 impl Instrument {
+    /// Its address, and how many hold it.
+    pub fn sharing(&self) -> (usize, usize) {
+        match self {
+            Self::Font(font) => (Arc::as_ptr(font).addr(), Arc::strong_count(font)),
+            Self::Song(song) => (Arc::as_ptr(song).addr(), Arc::strong_count(song)),
+        }
+    }
+
     pub fn read(entry: &Entry, diagnostics: &mut Vec<Diagnostic>) -> Result<Self, Error> {
         let mut warn = |message| diagnostics.push(Diagnostic::file_warning(&entry.path, message));
         if entry.kind == Kind::Song {

@@ -164,14 +164,14 @@ fn files_as(template: &str) -> Resolved {
 
 #[test]
 fn a_template_makes_every_file_playable_by_its_checksum() {
-    for (template, index, is_streamed) in [("Voice", 1, false), ("stream:voice", 0, true)] {
+    for (template, kind, is_streamed) in [("Voice", clangor_script::SoundKind::Sound, false), ("stream:voice", clangor_script::SoundKind::Stream, true)] {
         let resolved = files_as(template);
         assert_reports(
             &resolved.diagnostics,
             &[&["warning: this cannot be played", "torn.wav"]],
         );
         let bare = resolved.bare.unwrap();
-        assert_eq!(bare.template, index);
+        assert_eq!(bare.template.kind, Some(kind));
         let found = bare.by_checksum.iter().map(|(checksum, clip)| {
             assert_eq!(matches!(clip.data, ClipData::File(_)), is_streamed);
             (*checksum, clip.rate)

@@ -182,7 +182,7 @@ fn a_scene_can_take_the_focus_away() {
     let mut take =
         clangor::tools::Take::new(bank, Settings::default().profile("asheron"), scene).unwrap();
     let mut audio = Vec::new();
-    while let Some(more) = take.next_audio() {
+    while let Some(more) = clangor::tools::Performance::next_audio(&mut take).unwrap() {
         audio.extend(more);
     }
     assert_eq!(Mix::new(RATE, &audio).left.sounding(), 9600..14_400);

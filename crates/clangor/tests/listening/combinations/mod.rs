@@ -10,6 +10,7 @@ mod streams;
 use std::thread::sleep;
 use std::time::Duration;
 
+use clangor::tools::Performance;
 use clangor::tools::{Take, inspect};
 use clangor::{Boundary, Scope};
 use clangor_testkit::wait_until;
@@ -61,5 +62,5 @@ fn scene_ends(sounds: &str, scene: &str) -> bool {
     let (mut definitions, problems) = inspect(&bank);
     assert!(problems.is_empty(), "{}", problems[0]);
     let mut take = Take::new(bank, Settings::default(), definitions.scenes.remove(0)).unwrap();
-    (0..15 * RATE / 256).any(|_| take.next_audio().is_none())
+    (0..15 * RATE / 256).any(|_| take.next_audio().unwrap().is_none())
 }
