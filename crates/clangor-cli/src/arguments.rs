@@ -73,6 +73,8 @@ pub enum Command {
     Convert(Convert),
     /// Writes each sound in an archive, a munged file or a SoundFont, or each track of a Bink file, as a WAV file
     Extract(Extract),
+    /// Lines two recordings up, and reports how they differ in time, level, balance, pitch and spectrum
+    Diff(crate::commands::diff::Diff),
 }
 
 #[derive(Args)]
@@ -253,6 +255,9 @@ pub struct Subject {
 
 #[derive(Args)]
 pub struct Encoding {
+    /// Draws the waveform, a spectrogram and a timeline of the voices
+    #[arg(long, value_name = "FILE.png", requires = "output")]
+    pub plot: Option<PathBuf>,
     /// How the file stores samples
     #[arg(long, default_value = "f32", value_parser = one_of(FORMATS))]
     pub format: SampleFormat,

@@ -38,6 +38,14 @@ pub fn wrote(seconds: f64, path: &Path) {
     say(format_args!("Wrote {seconds:.2} seconds to `{path}`."));
 }
 
+/// As [`wrote`], with the audio's peak and loudness.
+pub fn rendered(seconds: f64, path: &Path, levels: impl Display) {
+    let path = path.display();
+    say(format_args!(
+        "Wrote {seconds:.2} seconds to `{path}`: {levels}."
+    ));
+}
+
 pub fn error(message: impl Display) {
     labelled("error", AnsiColor::BrightRed, message);
 }

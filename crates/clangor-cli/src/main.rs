@@ -7,6 +7,8 @@
 //! | `project` | A loaded project, and its names looked up |
 //! | `cast` | The scene that was asked for, and the errors that touch it |
 //! | `journal`, `trace` | What happened in a performance, for people and as JSON Lines |
+//! | `plot` | Pictures of audio |
+//! | `comparison` | How two recordings differ |
 //! | `transcode` | Decodes audio into a WAV file |
 //! | `containers` | Files that hold several sounds, one module for each kind |
 //! | `known_names`, `naming` | Names recovered from checksums, and made safe for files |
@@ -18,6 +20,7 @@
 mod arguments;
 mod cast;
 mod commands;
+mod comparison;
 mod console;
 mod containers;
 mod demo;
@@ -28,6 +31,7 @@ mod journal;
 mod known_names;
 mod litter;
 mod naming;
+mod plot;
 mod project;
 mod trace;
 mod transcode;
@@ -37,7 +41,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use arguments::Command;
-use commands::{audit, check, convert, extract, init, list, midi, play, render};
+use commands::{audit, check, convert, diff, extract, init, list, midi, play, render};
 
 fn main() -> ExitCode {
     let result = match Command::parse() {
@@ -51,6 +55,7 @@ fn main() -> ExitCode {
         Command::Midi(arguments) => midi::run(&arguments),
         Command::Convert(arguments) => convert::run(&arguments),
         Command::Extract(arguments) => extract::run(&arguments),
+        Command::Diff(arguments) => diff::run(&arguments),
     };
     result.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
 }

@@ -36,5 +36,5 @@ pub fn run(arguments: &Demo) -> Result {
         console::note(format_args!("{absence}; writing a file instead"));
     }
     let path = arguments.output.as_deref().unwrap_or(Path::new(FALLBACK));
-    render::to_file(&cast, mixing, arguments.encoding.format, path)
+    render::to_file(&cast, demo::SCENE, mixing, &arguments.encoding, path)
 }

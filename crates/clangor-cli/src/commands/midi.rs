@@ -20,6 +20,7 @@ pub fn run(arguments: &Midi) -> Result {
         mixing,
         speakers,
         output,
+        encoding,
         gain,
         reverb,
         chorus,
@@ -46,7 +47,7 @@ pub fn run(arguments: &Midi) -> Result {
     for (alias, path) in &aliases {
         loader = loader.file(alias, read(&inputs, path)?);
     }
-    inputs.spare(mixing.trace.iter().chain(output))?;
+    inputs.spare(mixing.trace.iter().chain(&encoding.plot).chain(output))?;
     let project = Project::load(loader, &arguments.rules)?;
     report(&project, &aliases)?;
 
@@ -60,7 +61,10 @@ pub fn run(arguments: &Midi) -> Result {
         soloist: None,
     };
     match output {
-        Some(path) => render::to_file(&cast, mixing, arguments.encoding.format, path),
+        Some(path) => {
+            let title = song.file_name().unwrap_or_default().to_string_lossy();
+            render::to_file(&cast, &title, mixing, encoding, path)
+        }
         None => play::on_speakers(&cast, speakers, mixing, "`-o` writes the song to a file"),
     }
 }

@@ -4,6 +4,7 @@ pub mod audit;
 pub mod check;
 pub mod convert;
 pub mod demo;
+pub mod diff;
 pub mod extract;
 pub mod init;
 pub mod list;

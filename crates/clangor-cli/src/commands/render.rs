@@ -3,35 +3,63 @@
 use std::path::Path;
 
 use clangor::tools::Take;
-use clangor_formats::{SampleFormat, WavWriter};
+use clangor_formats::WavWriter;
 
-use crate::arguments::{Mixing, Render};
+use crate::arguments::{Encoding, Mixing, Render};
 use crate::cast::Cast;
 use crate::console;
 use crate::draft::{Draft, collide};
 use crate::failure::{Failure, Result};
 use crate::journal::Journal;
+use crate::plot::{Meter, Plot};
 use crate::project::Project;
 
 pub fn run(arguments: &Render) -> Result {
-    let Render { output, mixing, .. } = arguments;
+    let Render {
+        output,
+        mixing,
+        encoding,
+        ..
+    } = arguments;
     let sound = arguments.subject.sound.as_deref();
     let project = Project::read_sparing(
         &arguments.source,
         sound,
-        mixing.trace.iter().chain([output]),
+        mixing.trace.iter().chain(&encoding.plot).chain([output]),
     )?;
     let cast = Cast::choose(&project, &arguments.subject, mixing)?;
-    to_file(&cast, mixing, arguments.encoding.format, output)
+    to_file(&cast, cast.scene.name.text(), mixing, encoding, output)
 }
 
-/// Writes the audio and any trace, and says where.
-pub fn to_file(cast: &Cast, mixing: &Mixing, format: SampleFormat, path: &Path) -> Result {
-    let trace = mixing.trace.as_deref();
-    if trace.is_some_and(|trace| collide(trace, path)) {
-        return Err(Failure::wrong_call("`--trace` and `-o` name the same file"));
+/// Fails if two of the outputs are one file, or if one is the SOFA file.
+pub fn check_outputs(mixing: &Mixing, encoding: &Encoding, path: &Path) -> Result {
+    let outputs = [
+        ("--plot", encoding.plot.as_deref()),
+        ("--trace", mixing.trace.as_deref()),
+        ("-o", Some(path)),
+    ];
+    for (index, &(option, path)) in outputs.iter().enumerate() {
+        mixing.spare_hrtf(path)?;
+        for &(other_option, other) in &outputs[index + 1..] {
+            if path.zip(other).is_some_and(|(a, b)| collide(a, b)) {
+                let message = format!("`{option}` and `{other_option}` name the same file");
+                return Err(Failure::wrong_call(message));
+            }
+        }
     }
-    mixing.spare_hrtf(Some(path))?;
+    Ok(())
+}
+
+/// Writes the audio and any trace and plot, and says where and how loud. `title` heads the plot.
+pub fn to_file(
+    cast: &Cast,
+    title: &str,
+    mixing: &Mixing,
+    encoding: &Encoding,
+    path: &Path,
+) -> Result {
+    check_outputs(mixing, encoding, path)?;
+    let (trace, format) = (mixing.trace.as_deref(), encoding.format);
     let mut take = Take::new(cast.bank.clone(), cast.settings.clone(), cast.scene.clone())?;
     let channels = take.channels();
     let failed = |cause| Failure::writing(path, &cause);
@@ -42,21 +70,32 @@ pub fn to_file(cast: &Cast, mixing: &Mixing, format: SampleFormat, path: &Path) 
     };
     let mut wav = wav.map_err(failed)?;
     let mut journal = Journal::open("Rendering", cast, trace)?;
+    let mut meter = Meter::new(mixing.rate, mixing.layout);
+    let plot = |path| Plot::create(path, title, mixing.rate, mixing.layout);
+    let mut plot = encoding.plot.as_deref().map(plot).transpose()?;
 
     let mut frames = 0;
     let seconds = |frames: u64| frames as f64 / f64::from(mixing.rate);
     while let Some(audio) = take.next_audio() {
         wav.write(audio).map_err(failed)?;
+        meter.add_audio(audio);
+        plot.iter_mut().for_each(|plot| plot.add_audio(audio));
         frames += (audio.len() / channels) as u64;
         journal.progress.reach(seconds(frames));
-        journal.record(|| take.next_event())?;
+        journal.record(|| {
+            let event = take.next_event()?;
+            plot.iter_mut().for_each(|plot| plot.add_event(&event));
+            Some(event)
+        })?;
     }
     if frames == 0 {
         // Many programs take a WAV file with no audio in it for a damaged one.
         wav.write(&vec![0.0; channels]).map_err(failed)?;
     }
     let audio = wav.finish().map_err(failed)?;
-    Draft::publish(journal.close().into_iter().chain([audio]))?;
-    console::wrote(seconds(frames), path);
+    let levels = meter.finish();
+    let plot = plot.map(|plot| plot.finish(&levels)).transpose()?;
+    Draft::publish(journal.close().into_iter().chain(plot).chain([audio]))?;
+    console::rendered(seconds(frames), path, levels);
     Ok(())
 }

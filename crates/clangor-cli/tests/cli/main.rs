@@ -7,6 +7,9 @@
 //! | `calls` | Wrong calls, unknown names and closed pipes |
 //! | `survey` | `check` and `list` |
 //! | `render` | What is in a rendered file and its trace |
+//! | `loudness` | The peak and loudness that a render reports |
+//! | `plot`, `picture` | `--plot`, and a fixture that reads its pixels |
+//! | `diff` | That command |
 //! | `layouts` | Which channel is which speaker |
 //! | `streams` | Streams and playlists |
 //! | `kinds` | Layered and parameterized sounds and switches, and how every kind is listed |
@@ -31,6 +34,8 @@ mod conformance;
 mod convert;
 mod demo;
 mod desk;
+#[cfg(target_os = "linux")]
+mod diff;
 mod errors;
 mod extract;
 mod kinds;
@@ -38,10 +43,13 @@ mod languages;
 mod layouts;
 #[cfg(target_os = "linux")]
 mod live;
+mod loudness;
 mod midi;
 mod munged;
 #[cfg(unix)]
 mod output;
+mod picture;
+mod plot;
 #[cfg(target_os = "linux")]
 mod real_game;
 mod render;
