@@ -16,13 +16,17 @@ const PITCHES_TRIED: usize = 4;
 const LOCKS_TRIED: usize = 4;
 /// A lock with this much support needs no other evidence.
 const FIRM_SUPPORT: f64 = 0.75;
-/// One with this much stands if the attacks say nothing.
+/// One with this much, and no change of pitch, stands if the attacks say nothing.
 const LONE_SUPPORT: f64 = 0.5;
+/// A change of speed of fewer cents than this may be only the drift of a clock.
+const IN_TUNE: f64 = 5.0;
 /// Without a lock, the spectra and the attacks must be this alike.
 const LEAST_SPECTRAL_LIKENESS: f64 = 0.6;
 const LEAST_ATTACK_LIKENESS: f64 = 0.4;
 /// With nothing else in common, the spectra must be this alike.
 const SAME_SOUNDS: f64 = 0.75;
+/// Some speed can always be found that fits a few attacks, so another speed must fit this much better.
+const PLAIN_SPEED_BONUS: f64 = 1.3;
 /// A block that is this like what was found is the same sound.
 const SURE_SIGHTING: f64 = 0.8;
 
@@ -80,18 +84,20 @@ impl Alignment {
         let levels = [a, b].map(|it| Onsets::levels(it, step));
 
         let changes = levels.each_ref().map(Onsets::changes);
-        let copies = guesses(&changes, shifts.iter().map(resampled));
-        let least = 0.6 * copies.first()?.score();
+        let mut copies = guesses(&changes, shifts.iter().map(resampled));
+        let best = *copies.first()?;
+        // A click fits at any pitch, so where no change fits as well, that is tried first.
+        let is_plain = |it: &Guess| {
+            it.shift.cents == 0.0 && it.placing.likeness > 0.99 * best.placing.likeness
+        };
+        copies.retain(|it| is_plain(it) || it.score() > 0.6 * best.score());
+        copies.sort_by_key(|it| !is_plain(it));
         let mut locks = Vec::new();
-        for guess in copies
-            .iter()
-            .filter(|it| it.score() > least)
-            .take(LOCKS_TRIED)
-        {
+        for guess in copies.iter().take(LOCKS_TRIED) {
             // A steady tone is a copy of any other at some speed, but its ends may fit better without.
             let is_best_speed = || {
                 let on_time = guesses(&changes, [(guess.shift, 1.0)].into_iter());
-                guess.shift.cents.abs() < 5.0
+                guess.shift.cents.abs() < IN_TUNE
                     || on_time.iter().all(|it| it.score() < 1.1 * guess.score())
             };
             match lock::attempt(a, b, guess.placing.mapping, reach) {
@@ -106,7 +112,8 @@ impl Alignment {
         let loose = Self::loose(a, b, &levels.each_ref().map(Onsets::attacks), &shifts);
         let agrees = |lock: &&Lock| match &loose {
             Some(loose) => loose.agrees_with(lock, a.seconds(), b.seconds(), reach),
-            None => lock.support >= LONE_SUPPORT,
+            None if cents_of(lock.mapping).abs() < IN_TUNE => lock.support >= LONE_SUPPORT,
+            None => lock.support >= FIRM_SUPPORT,
         };
         if let Some(lock) = greatest(locks.iter().filter(agrees), |it| it.support) {
             return Some(Self::locked(lock));
@@ -141,11 +148,9 @@ impl Alignment {
             attacks,
             on_time.chain(shifts.iter().map(resampled)).chain([retimed]),
         );
-        // A change of speed must earn its place, and more so if the pitch does not explain it.
         let favoured = |it: &Guess| match it.placing.mapping.stretch {
-            1.0 => it.score(),
-            stretch if stretch == retimed.1 => it.score() / 1.25,
-            _ => it.score() / 1.05,
+            1.0 => it.score() * PLAIN_SPEED_BONUS,
+            _ => it.score(),
         };
         let Guess { shift, placing } = greatest(guesses, favoured)?;
         let mapping = placing.mapping;

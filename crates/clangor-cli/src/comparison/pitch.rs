@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::fourier::{Analyser, Correlator};
-use super::numbers::{energy, frequency_ratio, greatest, peaks, running_sums, sum_between};
+use super::numbers::{frequency_ratio, greatest, peaks, running_sums, sum_between};
 use super::recording::Recording;
 
 const WINDOW_SECONDS: f64 = 0.7;
@@ -78,9 +78,18 @@ pub struct Fit(Vec<f64>);
 impl Fit {
     pub fn of(a: &[f32], b: &[f32]) -> Self {
         let correlation = Correlator::new(a.len() + b.len()).correlate(a, b);
-        let scale = (energy(a) * energy(b)).sqrt().max(f64::MIN_POSITIVE);
-        let shifts = -WIDEST_SHIFT..=WIDEST_SHIFT;
-        Self(shifts.map(|cents| correlation.at(cents) / scale).collect())
+        let [of_a, of_b] =
+            [a, b].map(|it| running_sums(it.iter().map(|&it| f64::from(it).powi(2))));
+        // What a shift takes off the end of the axis does not count against it, unless that is nearly all.
+        let energy = |sums: &[f64], from: i64, count: usize| {
+            let before = |index: i64| sums[index.clamp(0, sums.len() as i64 - 1) as usize];
+            (before(from + count as i64) - before(from)).max(before(i64::MAX) / 3.0)
+        };
+        let likeness = |cents: i64| {
+            let scale = energy(&of_a, -cents, b.len()) * energy(&of_b, cents, a.len());
+            correlation.at(cents) / scale.sqrt().max(f64::MIN_POSITIVE)
+        };
+        Self((-WIDEST_SHIFT..=WIDEST_SHIFT).map(likeness).collect())
     }
 
     pub fn unshifted(&self) -> Shift {

@@ -141,7 +141,7 @@ impl Recording {
         let frames = self.frames_in(seconds);
         let outside = |it: &Vec<f32>| energy(&it[..frames.start]) + energy(&it[frames.end..]);
         let all: f64 = self.channels.iter().map(|it| energy(it)).sum();
-        100.0 * self.channels.iter().map(outside).sum::<f64>() / all.max(f64::MIN_POSITIVE)
+        100.0 * self.channels.iter().map(outside).sum::<f64>().abs() / all.max(f64::MIN_POSITIVE)
     }
 
     /// Mono goes to both sides at full gain. Otherwise the centre and the surrounds join the fronts

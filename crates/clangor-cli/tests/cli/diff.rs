@@ -220,6 +220,24 @@ fn a_steady_tone_is_placed_by_its_start_and_not_by_any_cycle() {
 }
 
 #[test]
+fn a_click_has_a_time_and_a_level_and_no_change_of_pitch() {
+    let desk = Desk::new();
+    desk.tool(
+        "sox",
+        "-r 48000 -n a.wav synth 1s square 1 gain -6 pad 0.5 0.5",
+    );
+    let found = after(&desk, "gain -3 pad 4801s rate 96000", "matching");
+    assert_figures(
+        &found,
+        &[
+            ("offset_ms", 4801.0 / 48.0, 1e-3),
+            ("pitch_cents", 0.0, 0.0),
+            ("level_db", -3.0, 0.01),
+        ],
+    );
+}
+
+#[test]
 fn swapped_and_inverted_channels_are_named_and_undone() {
     let desk = reference();
     let found = after(&desk, "remix 2 1v-1", "matching");
