@@ -8,6 +8,8 @@
 //! | `cast` | The scene that was asked for, and the errors that touch it |
 //! | `rehearsal` | A performance that goes on while its files are edited |
 //! | `journal`, `trace` | What happened in a performance, for people and as JSON Lines |
+//! | `plot` | Pictures of audio |
+//! | `comparison` | How two recordings differ |
 //! | `transcode` | Decodes audio into a WAV file |
 //! | `containers` | Files that hold several sounds, one module for each kind |
 //! | `known_names`, `naming` | Names recovered from checksums, and made safe for files |
@@ -19,6 +21,7 @@
 mod arguments;
 mod cast;
 mod commands;
+mod comparison;
 mod console;
 mod containers;
 mod demo;
@@ -29,6 +32,7 @@ mod journal;
 mod known_names;
 mod litter;
 mod naming;
+mod plot;
 mod project;
 mod rehearsal;
 mod trace;
@@ -39,7 +43,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use arguments::Command;
-use commands::{audit, check, convert, extract, init, list, midi, play, render};
+use commands::{audit, check, convert, diff, extract, init, list, midi, play, render};
 
 fn main() -> ExitCode {
     let result = match Command::parse() {
@@ -53,6 +57,7 @@ fn main() -> ExitCode {
         Command::Midi(arguments) => midi::run(&arguments),
         Command::Convert(arguments) => convert::run(&arguments),
         Command::Extract(arguments) => extract::run(&arguments),
+        Command::Diff(arguments) => diff::run(&arguments),
     };
     result.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
 }
