@@ -65,6 +65,8 @@ pub enum Command {
     Render(Render),
     /// Plays a sound or a scene through the speakers
     Play(Play),
+    /// Serves a page on which to hear, inspect and mix a project, or a running game
+    Studio(crate::commands::studio::Studio),
     /// Runs scenes, and reports the watchers that never fired, the sounds that never played and the values that nothing read
     Audit(Audit),
     /// Plays a MIDI file through SoundFonts, or renders it to a WAV file

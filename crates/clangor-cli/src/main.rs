@@ -47,6 +47,7 @@ fn main() -> ExitCode {
         Command::List(arguments) => list::run(&arguments),
         Command::Render(arguments) => render::run(&arguments),
         Command::Play(arguments) => play::run(&arguments),
+        Command::Studio(arguments) => commands::studio::run(&arguments),
         Command::Audit(arguments) => audit::run(&arguments),
         Command::Midi(arguments) => midi::run(&arguments),
         Command::Convert(arguments) => convert::run(&arguments),

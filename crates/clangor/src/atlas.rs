@@ -42,6 +42,11 @@ impl Atlas {
         !self.shapes[space].is_empty()
     }
 
+    #[cfg(feature = "studio")]
+    pub fn shapes(&self, space: usize) -> &[Shape] {
+        &self.shapes[space]
+    }
+
     /// Whether `point` is in one of a space's shapes, or no more than `margin` outside.
     pub fn reaches(&self, space: usize, point: Vec3, margin: f32) -> bool {
         self.shapes[space]

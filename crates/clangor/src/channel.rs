@@ -299,6 +299,8 @@ pub(crate) struct GameEnd {
     pub batches: Producer<Box<Batch>>,
     pub spent: Consumer<Box<Batch>>,
     pub reports: Consumer<Report>,
+    #[cfg(feature = "studio")]
+    pub probes: crate::studio::GameProbes,
     pub shared: Arc<Shared>,
 }
 
@@ -306,6 +308,8 @@ pub(crate) struct AudioEnd {
     pub batches: Consumer<Box<Batch>>,
     pub spent: Producer<Box<Batch>>,
     pub reports: Producer<Report>,
+    #[cfg(feature = "studio")]
+    pub probes: crate::studio::AudioProbes,
     pub shared: Arc<Shared>,
 }
 
@@ -314,17 +318,23 @@ pub(crate) fn open() -> (GameEnd, AudioEnd) {
     let (send_spent, spent) = RingBuffer::new(BATCHES);
     let (send_reports, reports) = RingBuffer::new(REPORTS);
     let shared = Arc::<Shared>::default();
+    #[cfg(feature = "studio")]
+    let (game_probes, audio_probes) = crate::studio::probes();
     (
         GameEnd {
             batches: send_batches,
             spent,
             reports,
+            #[cfg(feature = "studio")]
+            probes: game_probes,
             shared: shared.clone(),
         },
         AudioEnd {
             batches,
             spent: send_spent,
             reports: send_reports,
+            #[cfg(feature = "studio")]
+            probes: audio_probes,
             shared,
         },
     )

@@ -43,6 +43,7 @@
 //! | `streaming` | worker | Files, and audio that the game pushes, to voices |
 //! | `device` | audio | The system's output, and recovery when it is lost |
 //! | `audit` | both | What a run has left unheard |
+//! | `studio` | own | Serves the studio's page, with the `studio` feature |
 //! | `tools` | game | Scenes and inspection, for the `clangor` program |
 //!
 //! The other modules each define the public types that they are named for.
@@ -77,6 +78,8 @@ mod settings;
 mod shape;
 mod shuffle;
 mod streaming;
+#[cfg(feature = "studio")]
+mod studio;
 #[doc(hidden)]
 pub mod tools;
 mod value;

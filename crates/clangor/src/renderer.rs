@@ -59,6 +59,8 @@ impl Renderer {
     }
 
     fn mix_block(&mut self) {
+        #[cfg(feature = "studio")]
+        let began = self.channel.probes.begin_block();
         let speakers = self.director.run_block(&mut self.channel, &mut self.mixer);
         if let [left, right] = speakers {
             let frames = self
@@ -77,6 +79,10 @@ impl Renderer {
             }
         }
         self.taken = 0;
+        #[cfg(feature = "studio")]
+        self.channel
+            .probes
+            .end_block(began, &self.director, &self.block);
     }
 }
 

@@ -69,6 +69,18 @@ impl Shape {
             .then_some(shape)
     }
 
+    /// The eight corners of its box, and the radius round that.
+    #[cfg(feature = "studio")]
+    pub(crate) fn outline(&self) -> ([Vec3; 8], f32) {
+        let corner = |signs: usize| {
+            (0..3).fold(self.centre, |point, axis| {
+                let sign = if signs >> axis & 1 == 0 { -1.0 } else { 1.0 };
+                point + self.axes[axis] * (sign * self.half_size[axis])
+            })
+        };
+        (std::array::from_fn(corner), self.radius)
+    }
+
     /// Whether `point` is inside, or no more than `margin` outside.
     #[inline]
     pub(crate) fn reaches(&self, point: Vec3, margin: f32) -> bool {

@@ -10,3 +10,4 @@ pub mod list;
 pub mod midi;
 pub mod play;
 pub mod render;
+pub mod studio;

@@ -119,6 +119,15 @@ impl BodyTable {
         table
     }
 
+    /// The id of whichever emitter last had each slot.
+    #[cfg(feature = "studio")]
+    pub(super) fn ids(&self) -> impl ExactSizeIterator<Item = EmitterId> {
+        (self.bodies.iter().enumerate()).map(|(index, body)| EmitterId {
+            index: index as u32,
+            generation: body.generation,
+        })
+    }
+
     /// Whether an id is not stale.
     pub(super) fn has(&self, emitter: EmitterId) -> bool {
         (self.bodies.get(emitter.index as usize))

@@ -79,6 +79,21 @@ pub(super) struct Bus {
     pub presence: f32,
 }
 
+#[cfg(feature = "studio")]
+impl Bus {
+    pub fn view(&self, written: &script::Bus) -> crate::studio::BusView {
+        crate::studio::BusView {
+            fader: self.desk.fader.goal(),
+            ducked: self.ducked,
+            gain: self.mix.gain,
+            is_muted: self.desk.mute.unwrap_or(written.mute),
+            is_solo: self.desk.solo.unwrap_or(written.solo),
+            is_silenced: self.mix.is_silenced,
+            is_paused: self.mix.is_paused,
+        }
+    }
+}
+
 pub(super) struct Buses {
     /// In the order of the plan's buses.
     pub states: Box<[Bus]>,

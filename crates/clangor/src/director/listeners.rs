@@ -112,6 +112,11 @@ impl Listeners {
         (self.count == 1).then_some(self.ears[0].listener)
     }
 
+    #[cfg(feature = "studio")]
+    pub fn all(&self) -> impl Iterator<Item = (EmitterId, &Ears)> {
+        (self.ears[..self.count].iter()).map(|ears| (ears.emitter, ears))
+    }
+
     /// The place of the listener that is nearest to `position`.
     #[inline]
     pub fn nearest(&self, position: Vec3) -> usize {

@@ -31,6 +31,7 @@
 //! | `jukebox` | Chooses between the pieces of `Music` that are asked for |
 //! | `tending` | Looks in every block at the instances that need it |
 //! | `succession` | Swaps the plan under playing sounds |
+//! | `inspection` | Describes all of this for the studio |
 //!
 //! Its state is in these:
 //!
@@ -59,6 +60,8 @@ mod cues;
 mod ducking;
 mod glide;
 mod hearing;
+#[cfg(feature = "studio")]
+mod inspection;
 mod instance;
 mod instances;
 mod intake;

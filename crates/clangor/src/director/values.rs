@@ -27,6 +27,17 @@ enum Stored {
     Vector([f32; 3]),
 }
 
+impl Stored {
+    #[inline]
+    fn at(self, frame: u64) -> Datum {
+        match self {
+            Self::Number(glide) => Datum::Number(glide.at(frame)),
+            Self::Word(word) => Datum::Word(word),
+            Self::Vector(vector) => Datum::Vector(vector),
+        }
+    }
+}
+
 struct Node {
     name: u32,
     value: Stored,
@@ -64,11 +75,15 @@ impl ValuePool {
     }
 
     fn get(&self, list: List, name: u32, frame: u64) -> Option<Datum> {
-        Some(match self.nodes[self.find(list, name)?].value {
-            Stored::Number(glide) => Datum::Number(glide.at(frame)),
-            Stored::Word(word) => Datum::Word(word),
-            Stored::Vector(vector) => Datum::Vector(vector),
-        })
+        Some(self.nodes[self.find(list, name)?].value.at(frame))
+    }
+
+    /// The names and values in a list, or else the global ones.
+    #[cfg(feature = "studio")]
+    pub(super) fn all(&self, list: Option<List>, frame: u64) -> impl Iterator<Item = (u32, Datum)> {
+        let node = |list: List| list.first().map(|node| &self.nodes[node]);
+        std::iter::successors(node(list.unwrap_or(self.global)), move |it| node(it.next))
+            .map(move |node| (node.name, node.value.at(frame)))
     }
 
     pub(super) fn global(&self, name: u32, frame: u64) -> Option<Datum> {

@@ -14,6 +14,7 @@ const MAX_EVENTS: usize = 1 << 16;
 /// Spellings of files' names and unknown names that are remembered, so that events can quote them.
 const MAX_STRANGERS: usize = 16_384;
 
+#[derive(Clone)]
 enum Entry {
     /// Kept small, and spelt out only if the game reads it.
     Sound(Report),
@@ -40,6 +41,51 @@ pub(super) struct Inbox {
     endings: BTreeMap<Reason, u64>,
     spellings: HashMap<u32, Arc<str>, BuildHasherDefault<Spread>>,
     strangers: usize,
+    #[cfg(feature = "studio")]
+    copies: Option<Copies>,
+}
+
+/// The latest entries again, so that the studio takes none from the game.
+#[cfg(feature = "studio")]
+#[derive(Default)]
+struct Copies {
+    entries: VecDeque<Entry>,
+    /// How many have been pushed out since they were last taken.
+    lost: u64,
+}
+
+#[cfg(feature = "studio")]
+impl Copies {
+    fn add(&mut self, entry: &Entry) {
+        // Beats would bury everything else.
+        if let Entry::Sound(report) = entry
+            && matches!(report.news, News::Beat { .. })
+        {
+            return;
+        }
+        if self.entries.len() == crate::studio::LOG_LINES {
+            self.entries.pop_front();
+            self.lost += 1;
+        }
+        self.entries.push_back(entry.clone());
+    }
+}
+
+#[cfg(feature = "studio")]
+impl Inbox {
+    pub fn start_copying(&mut self) {
+        self.copies.get_or_insert_default();
+    }
+
+    /// How many copies have been lost since the last call.
+    pub fn take_lost_copies(&mut self) -> u64 {
+        (self.copies.as_mut()).map_or(0, |copies| std::mem::take(&mut copies.lost))
+    }
+
+    pub fn take_copy(&mut self, rate: f64) -> Option<Event> {
+        let entry = self.copies.as_mut()?.entries.pop_front()?;
+        Some(self.spell_out(entry, rate))
+    }
 }
 
 impl Inbox {
@@ -93,6 +139,10 @@ impl Inbox {
     }
 
     fn add_entry(&mut self, entry: Entry) {
+        #[cfg(feature = "studio")]
+        if let Some(copies) = &mut self.copies {
+            copies.add(&entry);
+        }
         if self.entries.len() == MAX_EVENTS {
             self.entries.pop_front();
         }
@@ -111,9 +161,14 @@ impl Inbox {
     }
 
     pub fn take(&mut self, rate: f64) -> Option<Event> {
-        let report = match self.entries.pop_front()? {
+        let entry = self.entries.pop_front()?;
+        Some(self.spell_out(entry, rate))
+    }
+
+    fn spell_out(&self, entry: Entry, rate: f64) -> Event {
+        let report = match entry {
             Entry::Sound(report) => report,
-            Entry::Other(event) => return Some(*event),
+            Entry::Other(event) => return *event,
         };
         let spell = |hash| self.spell(hash);
         let spell_any = |hash| (hash != 0).then(|| spell(hash));
@@ -122,7 +177,7 @@ impl Inbox {
             report.instance,
             spell(report.sound),
         );
-        Some(match report.news {
+        match report.news {
             News::Outcome {
                 outcome,
                 sample,
@@ -149,6 +204,6 @@ impl Inbox {
                 sound,
                 name: spell(name),
             }),
-        })
+        }
     }
 }

@@ -11,6 +11,7 @@
 //! | `buses` | Calls that change the mix: buses, snapshots and groups |
 //! | `lookups` | Calls that find the sound for a footstep or a trigger region |
 //! | `queries` | Calls that ask what happened |
+//! | `studio` | Opens the studio, and answers it on each update |
 //! | `emitters`, `handles` | Ids, and what is known about each |
 //! | `pace` | Velocities, from moves |
 //! | `clock` | The time between updates |
@@ -31,6 +32,8 @@ mod plays;
 mod queries;
 mod sounds;
 mod spaces;
+#[cfg(feature = "studio")]
+mod studio;
 mod timed;
 mod values;
 mod world;
@@ -86,6 +89,8 @@ pub struct Engine {
     output: Option<Output>,
     /// Until the renderer has been sent its synthesizers and their effects.
     kernels_for_racks: Option<Kernels>,
+    #[cfg(feature = "studio")]
+    studio: Option<Box<crate::studio::Studio>>,
 }
 
 impl Engine {
@@ -209,6 +214,8 @@ impl Engine {
             channel,
             output: None,
             kernels_for_racks: Some(kernels),
+            #[cfg(feature = "studio")]
+            studio: None,
         };
         Ok((engine, renderer))
     }
@@ -273,6 +280,8 @@ impl Engine {
     /// Sends a batch that the renderer holds until the block with frame `due`.
     pub(crate) fn update_for(&mut self, seconds: Option<f64>, due: u64) {
         self.collect();
+        #[cfg(feature = "studio")]
+        self.serve_studio();
         let rendered = self.channel.shared.delivered.load(Relaxed) as f64 / self.rate_f64();
         self.clock.advance(seconds, rendered);
         if !self.outbox.can_send() {

@@ -8,11 +8,14 @@
 //! | `actor` | An emitter or the listener, on its way through a scene |
 //! | `take` | Renders a scene offline |
 //! | `show` | Plays a scene through a device |
+//! | `studio` | Runs an engine for the studio alone, and finds a game's |
 
 mod actions;
 mod actor;
 mod performer;
 mod show;
+#[cfg(feature = "studio")]
+pub mod studio;
 mod take;
 
 use clangor_script::{Config, Definitions, Platform, Scene, Sound, resolve};
