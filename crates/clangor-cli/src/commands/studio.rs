@@ -12,9 +12,9 @@ use clangor::tools::studio::{Host, find};
 use clap::Args;
 
 use crate::arguments::{Mixing, NameLists, Rules, Source, Speakers};
-use crate::console;
 use crate::failure::{Failure, Result};
 use crate::project::Project;
+use crate::{console, rehearsal};
 
 const USUAL_PORT: &str = "7440";
 /// The time between updates, which is how long a click on the page may wait.
@@ -65,8 +65,10 @@ pub fn run(arguments: &Studio) -> Result {
     loop {
         host.engine.update();
         while let Some(event) = host.engine.next_event() {
-            if let Event::StreamProblem(problem) = event {
-                console::warning(problem);
+            match event {
+                Event::Reloaded(reload) => rehearsal::announce(&reload),
+                Event::StreamProblem(problem) => console::warning(problem),
+                _ => {}
             }
         }
         thread::sleep(FRAME);
@@ -75,7 +77,7 @@ pub fn run(arguments: &Studio) -> Result {
 
 fn open(arguments: &Studio) -> Result<Host> {
     let Studio { port, rules, .. } = arguments;
-    let project = Project::read(&Source {
+    let source = Source {
         paths: arguments.sources.clone(),
         rules: Rules {
             profile: rules.profile.clone(),
@@ -85,7 +87,8 @@ fn open(arguments: &Studio) -> Result<Host> {
         names: NameLists {
             paths: arguments.names.paths.clone(),
         },
-    })?;
+    };
+    let project = Project::watch(&source, None)?;
     project.mention_problems(&[]);
     let mut settings = arguments.mixing.settings(project.profile.name.text())?;
     if let Some(name) = &arguments.speakers.device {

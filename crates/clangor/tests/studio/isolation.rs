@@ -12,62 +12,74 @@ fn place(index: usize, step: usize) -> [f32; 3] {
     [radius * angle.cos(), 0.0, radius * angle.sin()]
 }
 
-/// A busy game, which changes its profile on the way. Returns its audio and its events.
-fn run(mut game: Game, mut meanwhile: impl FnMut(&mut Game, usize)) -> (Vec<u32>, Vec<String>) {
+/// What a game has played and been told, and for how many steps.
+#[derive(PartialEq)]
+struct Run {
+    audio: Vec<u32>,
+    events: Vec<String>,
+    steps: usize,
+}
+
+/// Runs a busy game, which keeps changing its profile, for as long as `goes_on` says.
+fn run(mut game: Game, mut goes_on: impl FnMut(&mut Game, usize) -> bool) -> Run {
     let crowd = (0..CROWD).map(|index| game.audio.emitter(place(index, 0)));
-    let (crowd, mut events): (Vec<EmitterId>, _) = (crowd.collect(), Vec::new());
+    let crowd: Vec<EmitterId> = crowd.collect();
     for (index, &emitter) in crowd.iter().enumerate() {
         game.audio.play_on(emitter, ["motor", "speech"][index % 2]);
     }
-    for step in 0..120 {
+    let (mut events, mut steps) = (Vec::new(), 0);
+    wait_until("the game to end", || {
         for (index, &emitter) in crowd.iter().enumerate().take(500) {
-            game.audio.move_to(emitter, place(index, step));
+            game.audio.move_to(emitter, place(index, steps));
         }
-        game.audio.set(crowd[step], "speed", 5.0);
-        game.audio
-            .set_profile(["modern", "narrow"][step / 100])
-            .unwrap();
-        meanwhile(&mut game, step);
+        game.audio.set(crowd[steps % CROWD], "speed", 5.0);
+        if steps % 40 == 39 {
+            game.audio
+                .set_profile(["narrow", "modern"][steps / 40 % 2])
+                .unwrap();
+        }
         game.step();
         let read = std::iter::from_fn(|| game.audio.next_event());
         events.extend(read.map(|event: Event| format!("{event:?}")));
-    }
+        steps += 1;
+        !goes_on(&mut game, steps)
+    });
     assert!(Signal::split(RATE, 2, &game.output)[0].rms() > 0.05);
     assert!(events.len() > CROWD);
-    (game.output.iter().map(|it| it.to_bits()).collect(), events)
+    Run {
+        audio: game.output.iter().map(|it| it.to_bits()).collect(),
+        events,
+        steps,
+    }
 }
 
-fn game() -> Game {
-    Game::new(PROJECT, Settings::default())
+fn assert_is_as_with_no_studio(watched: &Run) {
+    let alone = Game::new(PROJECT, Settings::default());
+    assert!(*watched == run(alone, |_, steps| steps < watched.steps));
 }
 
 #[test]
 fn looking_and_hearing_change_no_byte_and_take_no_event() {
-    let (watched, mut page) = Game::with_page(PROJECT, Settings::default());
-    let (mut hearer, mut pictures, mut is_due) = (None, 0, false);
-    let looked_at = run(watched, |game, _| {
-        hearer
-            .get_or_insert_with(|| Page::open(game.address(), "/mix"))
-            .receive();
-        if !std::mem::replace(&mut is_due, true) {
-            page.send(&json!({ "next": page.view }));
+    let (mut game, mut page) = Game::with_page(PROJECT, Settings::default());
+    let (mut hearer, mut pictures) = (Page::open(game.address(), "/mix"), 0);
+    let next = json!({ "next": page.view });
+    page.send(&next);
+    assert_is_as_with_no_studio(&run(game, |_, steps| {
+        hearer.receive();
+        if let Some(frame) = page.receive().as_ref().and_then(|it| it.get("frame")) {
+            pictures += usize::from(frame["picture"]["emitters"] == CROWD);
+            page.send(&next);
         }
-        // The game may take no extra step, so it gives the studio's thread time to send for a snapshot.
-        std::thread::sleep(std::time::Duration::from_millis(10));
-        while let Some(message) = page.receive() {
-            is_due &= message["frame"].is_null();
-            pictures += usize::from(message["frame"]["picture"]["emitters"] == CROWD);
-        }
-    });
-    assert!(pictures > 0 && !hearer.unwrap().binary.is_empty());
-    assert!(looked_at == run(game(), |_, _| {}));
+        steps < 100 || pictures < 10 || hearer.binary.is_empty()
+    }));
 }
 
 #[test]
 fn pages_that_read_nothing_or_vanish_disturb_nothing() {
     let mut stalled = Vec::new();
-    let troubled = run(game(), |game, step| {
-        if step % 20 == 0 {
+    let game = Game::new(PROJECT, Settings::default());
+    assert_is_as_with_no_studio(&run(game, |game, steps| {
+        if steps % 20 == 1 {
             stalled.truncate(4);
             stalled.extend(["/mix", "/session"].map(|path| Page::open(game.address(), path)));
         }
@@ -76,8 +88,8 @@ fn pages_that_read_nothing_or_vanish_disturb_nothing() {
                 .socket
                 .send(json!({ "next": page.view }).to_string().into());
         }
-    });
-    assert!(troubled == run(game(), |_, _| {}));
+        steps < 120
+    }));
 }
 
 #[test]

@@ -8,7 +8,7 @@ import { on, select, state, tell } from "./state.js";
 /** @import { Line } from "./messages.js" */
 
 const MOST_LINES = 5000;
-const UNHEARD = new Set(["refused", "virtual", "stolen", "ignored", "stream"]);
+const UNHEARD = new Set(["refused", "virtual", "stolen", "ignored", "stream", "error"]);
 
 /** @type {Line[]} The latest of all, and the latest that pass the filter, oldest first. */
 let all = [];
@@ -80,8 +80,10 @@ export function startLog() {
   on("frame", () => {
     const { log = [], missed: more = 0 } = state.frame ?? {};
     if (!isHistory) missed += more;
-    const reload = isHistory ? undefined : log.findLast((line) => line.kind === "reloaded");
-    if (reload) tell(byId("problem-count").matches(".error") ? "error" : "reloaded", `Reloaded ${reload.detail}`);
+    for (const { kind, detail } of isHistory ? [] : log) {
+      if (kind === "reloaded") tell(kind, `Reloaded ${detail}`);
+      if (kind === "error") tell(kind, `${detail}. What is broken keeps its last good version.`);
+    }
     isHistory = false;
     if (log.length === 0) return;
     all = all.concat(log).slice(-MOST_LINES);

@@ -48,7 +48,7 @@ export function announce(topic) {
 
 /**
  * Shows a message for a few seconds.
- * @param {"error" | "warning" | "reloaded"} kind
+ * @param {"error" | "reloaded"} kind
  * @param {string} text
  */
 export function tell(kind, text) {

@@ -1,5 +1,7 @@
 //! Events as lines of the log.
 
+use std::path::Path;
+
 use serde_json::{Value, json};
 
 use crate::{Event, Name, Outcome};
@@ -38,6 +40,17 @@ fn line(time: f64, event: &Event) -> Option<Value> {
             "sound": event.sound.name().to_string(),
             "detail": event.name.name().to_string(),
         }),
+        Event::Reloaded(reload) => {
+            let names = reload.files().filter_map(Path::file_name);
+            let names: Vec<_> = names.map(|name| name.to_string_lossy()).collect();
+            match reload.errors().first() {
+                None => notice("reloaded", &names.join(", ")),
+                Some(error) => notice(
+                    "error",
+                    &format!("{}: {}", names.join(", "), error.message()),
+                ),
+            }
+        }
         Event::Beat(_) => return None,
         Event::Device(event) => notice("device", &event.to_string()),
         Event::Ignored(text) => notice("ignored", text),
