@@ -45,6 +45,7 @@
 //! | `audit` | both | What a run has left unheard |
 //! | `capture` | both | Records a run, and renders it again |
 //! | `wire` | game | Values as bytes, for captures and bank files |
+//! | `studio` | own | Serves the studio's page, with the `studio` feature |
 //! | `tools` | game | Scenes and inspection, for the `clangor` program |
 //!
 //! The other modules each define the public types that they are named for.
@@ -80,6 +81,8 @@ mod settings;
 mod shape;
 mod shuffle;
 mod streaming;
+#[cfg(feature = "studio")]
+mod studio;
 #[doc(hidden)]
 pub mod tools;
 mod value;

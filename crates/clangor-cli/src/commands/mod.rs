@@ -11,3 +11,4 @@ pub mod list;
 pub mod midi;
 pub mod play;
 pub mod render;
+pub mod studio;

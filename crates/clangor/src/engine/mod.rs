@@ -11,6 +11,7 @@
 //! | `buses` | Calls that change the mix: buses, snapshots and groups |
 //! | `lookups` | Calls that find the sound for a footstep or a trigger region |
 //! | `queries` | Calls that ask what happened |
+//! | `studio` | Opens the studio, and answers it on each update |
 //! | `emitters`, `handles` | Ids, and what is known about each |
 //! | `pace` | Velocities, from moves |
 //! | `clock` | The time between updates |
@@ -36,6 +37,8 @@ mod queries;
 mod reloading;
 mod sounds;
 mod spaces;
+#[cfg(feature = "studio")]
+mod studio;
 mod timed;
 mod values;
 mod world;
@@ -108,6 +111,8 @@ pub struct Engine {
     reloading: Option<reloading::Reloading>,
     /// Until the renderer has been sent its synthesizers and their effects.
     kernels_for_racks: Option<Kernels>,
+    #[cfg(feature = "studio")]
+    studio: Option<Box<crate::studio::Studio>>,
 }
 
 impl Engine {
@@ -264,6 +269,8 @@ impl Engine {
             #[cfg(feature = "watch")]
             reloading: None,
             kernels_for_racks: Some(kernels),
+            #[cfg(feature = "studio")]
+            studio: None,
         };
         engine.record_link();
         engine.watch_bank()?;
@@ -351,6 +358,8 @@ impl Engine {
         #[cfg(feature = "watch")]
         self.take_revisions();
         self.collect();
+        #[cfg(feature = "studio")]
+        self.serve_studio();
         let rendered = self.channel.shared.delivered.load(Relaxed) as f64 / self.rate_f64();
         self.clock.advance(seconds, rendered);
         if self.outbox.can_send() {
