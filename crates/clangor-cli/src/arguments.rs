@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use clangor::tools::Changes;
 use clangor::{Hrtf, Interpolation, Layout, Platform, Settings, Simd};
 use clangor_formats::SampleFormat;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -9,6 +10,7 @@ use clap::{Args, Parser, value_parser};
 
 use crate::failure::Failure;
 use crate::inputs::Inputs;
+use crate::project::Project;
 
 /// As long as the language lets a scene be.
 const LONGEST_SECONDS: f64 = 86_400.0;
@@ -67,7 +69,9 @@ pub enum Command {
     Play(Play),
     /// Serves a page on which to hear, inspect and mix a project, or a running game
     Studio(crate::commands::studio::Studio),
-    /// Runs scenes, and reports the watchers that never fired, the sounds that never played and the values that nothing read
+    /// Renders a game's capture to a WAV file: as it was, or through edited sounds or another profile
+    Replay(Replay),
+    /// Runs scenes or captures, and reports the watchers that never fired, the sounds that never played and the values that nothing read
     Audit(Audit),
     /// Plays a MIDI file through SoundFonts, or renders it to a WAV file
     Midi(Midi),
@@ -134,10 +138,34 @@ pub struct Play {
 }
 
 #[derive(Args)]
+#[command(mut_arg("rate", |it| it.hide(true)))]
+#[command(mut_arg("seconds", |it| it.help("Stops after this long")))]
+#[command(mut_arg("profile", |it| it.help("A profile in place of the game's")))]
+#[command(mut_arg("seed", |it| it.help("A seed in place of the game's")))]
+#[command(mut_arg("layout", |it| it.help("Speakers in place of the game's")))]
+pub struct Replay {
+    /// A file that a game has written with `Settings::capture`
+    pub capture: PathBuf,
+    /// A project to use in place of the sounds that the game had
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// The WAV file to write, or - for standard output
+    #[arg(short, long, value_name = "FILE")]
+    pub output: PathBuf,
+    #[command(flatten)]
+    pub encoding: Encoding,
+    #[command(flatten)]
+    pub rules: Rules,
+    #[command(flatten)]
+    pub mixing: Mixing,
+}
+
+#[derive(Args)]
+#[command(mut_arg("paths", |it| it.help("A project's folders and files, captures, or both")))]
 pub struct Audit {
     #[command(flatten)]
     pub source: Source,
-    /// A scene to run; may be repeated [default: all of them]
+    /// A scene to run; may be repeated [default: all of them, unless there is a capture]
     #[arg(long, value_name = "NAME")]
     pub scene: Vec<String>,
     /// Fails if a smaller share of the watchers has fired and of the sounds has been heard
@@ -227,14 +255,14 @@ pub struct Source {
     pub names: NameLists,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone, Default)]
 pub struct NameLists {
     /// Names for hashes and checksums: a list, other text, or a folder of sources; may be repeated
     #[arg(id = "names", long = "names", value_name = "FILE")]
     pub paths: Vec<PathBuf>,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct Rules {
     /// The profile: a built-in one, or one that the project defines [default: modern, or battlefront for a .req or a munged file]
     #[arg(long, value_name = "NAME")]
@@ -283,13 +311,13 @@ pub struct Mixing {
     /// Fixes the random choices [default: 0 in a file; new each time through the speakers]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     seed: Option<u64>,
-    /// The mix rate
-    #[arg(long, value_name = "HZ", default_value_t = 48_000)]
+    /// The mix rate [default: 48000]
+    #[arg(long, value_name = "HZ")]
     #[arg(value_parser = value_parser!(u32).range(8_000..=384_000))]
-    pub rate: u32,
-    /// The speakers to mix for
-    #[arg(long, default_value = "stereo", value_parser = one_of(LAYOUTS))]
-    pub layout: Layout,
+    rate: Option<u32>,
+    /// The speakers to mix for [default: stereo]
+    #[arg(long, value_parser = one_of(LAYOUTS))]
+    layout: Option<Layout>,
     /// A SOFA file, for `--layout binaural` [default: MIT's KEMAR, by Bill Gardner and Keith Martin]
     #[arg(long, value_name = "FILE")]
     pub hrtf: Option<PathBuf>,
@@ -309,8 +337,8 @@ impl Mixing {
     pub fn settings(&self, profile: &str) -> Result<Settings, Failure> {
         let mut settings = Settings::default()
             .profile(profile)
-            .rate(self.rate)
-            .layout(self.layout)
+            .rate(self.rate())
+            .layout(self.layout())
             .simd(self.simd);
         if let Some(seed) = self.seed {
             settings = settings.seed(seed);
@@ -318,14 +346,47 @@ impl Mixing {
         if let Some(interpolation) = self.interpolation {
             settings = settings.interpolation(interpolation);
         }
-        if let Some(path) = &self.hrtf {
-            if self.layout != Layout::Binaural {
-                return Err(Failure::wrong_call("`--hrtf` needs `--layout binaural`"));
-            }
-            self.spare_hrtf(self.trace.as_deref())?;
-            settings = settings.hrtf(Hrtf::load(path)?);
+        if let Some(hrtf) = self.load_hrtf()? {
+            settings = settings.hrtf(hrtf);
         }
         Ok(settings)
+    }
+
+    pub fn rate(&self) -> u32 {
+        self.rate.unwrap_or(48_000)
+    }
+
+    pub fn layout(&self) -> Layout {
+        self.layout.unwrap_or(Layout::Stereo)
+    }
+
+    /// What these options change in a replay, which has `project` in place of the game's banks.
+    pub fn changes(&self, project: Option<&Project>, rules: &Rules) -> Result<Changes, Failure> {
+        if self.rate.is_some() {
+            let message = "`--rate` does not apply to a capture, whose times are counted in frames";
+            return Err(Failure::wrong_call(message));
+        }
+        let hrtf = self.load_hrtf()?;
+        Ok(Changes {
+            bank: project.map(|project| project.bank.clone()),
+            profile: rules.profile.clone(),
+            layout: self.layout.map(|layout| (layout, hrtf)),
+            interpolation: self.interpolation,
+            seed: self.seed,
+            simd: self.simd,
+            seconds: self.seconds,
+        })
+    }
+
+    fn load_hrtf(&self) -> Result<Option<Hrtf>, Failure> {
+        let Some(path) = &self.hrtf else {
+            return Ok(None);
+        };
+        if self.layout() != Layout::Binaural {
+            return Err(Failure::wrong_call("`--hrtf` needs `--layout binaural`"));
+        }
+        self.spare_hrtf(self.trace.as_deref())?;
+        Ok(Some(Hrtf::load(path)?))
     }
 
     /// Fails if an output would replace the SOFA file.

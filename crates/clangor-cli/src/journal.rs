@@ -17,6 +17,8 @@ use crate::trace;
 pub struct Journal<'a> {
     trace: Option<Draft>,
     soloist: Option<&'a Sound>,
+    /// Whether a stream that fails ends the performance.
+    is_strict: bool,
     /// Why the soloist or one of its parts is not being heard, by name.
     silences: BTreeMap<String, Reason>,
     pub progress: Progress,
@@ -25,10 +27,20 @@ pub struct Journal<'a> {
 impl<'a> Journal<'a> {
     pub fn open(verb: &'static str, cast: &'a Cast, trace: Option<&Path>) -> Result<Self> {
         Ok(Self {
-            trace: trace.map(Draft::create).transpose()?,
             soloist: cast.soloist.as_ref(),
+            is_strict: true,
+            ..Self::of_game(verb, cast.scene.duration, trace)?
+        })
+    }
+
+    /// For a game's own run, in which a stream that failed is part of the story.
+    pub fn of_game(verb: &'static str, seconds: Option<f64>, trace: Option<&Path>) -> Result<Self> {
+        Ok(Self {
+            trace: trace.map(Draft::create).transpose()?,
+            soloist: None,
+            is_strict: false,
             silences: BTreeMap::new(),
-            progress: Progress::new(verb, cast.scene.duration),
+            progress: Progress::new(verb, seconds),
         })
     }
 
@@ -51,7 +63,10 @@ impl<'a> Journal<'a> {
                 if event.outcome().reason() == Some(Reason::StreamFailed) {
                     let sound = event.sound();
                     let message = format!("`{sound}` could not be streamed to its end");
-                    return Err(Failure::new(message));
+                    if self.is_strict {
+                        return Err(Failure::new(message));
+                    }
+                    self.warn(message);
                 }
                 match event.outcome() {
                     Outcome::Virtual(Reason::Buffering) => {}

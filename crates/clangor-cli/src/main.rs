@@ -43,7 +43,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use arguments::Command;
-use commands::{audit, check, convert, diff, extract, init, list, midi, play, render};
+use commands::{audit, check, convert, diff, extract, init, list, midi, play, render, replay};
 
 fn main() -> ExitCode {
     let result = match Command::parse() {
@@ -53,6 +53,7 @@ fn main() -> ExitCode {
         Command::List(arguments) => list::run(&arguments),
         Command::Render(arguments) => render::run(&arguments),
         Command::Play(arguments) => play::run(&arguments),
+        Command::Replay(arguments) => replay::run(&arguments),
         Command::Studio(arguments) => commands::studio::run(&arguments),
         Command::Audit(arguments) => audit::run(&arguments),
         Command::Midi(arguments) => midi::run(&arguments),

@@ -1,10 +1,11 @@
-//! `clangor audit`: what a project's scenes leave unheard.
+//! `clangor audit`: what a project's scenes, or a game's captures, leave unheard.
 
 use clangor::Finding;
-use clangor::tools::Take;
+use clangor::tools::{Capture, Ledger, Performance, Replay, Take, is_capture};
 use serde_json::{Value, json};
 
-use crate::arguments::Audit;
+use super::replay;
+use crate::arguments::{Audit, Source};
 use crate::cast::Cast;
 use crate::console;
 use crate::draft::Draft;
@@ -14,49 +15,60 @@ use crate::project::Project;
 
 pub fn run(arguments: &Audit) -> Result {
     let Audit { source, mixing, .. } = arguments;
-    let project = Project::read_sparing(source, None, &mixing.trace)?;
-    let all = || {
-        project
-            .definitions
-            .scenes
-            .iter()
-            .map(|scene| scene.name.text().to_owned())
-            .collect()
-    };
-    let names: Vec<String> = if arguments.scene.is_empty() {
-        all()
-    } else {
-        arguments.scene.clone()
-    };
-    project.mention_problems(&[]);
-
-    let casts = names
+    let (captures, paths): (Vec<_>, _) = source
+        .paths
         .iter()
-        .map(|name| Cast::despite_errors(&project, name, mixing));
-    let casts = casts.collect::<Result<Vec<_>>>()?;
-    let Some((first, others)) = casts.split_first() else {
-        let help =
-            "write a `Scene` that does what the game does, or call `Engine::audit` from the game";
-        return Err(Failure::new("the project has no scenes").with_help(help));
+        .cloned()
+        .partition(|path| is_capture(path));
+    replay::spare(&captures, &mixing.trace)?;
+    let source = Source {
+        paths,
+        rules: source.rules.clone(),
+        names: source.names.clone(),
     };
-    let mut journal = Journal::open("Auditing", first, mixing.trace.as_deref())?;
-    let mut perform = |mut take: Take| -> Result<Take> {
-        while take.next_audio().is_some() {
+    let opened = captures.iter().map(|path| Capture::open(path));
+    let opened = opened.collect::<std::result::Result<Vec<_>, _>>()?;
+    let project = match opened.first() {
+        Some(capture) => replay::stand_in(source, capture, &mixing.trace)?,
+        None => Some(
+            Project::read_sparing(&source, None, &mixing.trace)
+                .inspect(|it| it.mention_problems(&[]))?,
+        ),
+    };
+    let casts = casts(arguments, project.as_ref(), captures.is_empty())?;
+
+    let trace = mixing.trace.as_deref();
+    let mut journal = match casts.first() {
+        Some(first) if captures.is_empty() => Journal::open("Auditing", first, trace)?,
+        _ => Journal::of_game("Auditing", None, trace)?,
+    };
+    let (mut ledger, mut audit) = (Ledger::default(), None);
+    let mut perform = |take: &mut dyn Performance| -> Result<Ledger> {
+        while take.next_audio()?.is_some() {
             journal.record(|| take.next_event())?;
         }
-        Ok(take)
+        audit = Some(take.audit());
+        Ok(take.take_ledger())
     };
-    let mut take = perform(Take::new(
-        first.bank.clone(),
-        first.settings.clone(),
-        first.scene.clone(),
-    )?)?;
-    for cast in others {
-        take = perform(take.then(cast.bank.clone(), cast.settings.clone(), cast.scene.clone())?)?;
+    for cast in &casts {
+        let (bank, settings) = (cast.bank.clone(), cast.settings.clone());
+        ledger = perform(&mut Take::after(
+            ledger,
+            bank,
+            settings,
+            cast.scene.clone(),
+        )?)?;
     }
+    for (path, capture) in captures.iter().zip(opened) {
+        let changes = mixing.changes(project.as_ref(), &arguments.source.rules)?;
+        let mut replay = Replay::new(capture, changes, ledger)?;
+        replay::warn_of_caveats(path, &replay);
+        ledger = perform(&mut replay)?;
+    }
+    let help = "write a `Scene` that does what the game does, or give a capture of the game";
+    let audit = audit.ok_or_else(|| Failure::new("the project has no scenes").with_help(help))?;
     Draft::publish(journal.close())?;
 
-    let audit = take.audit();
     let percent = 100.0 * audit.coverage();
     if arguments.json {
         let findings: Vec<_> = audit.findings().iter().map(to_json).collect();
@@ -70,6 +82,30 @@ pub fn run(arguments: &Audit) -> Result {
         }
         _ => Ok(()),
     }
+}
+
+/// The scenes that were asked for. If none were, `takes_all` decides between all and none.
+fn casts(arguments: &Audit, project: Option<&Project>, takes_all: bool) -> Result<Vec<Cast>> {
+    let mut names: Vec<_> = arguments.scene.iter().map(String::as_str).collect();
+    let Some(project) = project else {
+        return match names.is_empty() {
+            true => Ok(Vec::new()),
+            false => Err(Failure::wrong_call(
+                "`--scene` needs a project beside the capture",
+            )),
+        };
+    };
+    if names.is_empty() && takes_all {
+        names.extend(
+            project
+                .definitions
+                .scenes
+                .iter()
+                .map(|scene| scene.name.text()),
+        );
+    }
+    let cast = |name| Cast::despite_errors(project, name, &arguments.mixing);
+    names.into_iter().map(cast).collect()
 }
 
 fn to_json(finding: &Finding) -> Value {

@@ -11,4 +11,5 @@ pub mod list;
 pub mod midi;
 pub mod play;
 pub mod render;
+pub mod replay;
 pub mod studio;

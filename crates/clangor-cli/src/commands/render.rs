@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use clangor::tools::Take;
+use clangor::tools::{Performance, Take};
 use clangor_formats::WavWriter;
 
 use crate::arguments::{Encoding, Mixing, Render};
@@ -59,24 +59,35 @@ pub fn to_file(
     path: &Path,
 ) -> Result {
     check_outputs(mixing, encoding, path)?;
-    let (trace, format) = (mixing.trace.as_deref(), encoding.format);
     let mut take = Take::new(cast.bank.clone(), cast.settings.clone(), cast.scene.clone())?;
+    let journal = Journal::open("Rendering", cast, mixing.trace.as_deref())?;
+    write(&mut take, journal, title, encoding, path)
+}
+
+/// Renders all of a performance, and publishes its files together.
+pub fn write(
+    take: &mut impl Performance,
+    mut journal: Journal,
+    title: &str,
+    encoding: &Encoding,
+    path: &Path,
+) -> Result {
+    let (rate, layout, format) = (take.rate(), take.layout(), encoding.format);
     let channels = take.channels();
     let failed = |cause| Failure::writing(path, &cause);
     let draft = Draft::create(path)?;
     let wav = match channels {
-        1 | 2 => WavWriter::new(draft, mixing.rate, channels as u16, format),
-        _ => WavWriter::with_channel_mask(draft, mixing.rate, mixing.layout.channel_mask(), format),
+        1 | 2 => WavWriter::new(draft, rate, channels as u16, format),
+        _ => WavWriter::with_channel_mask(draft, rate, layout.channel_mask(), format),
     };
     let mut wav = wav.map_err(failed)?;
-    let mut journal = Journal::open("Rendering", cast, trace)?;
-    let mut meter = Meter::new(mixing.rate, mixing.layout);
-    let plot = |path| Plot::create(path, title, mixing.rate, mixing.layout);
+    let mut meter = Meter::new(rate, layout);
+    let plot = |path| Plot::create(path, title, rate, layout);
     let mut plot = encoding.plot.as_deref().map(plot).transpose()?;
 
     let mut frames = 0;
-    let seconds = |frames: u64| frames as f64 / f64::from(mixing.rate);
-    while let Some(audio) = take.next_audio() {
+    let seconds = |frames: u64| frames as f64 / f64::from(rate);
+    while let Some(audio) = take.next_audio()? {
         wav.write(audio).map_err(failed)?;
         meter.add_audio(audio);
         plot.iter_mut().for_each(|plot| plot.add_audio(audio));

@@ -19,7 +19,7 @@
 //! | `soundfont` | `extract` on SoundFonts |
 //! | `conformance` | `midi`, against the SoundFont standard and FluidSynth |
 //! | `midi` | That command, and patches and messages in scenes |
-//! | `audit` | That command |
+//! | `audit`, `replay` | Those commands |
 //! | `errors` | Which problems stop a render, and why a sound is silent |
 //! | `output` | Files that appear whole or not at all |
 //! | `demo` | `demo -o` and `init` |
@@ -53,6 +53,7 @@ mod plot;
 #[cfg(target_os = "linux")]
 mod real_game;
 mod render;
+mod replay;
 mod soundfont;
 mod streams;
 mod survey;

@@ -22,6 +22,7 @@ pub struct Capture {
     /// The frames that can be rendered.
     pub(super) frames: u64,
     pub(super) caveats: Vec<String>,
+    profile: Option<String>,
     records: RecordReader<File>,
     /// The records of steps that are whole, and that have yet to be read again.
     left: usize,
@@ -67,6 +68,7 @@ impl Capture {
             images: Vec::new(),
             frames: 0,
             caveats: Vec::new(),
+            profile: None,
             records,
             left: 0,
         };
@@ -113,6 +115,9 @@ impl Capture {
                     for step in steps {
                         match step {
                             Step::Reached(frame) => self.frames = frame,
+                            Step::Link { linked_as, .. } => {
+                                _ = self.profile.get_or_insert(linked_as)
+                            }
                             Step::Caveat(caveat) => self.caveats.push(caveat),
                             Step::End(frames) => {
                                 self.frames = frames.min(self.frames);
@@ -168,6 +173,11 @@ impl Capture {
 
     pub(super) fn failure(&self, cause: impl Display) -> Error {
         failure(&self.path, cause)
+    }
+
+    /// The profile by whose rules the game's first bank was loaded.
+    pub fn profile(&self) -> &str {
+        self.profile.as_deref().unwrap_or("modern")
     }
 
     /// The length of its audio.

@@ -35,6 +35,8 @@ pub struct Changes {
     pub seed: Option<u64>,
     /// This changes no byte.
     pub simd: Simd,
+    /// Where to stop, if that is before the end.
+    pub seconds: Option<f64>,
 }
 
 /// How a replay compares with what the game produced, by the checksums in the capture.
@@ -98,6 +100,10 @@ impl Replay {
         let mut banks = Vec::new();
         let bank = choose_bank(&mut capture, &changes, &numbers, &mut banks)?;
 
+        if let Some(seconds) = changes.seconds {
+            let frames = (seconds * f64::from(capture.setup.rate)).round() as u64;
+            capture.frames = capture.frames.min(frames);
+        }
         let setup = &capture.setup;
         let (layout, hrtf) = changes
             .layout

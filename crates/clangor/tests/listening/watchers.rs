@@ -45,7 +45,7 @@ fn a_match_fires_on_the_first_poll_and_on_each_return() {
         [1]
     );
     // A value that was never set is not 0.
-    assert_eq!(firings::<i32>(r#"Match("v", 0) { Play("it"); }"#, &[]), []);
+    assert!(firings::<i32>(r#"Match("v", 0) { Play("it"); }"#, &[]).is_empty());
 }
 
 #[test]

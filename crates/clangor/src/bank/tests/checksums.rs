@@ -164,7 +164,10 @@ fn files_as(template: &str) -> Resolved {
 
 #[test]
 fn a_template_makes_every_file_playable_by_its_checksum() {
-    for (template, kind, is_streamed) in [("Voice", clangor_script::SoundKind::Sound, false), ("stream:voice", clangor_script::SoundKind::Stream, true)] {
+    for (template, kind, is_streamed) in [
+        ("Voice", clangor_script::SoundKind::Sound, false),
+        ("stream:voice", clangor_script::SoundKind::Stream, true),
+    ] {
         let resolved = files_as(template);
         assert_reports(
             &resolved.diagnostics,

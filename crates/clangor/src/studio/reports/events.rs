@@ -55,5 +55,6 @@ fn line(time: f64, event: &Event) -> Option<Value> {
         Event::Device(event) => notice("device", &event.to_string()),
         Event::Ignored(text) => notice("ignored", text),
         Event::StreamProblem(text) => notice("stream", text),
+        Event::CaptureFailed(text) => notice("error", text),
     })
 }

@@ -53,7 +53,7 @@ fn a_stop_with_a_fade_cancels_the_layers_to_come() {
     let mut rig = Rig::new(&text);
     let it = rig.audio.play("it");
     rig.run(0.1).audio.stop(it);
-    assert_eq!(starts(&rig.run(1.2).events(), "b"), []);
+    assert!(starts(&rig.run(1.2).events(), "b").is_empty());
 }
 
 #[test]
