@@ -67,6 +67,8 @@ pub enum Command {
     Render(Render),
     /// Plays a sound or a scene through the speakers
     Play(Play),
+    /// Packs a project into one bank file, for shipping
+    Build(crate::commands::build::Build),
     /// Serves a page on which to hear, inspect and mix a project, or a running game
     Studio(crate::commands::studio::Studio),
     /// Renders a game's capture to a WAV file: as it was, or through edited sounds or another profile
@@ -246,7 +248,7 @@ pub struct Decoding {
 
 #[derive(Args)]
 pub struct Source {
-    /// Folders, configs, .req files and munged files (or 'file.lvl;level'), which load in this order
+    /// Folders, configs, built banks, .req files and munged files (or 'file.lvl;level'), which load in this order
     #[arg(value_name = "PATH", required = true)]
     pub paths: Vec<PathBuf>,
     #[command(flatten)]
@@ -267,9 +269,9 @@ pub struct Rules {
     /// The profile: a built-in one, or one that the project defines [default: modern, or battlefront for a .req or a munged file]
     #[arg(long, value_name = "NAME")]
     pub profile: Option<String>,
-    /// Which #ifplatform blocks apply
-    #[arg(long, default_value = "pc", value_parser = one_of(PLATFORMS))]
-    pub platform: Platform,
+    /// Which #ifplatform blocks apply [default: pc]
+    #[arg(long, value_parser = one_of(PLATFORMS))]
+    pub platform: Option<Platform>,
     /// Whose dialogue is loaded: a Language, or that of lists such as .stm_French [default: the first]
     #[arg(long, value_name = "NAME")]
     pub language: Option<String>,

@@ -53,6 +53,7 @@ fn main() -> ExitCode {
         Command::List(arguments) => list::run(&arguments),
         Command::Render(arguments) => render::run(&arguments),
         Command::Play(arguments) => play::run(&arguments),
+        Command::Build(arguments) => commands::build::run(&arguments),
         Command::Replay(arguments) => replay::run(&arguments),
         Command::Studio(arguments) => commands::studio::run(&arguments),
         Command::Audit(arguments) => audit::run(&arguments),

@@ -38,6 +38,11 @@ impl Project {
         Self::read_with(Bank::loader(), source, sound, outputs)
     }
 
+    /// Also checks every byte of a built bank.
+    pub fn read_thoroughly(source: &Source) -> Result<Self> {
+        Self::read_with(tools::thorough_loader(), source, None, [])
+    }
+
     /// An engine that is given this project's bank reloads it as its files are saved.
     pub fn watch(source: &Source, sound: Option<&str>) -> Result<Self> {
         Self::read_with(Bank::loader().watch(true), source, sound, [])
@@ -50,27 +55,13 @@ impl Project {
         outputs: impl IntoIterator<Item = &'a PathBuf>,
     ) -> Result<Self> {
         let inputs = Inputs::default();
-        let loader = loader.file_system(inputs.clone());
-        let loader = loader.names(
-            KnownNames::read(&source.names.paths, &inputs)?
-                .hashes
-                .iter(),
-        );
-        let loader = loader.names(sound.map(|sound| split_kind(sound).1));
-        let loader = source.paths.iter().fold(loader, Loader::path);
-        let project = Self::load(loader, &source.rules)?;
+        let project = Self::load(loader_for(loader, source, sound, &inputs)?, &source.rules)?;
         inputs.spare(outputs)?;
         Ok(project)
     }
 
-    pub fn load(mut loader: Loader, rules: &Rules) -> Result<Self> {
-        if let Some(language) = &rules.language {
-            loader = loader.language(language);
-        }
-        if let Some(profile) = &rules.profile {
-            loader = loader.profile(profile);
-        }
-        let bank = loader.platform(rules.platform).load()?;
+    pub fn load(loader: Loader, rules: &Rules) -> Result<Self> {
+        let bank = under(loader, rules).load()?;
         let (definitions, diagnostics) = tools::inspect(&bank);
         let profiles = &definitions.profiles;
         let profile = find("profile", bank.profile(), profiles, |one| &one.name)?.clone();
@@ -104,6 +95,24 @@ impl Project {
             ));
         }
     }
+}
+
+/// Gives a loader the paths and names of `source`, to be read through `inputs`.
+pub fn loader_for(loader: Loader, source: &Source, sound: Option<&str>, inputs: &Inputs) -> Result<Loader> {
+    let loader = loader.file_system(inputs.clone());
+    let loader = loader.names(KnownNames::read(&source.names.paths, inputs)?.hashes.iter());
+    let loader = loader.names(sound.map(|sound| split_kind(sound).1));
+    Ok(source.paths.iter().fold(loader, Loader::path))
+}
+
+pub fn under(mut loader: Loader, rules: &Rules) -> Loader {
+    if let Some(language) = &rules.language {
+        loader = loader.language(language);
+    }
+    if let Some(profile) = &rules.profile {
+        loader = loader.profile(profile);
+    }
+    rules.platform.into_iter().fold(loader, Loader::platform)
 }
 
 /// What tells one diagnostic from another.

@@ -75,6 +75,11 @@ impl Span {
         }
     }
 
+    /// The same for the spans of one reading of one file, and for no others that are alive.
+    pub(crate) fn file_identity(&self) -> usize {
+        Arc::as_ptr(&self.source).addr()
+    }
+
     /// The file, as it was named when read.
     pub fn path(&self) -> &Path {
         &self.source.path

@@ -1,5 +1,9 @@
 //! Handles are an index and a generation, so one that has outlived its subject refers to nothing.
 
+/// A bank that an engine has been given. See [`Engine::add_bank`](crate::Engine::add_bank).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct BankId(pub(crate) u64);
+
 /// A place in the world that sounds can follow. See [`Engine::emitter`](crate::Engine::emitter).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct EmitterId {

@@ -97,7 +97,7 @@ pub use engine::{Engine, Timed};
 pub use error::Error;
 pub use event::{Event, Outcome, Reason, ReloadEvent, SoundEvent, Status};
 pub use hrtf::Hrtf;
-pub use ids::{EmitterId, InstanceId};
+pub use ids::{BankId, EmitterId, InstanceId};
 pub use layout::Layout;
 pub use meter::Meter;
 pub use music::{BeatEvent, Boundary, MarkerEvent};

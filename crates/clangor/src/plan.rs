@@ -1,4 +1,4 @@
-//! Links a bank and a profile into flat tables, off the audio thread.
+//! Links banks and a profile into flat tables, off the audio thread.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -7,7 +7,7 @@ use clangor_dsp as dsp;
 use clangor_script::{self as script, Definitions, Diagnostic, Profile, Sound, SoundKind, Symbol};
 
 use crate::audit::{Ledger, Tallies};
-use crate::bank::{Clip, Resolved, SampleKey};
+use crate::bank::{Bare, Clip, Resolved, SampleKey};
 use crate::director::Material;
 use crate::hrtf::Head;
 use crate::instrument::Instruments;
@@ -51,9 +51,8 @@ pub(crate) struct Plan {
     pub watched_values: BTreeSet<u32>,
     pub tallies: Tallies,
     sources: BTreeMap<SampleKey, Arc<Source>>,
-    /// Files that play under their own names, by checksum, and the sound whose properties they take.
-    files: BTreeMap<u32, Arc<Source>>,
-    file_template: usize,
+    /// Files that play under their own names, by checksum, each with the sound whose properties it takes.
+    files: BTreeMap<u32, (usize, Arc<Source>)>,
     /// By the hash of the name and a kind, or no kind for the one that wins the name.
     sound_indices: BTreeMap<(u32, Option<SoundKind>), usize>,
     pub foley: Vec<script::Surface>,
@@ -141,13 +140,22 @@ impl Plan {
         );
         let sets = || sounds.iter().flat_map(|sound| &sound.watchers);
         let sound_indices = index_sounds(&sounds, rules);
-        let bare = bare.and_then(|bare| {
-            Some((
-                *sound_indices.get(&(bare.template.hash, bare.template.kind))?,
-                bare.by_checksum,
-            ))
-        });
-        let (file_template, files) = bare.unwrap_or_default();
+        let mut files = BTreeMap::new();
+        for Bare { template, by_checksum } in bare {
+            let Some(&template) = sound_indices.get(&(template.hash, template.kind)) else {
+                continue;
+            };
+            for (checksum, clip) in by_checksum {
+                let old = same_outlay.and_then(|plan| plan.files.get(&checksum)).map(|(_, source)| source);
+                files.entry(checksum).or_insert_with(|| (template, link_source(clip, old, outlay)));
+            }
+        }
+        let link = |(key, clip): (SampleKey, Clip)| {
+            // A bank's number changes when one before it is removed.
+            let namesakes = same_outlay.map(|plan| plan.sources.range(key.in_bank(0)..=key.in_bank(u32::MAX)));
+            let old = namesakes.into_iter().flatten().map(|(_, source)| source);
+            (key, link_source(clip, old, outlay))
+        };
         let plan = Self {
             has_watchers: sets().next().is_some(),
             watched_values: sets()
@@ -181,8 +189,8 @@ impl Plan {
                     space.occlusion_hf_gain,
                 ] != [1.0; 4]
             }),
-            sources: link_sources(clips, same_outlay.map(|plan| &plan.sources), outlay),
-            files: link_sources(files, same_outlay.map(|plan| &plan.files), outlay),
+            sources: clips.into_iter().map(link).collect(),
+            files,
             style: Style {
                 interpolation: interpolation(settings, &profile),
                 ramps: profile.smoothing,
@@ -191,7 +199,6 @@ impl Plan {
 
             layout: settings.layout,
             head,
-            file_template,
             sounds,
             buses,
             groups,
@@ -240,7 +247,7 @@ impl Plan {
         };
         self.files
             .get(checksum)
-            .map(|source| (self.file_template, source))
+            .map(|(template, source)| (*template, source))
     }
 
     /// The sound that a play comes to.
@@ -259,7 +266,7 @@ impl Plan {
     pub fn all_sources(&self) -> impl Iterator<Item = &Arc<Source>> {
         self.sources
             .values()
-            .chain(self.files.values())
+            .chain(self.files.values().map(|(_, source)| source))
             .chain(self.instruments.sources())
     }
 }
@@ -296,23 +303,9 @@ fn list_keepers(sounds: &[Sound], rules: script::Rules) -> Vec<usize> {
     sounds.iter().enumerate().map(keeper).collect()
 }
 
-fn link_sources<K: Ord>(
-    clips: BTreeMap<K, Clip>,
-    previous: Option<&BTreeMap<K, Arc<Source>>>,
-    outlay: Outlay,
-) -> BTreeMap<K, Arc<Source>> {
-    let link = |(key, clip): (K, Clip)| {
-        let unchanged = previous
-            .and_then(|old| old.get(&key))
-            .filter(|source| source.plays(&clip));
-        (
-            key,
-            unchanged
-                .cloned()
-                .unwrap_or_else(|| Arc::new(Source::new(clip, outlay))),
-        )
-    };
-    clips.into_iter().map(link).collect()
+fn link_source<'a>(clip: Clip, old: impl IntoIterator<Item = &'a Arc<Source>>, outlay: Outlay) -> Arc<Source> {
+    let unchanged = old.into_iter().find(|source| source.plays(&clip));
+    unchanged.cloned().unwrap_or_else(|| Arc::new(Source::new(clip, outlay)))
 }
 
 fn interpolation(settings: &Settings, profile: &Profile) -> dsp::Interpolation {

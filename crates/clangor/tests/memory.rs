@@ -133,3 +133,24 @@ fn a_replaced_banks_audio_is_freed_and_16_bit_audio_takes_two_bytes_a_frame() {
         assert_eq!((ALLOCATOR.allocated() - small + MEGABYTE / 2) / MEGABYTE, 4);
     }
 }
+
+#[test]
+fn a_removed_banks_audio_is_freed_by_an_update_after_its_sounds_have_faded() {
+    let _turn = TURN.lock();
+    let (mut audio, mut renderer) = Engine::offline(Bank::default(), Settings::default()).unwrap();
+    let empty = ALLOCATOR.allocated();
+    let megabytes = || (ALLOCATOR.allocated() + MEGABYTE / 2 - empty) / MEGABYTE;
+    let level = audio.add_bank(hum(0.25, 2 * MEGABYTE)).unwrap();
+    audio.play("hum");
+    assert_eq!(run(&mut audio, &mut renderer, 3), 0.25);
+    audio.remove_bank(level).unwrap();
+    audio.update();
+
+    let mut out = [0.0; 9600];
+    let before = ALLOCATOR.allocated();
+    renderer.render(&mut out);
+    assert_eq!((out[0], out[9599], megabytes()), (0.25, 0.0, 4));
+    assert!(ALLOCATOR.allocated().abs_diff(before) < MEGABYTE / 16);
+    audio.update();
+    assert_eq!(megabytes(), 0);
+}

@@ -9,7 +9,7 @@ use crate::failure::{Failure, Result};
 use crate::project::Project;
 
 pub fn run(arguments: &Survey) -> Result {
-    let project = Project::read(&arguments.source)?;
+    let project = Project::read_thoroughly(&arguments.source)?;
     let mut problems = project.diagnostics;
     problems.extend(tools::check_unused_audio(&project.bank));
     Diagnostic::sort(&mut problems);

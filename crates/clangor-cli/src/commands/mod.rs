@@ -1,6 +1,7 @@
 //! The commands, each in the module of its name.
 
 pub mod audit;
+pub mod build;
 pub mod check;
 pub mod convert;
 pub mod demo;

@@ -12,7 +12,7 @@ SoundStream() { Name("bye"); SegmentList() { Segment("bye"); } }
 "#;
 
 /// Each take is told by its level.
-fn desk() -> Desk {
+pub fn desk() -> Desk {
     let desk = Desk::with(DIALOGUE);
     for (folder, line, level) in [
         ("en", "hello", 0.125),

@@ -19,7 +19,7 @@
 //! | `soundfont` | `extract` on SoundFonts |
 //! | `conformance` | `midi`, against the SoundFont standard and FluidSynth |
 //! | `midi` | That command, and patches and messages in scenes |
-//! | `audit`, `replay` | Those commands |
+//! | `audit`, `replay`, `build` | Those commands |
 //! | `errors` | Which problems stop a render, and why a sound is silent |
 //! | `output` | Files that appear whole or not at all |
 //! | `demo` | `demo -o` and `init` |
@@ -29,6 +29,7 @@
 
 mod audit;
 mod bink;
+mod build;
 mod calls;
 mod conformance;
 mod convert;

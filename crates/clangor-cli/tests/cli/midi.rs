@@ -16,7 +16,7 @@ fn bank(semitones: i16) -> BankFile {
     bank
 }
 
-fn desk(track: Track) -> Desk {
+pub fn desk(track: Track) -> Desk {
     let desk = Desk::new();
     desk.write(
         "tune.dat",

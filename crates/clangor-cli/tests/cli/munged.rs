@@ -27,7 +27,7 @@ fn tone(hertz: f64) -> Signal {
 }
 
 /// `sea.lvl` has a quad stream and the levels `seacw` and `seagcw`. `sea` has the sources of `seacw`.
-fn desk() -> Desk {
+pub fn desk() -> Desk {
     let desk = Desk::new();
     let pair = |tones: [f64; 2]| weave(&tones.map(|hertz| Entry::pcm("", &tone(hertz)).bytes), 2);
     let gust = Entry {

@@ -87,6 +87,8 @@ pub use watchers::{
     Combine, Component, Deed, Deeds, Mixer, Rivalry, Rule, Sink, Watcher, Watchers, Writer,
 };
 
+use std::collections::HashMap;
+
 use crate::schema::KINDS;
 use crate::{Config, Diagnostic, repeats};
 use blame::Blame;
@@ -185,6 +187,20 @@ pub fn resolve<'a>(
 }
 
 impl Definitions {
+    /// Notes which of these banks wrote each sound's list, since two banks may give one name to different audio.
+    pub fn assign_banks<'a>(&mut self, banks: impl IntoIterator<Item = &'a [Config]>) {
+        let mut writers = HashMap::new();
+        for (bank, configs) in (0..).zip(banks) {
+            for declaration in configs.iter().flat_map(|config| &config.declarations) {
+                writers.entry(declaration.keyword.file_identity()).or_insert(bank);
+            }
+        }
+        for sound in &mut self.sounds {
+            let file = sound.samples.first().map(|choice| choice.name.span().file_identity());
+            sound.bank = file.and_then(|file| writers.get(&file).copied()).unwrap_or(0);
+        }
+    }
+
     /// The project's objects of every kind, in load order, without duplicates or built-in ones.
     pub fn objects(&self) -> impl Iterator<Item = &Object> {
         self.objects

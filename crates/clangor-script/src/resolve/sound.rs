@@ -64,6 +64,9 @@ pub struct Sound {
     pub cross_fade: f32,
     /// What it picks from. Sounds that inherit one list share it. A template has none.
     pub samples: Arc<[SampleChoice]>,
+    /// The bank in which that list was written, where several are resolved together. See
+    /// [`Definitions::assign_banks`](super::Definitions::assign_banks).
+    pub bank: u32,
     /// The level sent to the reverb.
     pub reverb_gain: f32,
     /// How far outside a space it still counts as inside.
@@ -309,6 +312,8 @@ pub struct SampleKey {
     pub stream: u32,
     /// The hash of the name.
     pub name: u32,
+    /// See [`Sound::bank`]. It comes last, so that every bank's audio of one name is sorted together.
+    pub bank: u32,
 }
 
 impl SampleKey {
@@ -318,6 +323,12 @@ impl SampleKey {
             is_streamed: sound.kind.is_streamed(),
             stream: sound.stream.as_ref().map_or(0, Symbol::hash),
             name,
+            bank: sound.bank,
         }
+    }
+
+    /// The same name, in another bank.
+    pub fn in_bank(self, bank: u32) -> Self {
+        Self { bank, ..self }
     }
 }

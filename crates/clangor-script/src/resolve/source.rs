@@ -103,6 +103,7 @@ impl Builder<'_> {
             shuffle: flag("Shuffle"),
             cross_fade: number("CrossFade"),
             samples: self.samples(kind.list().and_then(|list| object.get(list))),
+            bank: 0,
             reverb_gain: number("ReverbGain"),
             space_distance: number("SpaceDistance"),
             low_pass: low_pass(object.optional("LowPass")),

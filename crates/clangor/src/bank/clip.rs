@@ -32,6 +32,19 @@ pub(crate) struct Clip {
     /// The frames that repeat. The range is not empty, and lies within the clip.
     pub loop_region: Option<Range<u64>>,
     pub data: ClipData,
+    pub source: Provenance,
+}
+
+/// The file that resident audio was decoded from, for a built bank to hold as it is.
+#[derive(Clone, Default)]
+pub(crate) struct Provenance(pub(super) Option<Arc<AudioFile>>);
+
+impl Provenance {
+    /// A file in memory is not noted, since that would keep its bytes alive.
+    pub(super) fn of(file: &AudioFile) -> Self {
+        let is_cheap = file.halves().all(|half| !half.place.holds_memory());
+        Self(is_cheap.then(|| Arc::new(file.clone())))
+    }
 }
 
 /// Samples in memory are planar: channel `c` is `data[c * frames..][..frames]`.
@@ -105,6 +118,7 @@ impl Clip {
             frames: info.frames,
             loop_region: given.or(info.loop_region),
             data: data.map_err(|error| error.to_string())?,
+            source: Provenance::of(file),
         })
     }
 }

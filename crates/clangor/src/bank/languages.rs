@@ -145,7 +145,7 @@ fn folder(language: &Language) -> Scope {
     Scope::named(language.folder.text())
 }
 
-fn find(all: &[String], asked: &str) -> Result<usize, Error> {
+pub(super) fn find(all: &[String], asked: &str) -> Result<usize, Error> {
     let found = all.iter().position(|name| hash(name) == hash(asked));
     found.ok_or_else(|| {
         let names: Vec<_> = all.iter().map(String::as_str).collect();

@@ -3,24 +3,18 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use clangor_script::{Diagnostic, Names, Platform};
+use clangor_script::{Config, Names, Platform};
 
+use super::built::Wishes;
 use super::catalogue::Origin;
 use super::file_system::Disk;
 use super::finder::Finder;
-use super::instruments::Instruments;
-use super::languages::Languages;
+use super::joining::chain;
 use super::place::{Bytes, Files, Place, share};
 use super::reading::Reading;
-use super::resolved::Draft;
-use super::samples::Samples;
 use super::store::Shelf;
-use super::{Bank, Contents, FileSystem, Sample};
+use super::{Bank, FileSystem, Sample};
 use crate::Error;
-
-/// The built-in profiles that stand for the two sets of loader rules.
-const MODERN: &str = "modern";
-const BATTLEFRONT: &str = "battlefront";
 
 /// Says what to load into a [`Bank`]. Paths and files load in the order given.
 ///
@@ -36,27 +30,17 @@ const BATTLEFRONT: &str = "battlefront";
 #[derive(Clone, Default)]
 #[must_use]
 pub struct Loader {
-    platform: Platform,
+    pub(super) wishes: Wishes,
     files: Option<Files>,
-    profile: Option<String>,
-    language: Option<String>,
+    pub(super) profile: Option<String>,
+    /// The configs of the banks that it builds on, and their language.
+    pub(super) base: Vec<Config>,
+    base_language: Option<String>,
     names: Names,
-    template: Option<String>,
+    pub(super) template: Option<String>,
     #[cfg(feature = "watch")]
     is_watched: bool,
     inputs: Vec<Input>,
-}
-
-/// What a load comes to.
-#[cfg_attr(
-    not(feature = "watch"),
-    expect(dead_code, reason = "only a reload uses more than the contents")
-)]
-pub(super) struct Furnished<'s> {
-    pub contents: Contents,
-    /// The first that it made.
-    pub draft: Draft,
-    pub shelf: Shelf<'s>,
 }
 
 #[derive(Clone)]
@@ -77,15 +61,16 @@ impl Input {
 }
 
 impl Loader {
-    /// Chooses which `#ifplatform` blocks apply. The default is [`Platform::Pc`].
-    pub fn platform(self, platform: Platform) -> Self {
-        Self { platform, ..self }
+    /// Chooses which `#ifplatform` blocks apply. The default is [`Platform::Pc`], and for a built bank its own.
+    pub fn platform(mut self, platform: Platform) -> Self {
+        self.wishes.platform = Some(platform);
+        self
     }
 
     /// Chooses the profile that the bank is for, which an engine uses unless its settings name another.
     ///
-    /// The default is `battlefront` if a `.req` or a munged file is given by itself, and otherwise
-    /// `modern`.
+    /// The default is `battlefront` if a `.req` or a munged file is given by itself, then that of the first
+    /// built bank, and otherwise `modern`.
     pub fn profile(self, name: impl Into<String>) -> Self {
         Self {
             profile: Some(name.into()),
@@ -117,11 +102,19 @@ impl Loader {
     /// assert!(bank.languages().eq(["english", "french"]));
     /// # Ok::<(), clangor::Error>(())
     /// ```
-    pub fn language(self, name: impl Into<String>) -> Self {
-        Self {
-            language: Some(name.into()),
-            ..self
-        }
+    pub fn language(mut self, name: impl Into<String>) -> Self {
+        self.wishes.language = Some(name.into());
+        self
+    }
+
+    /// Names a bank that will be loaded whenever this one is, as a game's common sounds are with a level's.
+    ///
+    /// This bank then has that one's languages, and looks for segments in a `Stream` that it inherits from there. For
+    /// anything else it is enough that an engine [has both](crate::Engine::add_bank).
+    pub fn base(mut self, bank: &Bank) -> Self {
+        self.base = chain([&self.base[..]].into_iter().chain(bank.configs()));
+        self.base_language = self.base_language.or(bank.language().map(str::to_owned));
+        self
     }
 
     /// Reads every [`path`](Self::path) through the game's own file system, and not from disk.
@@ -132,7 +125,7 @@ impl Loader {
         }
     }
 
-    /// Adds a folder with everything under it, or one file.
+    /// Adds a folder with everything under it, one file, or a bank that `clangor build` has made.
     ///
     /// A config given alone may have any extension, and finds its samples under its own folder.
     /// A `.req` brings what it names. `file.lvl;name` is one level of a munged file.
@@ -141,7 +134,7 @@ impl Loader {
         self
     }
 
-    /// Adds a config, a list, a `.req`, a munged file, an audio file, a SoundFont, a MIDI file or half
+    /// Adds a built bank, a config, a list, a `.req`, a munged file, an audio file, a SoundFont, a MIDI file or half
     /// of an archive from memory.
     ///
     /// `path` says which it is, names the sample, and labels diagnostics. It is never opened.
@@ -197,97 +190,36 @@ impl Loader {
     ///
     /// # Errors
     ///
-    /// Only if one of the given paths cannot be read at all, or the project does not define the
-    /// [`language`](Self::language) that was chosen.
+    /// Only if one of the given paths cannot be read at all, a built bank is damaged or from a newer
+    /// version, or the project does not define the [`language`](Self::language) that was chosen.
     pub fn load(self) -> Result<Bank, Error> {
         #[cfg(feature = "watch")]
         if self.is_watched {
             return super::reload::load_watched(self);
         }
         let reading = self.read(self.files(), Shelf::default())?;
-        Ok(Bank::of(self.furnish(reading, None)?.contents))
+        Ok(self.furnish(reading, None)?.bank)
+    }
+
+    /// Has every byte of a built bank checked, however long it is.
+    pub(crate) fn checking_everything(mut self) -> Self {
+        self.wishes.checks_everything = true;
+        self
+    }
+
+    /// What was given, as messages call it.
+    pub(super) fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.inputs.iter().map(Input::path)
     }
 
     pub(super) fn files(&self) -> Files {
         self.files.clone().unwrap_or_else(|| share(Disk))
     }
 
-    /// Loads the audio that the configs name: under either set of loader rules, or under one profile's only.
-    pub(super) fn furnish<'s>(
-        &self,
-        reading: Reading<'s>,
-        only: Option<&str>,
-    ) -> Result<Furnished<'s>, Error> {
-        let Reading {
-            mut shelf,
-            configs,
-            mut catalogue,
-            library,
-            mut diagnostics,
-            folders,
-            sources,
-            was_given_battlefront_file,
-            holds_battlefront_files,
-            ..
-        } = reading;
-        if let Some(folder) = folders.first().filter(|_| configs.is_empty()) {
-            let warning = Diagnostic::file_warning(folder, "this folder has no config files");
-            diagnostics.push(warning.with_help("sounds are defined in files that end in `.snd`"));
-        }
-        // A segment's `Stream` may be inherited, so only resolved names say which audio is wanted.
-        // What is wrong with them is reported when the bank is linked.
-        let profiles = only.map_or(vec![MODERN, BATTLEFRONT], |profile| vec![profile]);
-        let mut drafts: Vec<_> = profiles
-            .into_iter()
-            .map(|profile| Draft::of(&configs, profile))
-            .collect();
-        let asked = self.language.as_deref();
-        catalogue.languages =
-            Languages::new(&drafts[0].definitions.languages, &sources.languages, asked)?;
-        let (languages, language) = (
-            catalogue.languages.names.clone(),
-            catalogue.languages.name.clone(),
-        );
-        let project = self.inputs.first().map_or(Path::new("."), Input::path);
-        let template = self.template.as_deref().map(|name| (name, project));
-        let wanted: Vec<_> = drafts
-            .iter()
-            .map(|draft| (draft.rules, &draft.definitions))
-            .collect();
-        let samples = Samples::load(catalogue, &wanted, template, &mut shelf, &mut diagnostics);
-        let sounds = drafts.iter().flat_map(|draft| &draft.definitions.sounds);
-        let instruments = Instruments::load(library, sounds, &mut shelf, &mut diagnostics);
-        diagnostics.append(&mut shelf.setbacks);
-        let implied = if was_given_battlefront_file {
-            BATTLEFRONT
-        } else {
-            MODERN
-        };
-        let contents = Contents {
-            configs,
-            samples,
-            instruments,
-            platform: self.platform,
-            profile: self.profile.clone().unwrap_or_else(|| implied.to_owned()),
-            holds_battlefront_files,
-            languages,
-            language,
-            diagnostics,
-        };
-        Ok(Furnished {
-            contents,
-            draft: drafts.swap_remove(0),
-            shelf,
-        })
-    }
-
     pub(super) fn read<'s>(&self, files: Files, shelf: Shelf<'s>) -> Result<Reading<'s>, Error> {
-        let mut reading = Reading::new(
-            Finder::new(files),
-            self.platform,
-            self.language.as_deref(),
-            shelf,
-        );
+        let mut wishes = self.wishes.clone();
+        wishes.language = wishes.language.or_else(|| self.base_language.clone());
+        let mut reading = Reading::new(Finder::new(files), wishes, shelf);
         reading.wants_all_audio = self.template.is_some();
         reading.names = self.names.clone();
         for input in &self.inputs {
@@ -296,6 +228,7 @@ impl Loader {
             }
         }
         for input in &self.inputs {
+            let built = reading.built.len();
             let result = match input {
                 Input::Path(path) => reading.given_path(path),
                 Input::File(path, bytes) => {
@@ -311,6 +244,9 @@ impl Loader {
             result.map_err(|cause| {
                 Error::new(format!("cannot read `{}`: {cause}", input.path().display()))
             })?;
+            if reading.built.len() == built {
+                reading.sources_at.get_or_insert(built);
+            }
         }
         reading.finish();
         Ok(reading)
@@ -319,11 +255,11 @@ impl Loader {
 
 impl fmt::Debug for Loader {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let paths: Vec<_> = self.inputs.iter().map(Input::path).collect();
+        let paths: Vec<_> = self.paths().collect();
         out.debug_struct("Loader")
-            .field("platform", &self.platform)
+            .field("platform", &self.wishes.platform)
             .field("profile", &self.profile)
-            .field("language", &self.language)
+            .field("language", &self.wishes.language)
             .field("paths", &paths)
             .field("files_as", &self.template)
             .finish_non_exhaustive()

@@ -65,6 +65,12 @@ impl Missing {
         self.stocked.extend(entry.map(folder_of));
     }
 
+    /// The names whose audio is there, and cannot be played.
+    pub fn spoilt(&self) -> impl Iterator<Item = SampleKey> {
+        let uses = self.uses.iter();
+        uses.filter(|used| matches!(used.cause, Cause::Unplayable(..))).map(|used| used.key)
+    }
+
     /// Reports the errors, and gives each name the one that explains it.
     pub fn explain(
         &self,

@@ -8,6 +8,7 @@
 //! | `reading`, `role`, `archive` | Each file taken in according to what it is |
 //! | `sources`, `order` | The file that a base name means, and the order that `.req` files give |
 //! | `munged` | Battlefront's munged levels, banks, streams and configs |
+//! | `furnishing` | Once the configs are read, the audio that they name |
 //! | `catalogue`, `lookup` | From a name to its audio, through lists, stems, checksums and munged banks |
 //! | `rivals`, `languages` | Which of several files gets a name, and each language's take of a line |
 //! | `samples`, `missing` | The audio that sounds name, and why any is missing |
@@ -17,20 +18,25 @@
 //! | `audio_file`, `decode` | Opening audio, at load and for streaming |
 //! | `resampling`, `quad` | Audio at a list's rate, and front and rear files as one |
 //! | `clip` | Audio in the form that the mixer reads |
-//! | `resolved` | A bank with its names looked up |
+//! | `resolved`, `joining` | Banks with their names looked up, and what one takes from another |
 //! | `image` | A bank in a form that a file can hold |
+//! | `building`, `built` | Making a bank file, and the file |
 //! | `reload`, `store` | Loading again: only what has changed, and the last good version of what is broken |
 //! | `watcher`, `witness` | The thread that does so when a file is saved, and the files that a load depends on |
 
 mod archive;
 mod audio_file;
+mod building;
+mod built;
 mod catalogue;
 mod clip;
 mod decode;
 mod file_system;
 mod finder;
+mod furnishing;
 mod image;
 mod instruments;
+mod joining;
 mod languages;
 mod loader;
 mod lookup;
@@ -66,6 +72,7 @@ use std::sync::Arc;
 use clangor_script::{Config, Diagnostic, Platform};
 
 pub(crate) use audio_file::StreamFile;
+pub use building::Build;
 pub(crate) use catalogue::spelt_checksum;
 pub(crate) use clangor_script::SampleKey;
 pub(crate) use clip::{Clip, ClipData, tame};
@@ -77,12 +84,15 @@ pub use loader::Loader;
 pub(crate) use resolved::{Bare, Resolved};
 pub use sample::{Encoding, Sample};
 #[cfg(feature = "watch")]
-pub(crate) use watcher::{Revision, Watcher};
+pub(crate) use watcher::{Neighbours, Revision, Watcher};
 
 use crate::Error;
 use instruments::Instruments;
 use resolved::Draft;
 use samples::Samples;
+
+/// The built-in profile that is used unless something says otherwise.
+const MODERN: &str = "modern";
 
 /// A loaded project: definitions and samples. It never changes, and clones share one copy.
 ///
@@ -90,19 +100,23 @@ use samples::Samples;
 /// let bank = clangor::Bank::load("assets/audio")?;
 /// # Ok::<(), clangor::Error>(())
 /// ```
+///
+/// The default one is empty, for an engine that is [given its banks](crate::Engine::add_bank) later.
 #[derive(Clone)]
 pub struct Bank {
-    contents: Arc<Contents>,
+    /// One for each built bank, and one for the other files.
+    parts: Vec<Arc<Contents>>,
+    profile: Arc<str>,
     #[cfg(feature = "watch")]
     origin: Option<Arc<reload::Origin>>,
 }
 
-struct Contents {
+/// Configs, and the audio that they name.
+pub(crate) struct Contents {
     configs: Vec<Config>,
     samples: Samples,
     instruments: Instruments,
     platform: Platform,
-    profile: String,
     /// Whether a `.req` or a munged file was loaded.
     holds_battlefront_files: bool,
     languages: Vec<String>,
@@ -112,11 +126,11 @@ struct Contents {
 }
 
 impl Bank {
-    /// Loads a folder, a `.req`, a munged file, or one config file with the samples under its folder.
+    /// Loads a folder, a built bank, a `.req`, a munged file, or one config file with the samples under its folder.
     ///
     /// # Errors
     ///
-    /// Only if `path` cannot be read at all. A broken line or a missing sample is a
+    /// Only if `path` cannot be read at all, or is a built bank that is damaged or too new. A broken line or a missing sample is a
     /// [`Diagnostic`], and the rest of the project loads.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         Self::loader().path(path).load()
@@ -129,48 +143,80 @@ impl Bank {
 
     /// The profile that the bank was loaded for. See [`Loader::profile`].
     pub fn profile(&self) -> &str {
-        &self.contents.profile
+        &self.profile
     }
 
     /// The names of the project's languages, the default one first.
     pub fn languages(&self) -> impl ExactSizeIterator<Item = &str> {
-        self.contents.languages.iter().map(String::as_str)
+        let names = self.speaking_part().map_or(&[][..], |part| &part.languages);
+        names.iter().map(String::as_str)
     }
 
     /// The language whose dialogue this bank holds, if the project has any.
     pub fn language(&self) -> Option<&str> {
-        self.contents.language.as_deref()
+        self.speaking_part()?.language.as_deref()
     }
 
-    pub(crate) fn holds_battlefront_files(&self) -> bool {
-        self.contents.holds_battlefront_files
+    fn speaking_part(&self) -> Option<&Arc<Contents>> {
+        self.parts.iter().find(|part| part.language.is_some())
     }
 
-    /// Looks up every name, by the loader rules of `profile`. This does no I/O.
-    pub(crate) fn resolve(&self, profile: &str) -> Resolved {
-        Draft::of(&self.contents.configs, profile).with_audio(&self.contents)
-    }
-
-    /// Whether one is a clone of the other.
-    pub(crate) fn is(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.contents, &other.contents)
-    }
-
-    fn of(contents: Contents) -> Self {
+    pub(crate) fn of(parts: Vec<Arc<Contents>>) -> Self {
         Self {
-            contents: Arc::new(contents),
+            parts,
+            profile: MODERN.into(),
             #[cfg(feature = "watch")]
             origin: None,
         }
     }
 
+    /// Several banks as one, with the first one's profile.
+    pub(crate) fn joined<'a>(banks: impl IntoIterator<Item = &'a Self>) -> Self {
+        let mut banks = banks.into_iter().peekable();
+        let profile = banks.peek().map_or(MODERN.into(), |first| first.profile.clone());
+        Self { profile, ..Self::of(banks.flat_map(|bank| bank.parts.clone()).collect()) }
+    }
+
+    pub(crate) fn parts(&self) -> &[Arc<Contents>] {
+        &self.parts
+    }
+
+    fn configs(&self) -> impl Iterator<Item = &[Config]> {
+        self.parts.iter().map(|part| &part.configs[..])
+    }
+
+    pub(crate) fn holds_battlefront_files(&self) -> bool {
+        self.parts.iter().any(|part| part.holds_battlefront_files)
+    }
+
+    /// Looks up every name, by the loader rules of `profile`. This does no I/O.
+    pub(crate) fn resolve(&self, profile: &str) -> Resolved {
+        Draft::of(&self.configs().collect::<Vec<_>>(), profile).with_audio(&self.parts)
+    }
+
+    /// Whether the two are made of the very same parts.
+    #[cfg(feature = "watch")]
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        self.parts.iter().map(Arc::as_ptr).eq(other.parts.iter().map(Arc::as_ptr))
+    }
+
     /// Warns of the audio files, SoundFonts and songs that no sound names, and of what the other
     /// languages lack or could not load. This opens the audio files.
     pub(crate) fn check_unused_audio(&self) -> Vec<Diagnostic> {
-        let mut warnings = self.contents.samples.spare.check();
-        warnings.extend(self.contents.instruments.unused());
+        let of_part = |part: &Arc<Contents>| {
+            let mut warnings = part.samples.spare.check();
+            warnings.extend(part.instruments.unused());
+            warnings
+        };
+        let mut warnings: Vec<_> = self.parts.iter().flat_map(of_part).collect();
         Diagnostic::sort(&mut warnings);
         warnings
+    }
+}
+
+impl Default for Bank {
+    fn default() -> Self {
+        Self::of(Vec::new())
     }
 }
 
@@ -187,7 +233,7 @@ fn names_in_brief(names: impl Iterator<Item = impl fmt::Display>, count: usize) 
 impl fmt::Debug for Bank {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.debug_struct("Bank")
-            .field("configs", &self.contents.configs.len())
+            .field("configs", &self.configs().map(<[_]>::len).sum::<usize>())
             .finish_non_exhaustive()
     }
 }

@@ -2,14 +2,12 @@
 
 use std::ffi::OsString;
 use std::io::{self, Cursor, Read, Seek, SeekFrom};
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use clangor_formats::Section;
-
 use super::FileSystem;
+use crate::wire::Blob;
 
 /// An open file of any file system.
 pub(crate) trait Reader: Read + Seek + Send {}
@@ -67,7 +65,7 @@ pub(super) enum Place {
     Stored(Files, PathBuf),
     Memory(Bytes),
     /// Some of the bytes of a file that Clangor wrote.
-    Within(Arc<Self>, Range<u64>),
+    Within(Arc<Self>, Blob),
     /// Why it cannot be had.
     Nowhere(&'static str),
 }
@@ -77,7 +75,7 @@ pub(super) enum Place {
 pub(super) enum Identity {
     Path(PathBuf),
     Address(usize),
-    Within(Box<Self>, u64),
+    Within(Box<Self>, Blob),
 }
 
 /// What tells one version of a file from another.
@@ -96,11 +94,19 @@ impl Place {
         matches!(self, Self::Memory(_))
     }
 
+    /// Whether it keeps a whole file's bytes alive.
+    pub fn holds_memory(&self) -> bool {
+        match self {
+            Self::Within(file, _) => file.holds_memory(),
+            _ => self.is_in_memory(),
+        }
+    }
+
     pub fn identity(&self) -> Identity {
         match self {
             Self::Stored(_, path) => Identity::Path(path.clone()),
             Self::Memory(bytes) => Identity::Address(Arc::as_ptr(&bytes.0).addr()),
-            Self::Within(file, bytes) => Identity::Within(file.identity().into(), bytes.start),
+            Self::Within(file, blob) => Identity::Within(file.identity().into(), *blob),
             Self::Nowhere(_) => Identity::Address(0),
         }
     }
@@ -109,7 +115,7 @@ impl Place {
         match self {
             Self::Stored(files, path) => files.open(path),
             Self::Memory(bytes) => Ok(Box::new(Cursor::new(bytes.clone()))),
-            Self::Within(file, bytes) => Ok(Box::new(Section::new(file.open()?, bytes.clone())?)),
+            Self::Within(file, blob) => Ok(Box::new(blob.open(file.open()?))),
             Self::Nowhere(cause) => Err(io::Error::other(*cause)),
         }
     }
@@ -146,9 +152,7 @@ impl Place {
                 path == other && (stamp.modified.is_some() || Arc::ptr_eq(files, others))
             }
             (Self::Memory(bytes), Self::Memory(other)) => bytes == other,
-            (Self::Within(file, bytes), Self::Within(other, others)) => {
-                Arc::ptr_eq(file, other) && bytes == others
-            }
+            (Self::Within(..), Self::Within(..)) => self.identity() == other.identity(),
             _ => false,
         }
     }

@@ -8,6 +8,7 @@ use clangor_formats::munged::{is_munged, split_levels};
 use clangor_script::{Config, Diagnostic, Names, Platform, hash, read_quad_list, read_sample_list};
 
 use super::audio_file::AudioFile;
+use super::built::{Built, Wishes};
 use super::catalogue::{Catalogue, Origin};
 use super::finder::{Finder, base_name as name, steps};
 use super::instruments::Library;
@@ -22,6 +23,11 @@ use super::store::Shelf;
 pub(super) struct Reading<'s> {
     pub shelf: Shelf<'s>,
     pub platform: Platform,
+    pub wishes: Wishes,
+    /// The built banks that were given.
+    pub built: Vec<Built>,
+    /// How many of those came before the first file of another kind, if there was any.
+    pub sources_at: Option<usize>,
     /// Whether all the audio is wanted, even if no config names any.
     pub wants_all_audio: bool,
     /// A munged config is an empty one here until [`finish`](Self::finish).
@@ -73,22 +79,21 @@ pub(super) struct Found<'a> {
 }
 
 impl<'s> Reading<'s> {
-    pub fn new(
-        finder: Finder,
-        platform: Platform,
-        language: Option<&str>,
-        shelf: Shelf<'s>,
-    ) -> Self {
+    pub fn new(finder: Finder, wishes: Wishes, shelf: Shelf<'s>) -> Self {
+        let platform = wishes.platform.unwrap_or_default();
         Self {
             shelf,
             platform,
+            built: Vec::new(),
+            sources_at: None,
             wants_all_audio: false,
             configs: Vec::new(),
             catalogue: Catalogue::new(finder),
             library: Library::default(),
             diagnostics: Vec::new(),
             folders: Vec::new(),
-            sources: Sources::new(platform, language),
+            sources: Sources::new(platform, wishes.language.as_deref()),
+            wishes,
             order: Order::default(),
             munged: Munged::default(),
             names: Names::default(),
@@ -173,6 +178,10 @@ impl<'s> Reading<'s> {
             Role::Audio => self.audio(found),
             Role::Instrument(kind) => self.instrument(kind, found),
             Role::Waves => {}
+            Role::Built => {
+                let built = self.shelf.built(path, &found.place, &self.wishes);
+                self.built.push(built.map_err(io::Error::other)?);
+            }
             Role::Index | Role::Wad => self.given_archive(found, role),
             Role::Req => {
                 self.sources.add(&source);
@@ -252,7 +261,7 @@ impl<'s> Reading<'s> {
                 Role::Audio => self.audio(found),
                 Role::Instrument(kind) => self.instrument(kind, found),
                 Role::Index => _ = self.index(&found, false),
-                Role::Wad | Role::Waves => {}
+                Role::Wad | Role::Waves | Role::Built => {}
                 Role::Munged(_) if is_foreign() => {}
                 Role::Text(_) | Role::Req | Role::Munged(_) => {
                     sources.push(self.source(path, found.place, role))

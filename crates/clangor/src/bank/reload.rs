@@ -4,10 +4,11 @@ use std::sync::{Arc, OnceLock};
 
 use clangor_script::{Faults, mend};
 
+use super::furnishing::Furnished;
 use super::place::Files;
 use super::store::{Shelf, Store};
 use super::witness::{Evidence, Witness};
-use super::{Bank, Loader, Resolved};
+use super::{Bank, Loader, Neighbours, Resolved};
 use crate::Error;
 
 /// How a watched bank was loaded.
@@ -16,6 +17,8 @@ pub(super) struct Origin {
     pub loader: Arc<Loader>,
     pub evidence: Evidence,
     store: Store,
+    /// The part that is made of everything but built banks.
+    sources: Option<usize>,
     faults: OnceLock<Faults>,
 }
 
@@ -27,11 +30,12 @@ pub(super) fn load_watched(loader: Loader) -> Result<Bank, Error> {
         loader: Arc::new(loader),
         evidence: witness.take_evidence(),
         store: load.shelf.store.unwrap_or_default(),
+        sources: load.sources,
         faults: OnceLock::new(),
     };
     Ok(Bank {
-        contents: Arc::new(load.contents),
         origin: Some(Arc::new(origin)),
+        ..load.bank
     })
 }
 
@@ -42,49 +46,45 @@ impl Bank {
 }
 
 impl Origin {
-    /// The bank that `old`'s files make now. It has audio only for the loader rules of `profile`.
-    pub fn reload(&self, old: &Bank, profile: &str) -> Result<(Bank, Resolved), Error> {
+    /// The bank that `old`'s files make now, and what that comes to among its neighbours. It has audio only for the
+    /// loader rules of `profile`.
+    pub fn reload(&self, old: &Bank, neighbours: &Neighbours, profile: &str) -> Result<(Bank, Resolved), Error> {
         let (loader, witness) = (&self.loader, Witness::of(self.loader.files()));
         let files: Files = witness.clone();
+        let finish = |load: Furnished| {
+            let all = neighbours.around(&load.bank);
+            let resolved = match load.draft.filter(|_| all.is(&load.bank)) {
+                Some(draft) => draft.with_audio(&all.parts),
+                None => all.resolve(profile),
+            };
+            (load.bank, resolved, load.shelf.store.unwrap_or_default())
+        };
         let reading = loader.read(files.clone(), Shelf::keeping(Some(&self.store)))?;
         let load = loader.furnish(reading, Some(profile))?;
-        let (mut contents, mut store) = (load.contents, load.shelf.store.unwrap_or_default());
-        let mut resolved = load.draft.with_audio(&contents);
+        let sources = load.sources;
+        let (mut bank, mut resolved, mut store) = finish(load);
 
-        let old_faults = || {
-            self.faults
-                .get_or_init(|| old.resolve(profile).definitions.faults())
-        };
+        let configs_of = |bank: &Bank, at: Option<usize>| at.map(|at| bank.parts[at].configs.clone()).unwrap_or_default();
+        let (mut configs, old_configs) = (configs_of(&bank, sources), configs_of(old, self.sources));
+        let old_faults = || self.faults.get_or_init(|| neighbours.around(old).resolve(profile).definitions.faults());
         let (mut faults, mut errors) = (resolved.definitions.faults(), Vec::new());
-        if mend(
-            &mut contents.configs,
-            &faults,
-            &old.contents.configs,
-            old_faults,
-            &mut errors,
-        ) {
+        if mend(&mut configs, &faults, &old_configs, old_faults, &mut errors) {
             // What has been put back may name other audio.
-            store.borrow_audio(&self.store);
-            let mut reading = loader.read(files, Shelf::keeping(Some(&store)))?;
-            reading.configs = contents.configs;
+            let mut earlier = store;
+            earlier.borrow_audio(&self.store);
+            let mut reading = loader.read(files, Shelf::keeping(Some(&earlier)))?;
+            reading.configs = configs;
             reading.diagnostics.extend(errors);
-            let load = loader.furnish(reading, Some(profile))?;
-            resolved = load.draft.with_audio(&load.contents);
-            (contents, faults) = (load.contents, resolved.definitions.faults());
-            store = load.shelf.store.unwrap_or_default();
+            (bank, resolved, store) = finish(loader.furnish(reading, Some(profile))?);
+            faults = resolved.definitions.faults();
         }
-        let origin = Self {
+        bank.origin = Some(Arc::new(Self {
             loader: loader.clone(),
             evidence: witness.take_evidence(),
             store,
+            sources,
             faults: faults.into(),
-        };
-        Ok((
-            Bank {
-                contents: Arc::new(contents),
-                origin: Some(Arc::new(origin)),
-            },
-            resolved,
-        ))
+        }));
+        Ok((bank, resolved))
     }
 }

@@ -6,6 +6,8 @@ use std::sync::Arc;
 use clangor_formats::midi::Song;
 use clangor_script::{Config, Definitions, Diagnostic, Rules, SampleKey, rules_of};
 
+use super::instruments::Instruments;
+use super::joining::{chain, choose_audio};
 use super::{Clip, Contents, Font};
 use crate::name::Key;
 
@@ -16,8 +18,8 @@ pub(crate) struct Resolved {
     /// Each SoundFont and song that a sound names and that loaded, by the hash of the name as written.
     pub fonts: BTreeMap<u32, Arc<Font>>,
     pub songs: BTreeMap<u32, Arc<Song>>,
-    /// What [`Loader::files_as`](super::Loader::files_as) asked for.
-    pub bare: Option<Bare>,
+    /// What [`Loader::files_as`](super::Loader::files_as) asked for, in each bank.
+    pub bare: Vec<Bare>,
     /// Every problem, by file and line.
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -39,41 +41,37 @@ pub(super) struct Draft {
 }
 
 impl Draft {
-    /// Looks up every name, by the loader rules of `profile`.
-    pub fn of(configs: &[Config], profile: &str) -> Self {
+    /// Looks up every name in the configs of some banks, by the loader rules of `profile`.
+    pub fn of(banks: &[&[Config]], profile: &str) -> Self {
+        let configs = chain(banks.iter().copied());
         let mut diagnostics = Vec::new();
-        Self {
-            rules: rules_of(configs, profile),
-            definitions: clangor_script::resolve(configs, profile, &mut diagnostics),
-            diagnostics,
+        let mut definitions = clangor_script::resolve(&configs, profile, &mut diagnostics);
+        if banks.iter().skip(1).any(|configs| !configs.is_empty()) {
+            definitions.assign_banks(banks.iter().copied());
         }
+        Self { rules: rules_of(&configs, profile), definitions, diagnostics }
     }
 
-    /// This does no I/O.
-    pub fn with_audio(self, contents: &Contents) -> Resolved {
-        let Self {
-            rules,
-            mut definitions,
-            diagnostics: found,
-        } = self;
-        let samples = contents.samples.under(rules);
-        let mut diagnostics = [&contents.diagnostics[..], &found, &samples.diagnostics].concat();
-        for (key, error) in &samples.errors {
-            definitions.blame_sample(*key, error.clone());
-        }
-        let chosen = contents
-            .instruments
-            .choose(&definitions.sounds, &mut diagnostics);
+    /// `banks` are those that it was made of. This does no I/O.
+    pub fn with_audio(self, banks: &[Arc<Contents>]) -> Resolved {
+        let Self { rules, mut definitions, diagnostics: mut found } = self;
+        let samples: Vec<_> = banks.iter().map(|bank| bank.samples.under(rules)).collect();
+        let mut diagnostics: Vec<_> = banks.iter().flat_map(|bank| bank.diagnostics.clone()).collect();
+        diagnostics.append(&mut found);
+        diagnostics.extend(samples.iter().flat_map(|bank| bank.diagnostics.clone()));
+        let clips = choose_audio(&mut definitions, &samples, &mut diagnostics);
+        let instruments = Instruments::joined(banks.iter().map(|bank| &bank.instruments), &mut diagnostics);
+        let chosen = instruments.choose(&definitions.sounds, &mut diagnostics);
         for (sound, error) in chosen.errors {
             definitions.blame_sound(sound, error);
         }
         Diagnostic::sort(&mut diagnostics);
         Resolved {
             definitions,
-            clips: samples.clips.clone(),
+            clips,
             fonts: chosen.fonts,
             songs: chosen.songs,
-            bare: samples.bare.clone(),
+            bare: samples.iter().filter_map(|bank| bank.bare.clone()).collect(),
             diagnostics,
         }
     }

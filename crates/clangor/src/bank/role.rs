@@ -9,6 +9,7 @@ use clangor_formats::soundfont::is_soundfont;
 use clangor_formats::{Decoder, Error};
 use clangor_script::{Required, has_audio_extension};
 
+use super::built;
 use super::instruments::Kind;
 use super::place::Reader;
 
@@ -18,6 +19,8 @@ pub(super) enum Role {
     Req,
     /// A munged file, and what a `.req` would ask for it as.
     Munged(Required),
+    /// What `clangor build` writes. It counts only when it is given by itself, since it is often beside its sources.
+    Built,
     Audio,
     /// A SoundFont or a song.
     Instrument(Kind),
@@ -76,6 +79,12 @@ impl Role {
     /// Text comes with its contents, since a pipe can be read only once.
     pub fn of_file(path: &Path, mut file: &mut dyn Reader) -> io::Result<(Self, Vec<u8>)> {
         let can_seek = file.rewind().is_ok();
+        if extension(path).is_some_and(|it| it == "bank") || can_seek && built::FORMAT.is_of(file) {
+            return Ok((Self::Built, Vec::new()));
+        }
+        if can_seek {
+            file.rewind()?;
+        }
         if can_seek && is_munged(&mut file)? {
             return Ok((Self::Munged(Required::Level), Vec::new()));
         }
@@ -114,7 +123,7 @@ impl Role {
             Self::Text(text) => Some(text.required_as()),
             Self::Req => Some(Required::Level),
             Self::Munged(required) => Some(required),
-            Self::Audio | Self::Instrument(_) | Self::Waves | Self::Index | Self::Wad => None,
+            Self::Built | Self::Audio | Self::Instrument(_) | Self::Waves | Self::Index | Self::Wad => None,
         }
     }
 }

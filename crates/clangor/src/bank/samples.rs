@@ -32,7 +32,11 @@ pub(super) struct Selection {
     pub clips: BTreeMap<SampleKey, Clip>,
     pub bare: Option<Bare>,
     /// Why each name that has no clip has none.
-    pub errors: Vec<(SampleKey, Diagnostic)>,
+    pub errors: BTreeMap<SampleKey, Diagnostic>,
+    /// The same errors, with a flood of them gathered into a few.
+    pub shortages: Vec<Diagnostic>,
+    /// The names whose audio is there, and cannot be played.
+    pub spoilt: HashSet<SampleKey>,
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -118,7 +122,8 @@ impl Loading<'_, '_> {
         });
         check_loop_points(sounds, &selection.clips, diagnostics);
         check_markers(sounds, &selection.clips, diagnostics);
-        selection.errors = missing.explain(&self.catalogue, diagnostics);
+        selection.errors = missing.explain(&self.catalogue, &mut selection.shortages).into_iter().collect();
+        selection.spoilt = missing.spoilt().collect();
         selection
     }
 

@@ -8,6 +8,7 @@ use clangor_script::{Config, Diagnostic, Platform};
 
 use super::Clip;
 use super::audio_file::AudioFile;
+use super::built::{self, Built, Wishes};
 use super::instruments::{Entry, Instrument};
 use super::place::{Identity, Place, Stamp};
 
@@ -16,11 +17,11 @@ pub(super) struct Store {
     configs: HashMap<PathBuf, Parsed>,
     clips: HashMap<ClipKey, Kept<Clip, String>>,
     instruments: HashMap<Identity, Kept<Instrument, Diagnostic>>,
+    built: HashMap<Identity, Kept<Built, ()>>,
 }
 
-#[cfg(feature = "watch")]
 impl Store {
-    /// Adds the audio that `other` has and this lacks.
+    /// Adds the audio that `other` has and this lacks, but for built banks, which are opened in one language.
     pub fn borrow_audio(&mut self, other: &Self) {
         for (key, kept) in &other.clips {
             self.clips
@@ -69,7 +70,6 @@ pub(super) struct Shelf<'a> {
 }
 
 impl<'a> Shelf<'a> {
-    #[cfg(feature = "watch")]
     pub fn keeping(earlier: Option<&'a Store>) -> Self {
         Self {
             earlier,
@@ -138,6 +138,16 @@ impl<'a> Shelf<'a> {
         let clip = kept.value.clone();
         store.clips.insert(key, kept);
         Ok(clip)
+    }
+
+    pub fn built(&mut self, path: &Path, place: &Place, wishes: &Wishes) -> Result<Built, String> {
+        let key = place.identity();
+        let earlier = self.earlier.and_then(|store| store.built.get(&key));
+        let kept = renew(earlier, [place].into_iter(), |_| built::open(path, place, wishes))?;
+        if let Some(store) = &mut self.store {
+            store.built.insert(key, kept.clone());
+        }
+        Ok(kept.value)
     }
 
     pub fn instrument(

@@ -7,8 +7,8 @@
 use std::collections::{BTreeSet, HashSet};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -31,7 +31,22 @@ const REST: u32 = 20;
 /// What came of a change to some files.
 pub(crate) struct Revision {
     pub files: Vec<PathBuf>,
+    /// Those among which it was resolved, which may since have changed.
+    pub neighbours: Neighbours,
     pub outcome: Result<(Bank, Resolved), Error>,
+}
+
+/// An engine's other banks.
+#[derive(Clone, Default)]
+pub(crate) struct Neighbours {
+    pub before: Bank,
+    pub after: Bank,
+}
+
+impl Neighbours {
+    pub fn around(&self, bank: &Bank) -> Bank {
+        Bank::joined([&self.before, bank, &self.after])
+    }
 }
 
 enum Message {
@@ -43,21 +58,24 @@ enum Message {
 /// The thread ends soon after this is dropped.
 pub(crate) struct Watcher {
     messages: Sender<Message>,
+    neighbours: Arc<Mutex<Neighbours>>,
     /// The lock is never taken, and only lets an engine be shared.
     revisions: Mutex<Receiver<Revision>>,
 }
 
 impl Watcher {
     /// `profile` gives the loader rules.
-    pub fn start(bank: Bank, profile: String) -> io::Result<Self> {
+    pub fn start(bank: Bank, neighbours: Neighbours, profile: String) -> io::Result<Self> {
         let ((messages, inbox), (outbox, revisions)) = (channel(), channel());
-        let notices = messages.clone();
+        let (notices, neighbours) = (messages.clone(), Arc::new(Mutex::new(neighbours)));
+        let shared = neighbours.clone();
         let work = move || {
             let alarm = Alarm::new(notices);
             Watch {
                 inbox,
                 outbox,
                 alarm,
+                neighbours: shared,
                 profile,
             }
             .run(bank)
@@ -67,8 +85,13 @@ impl Watcher {
             .spawn(work)?;
         Ok(Self {
             messages,
+            neighbours,
             revisions: revisions.into(),
         })
+    }
+
+    pub fn set_neighbours(&self, neighbours: Neighbours) {
+        *self.neighbours.lock().unwrap_or_else(PoisonError::into_inner) = neighbours;
     }
 
     pub fn next_revision(&mut self) -> Option<Revision> {
@@ -86,6 +109,7 @@ struct Watch {
     inbox: Receiver<Message>,
     outbox: Sender<Revision>,
     alarm: Alarm,
+    neighbours: Arc<Mutex<Neighbours>>,
     profile: String,
 }
 
@@ -97,7 +121,8 @@ impl Watch {
             self.alarm.cover(seen.folders());
             let now = self.await_change(&seen, &files)?;
             let changes = now.changes_since(&seen);
-            let outcome = bank.origin.as_ref()?.reload(&bank, &self.profile);
+            let neighbours = self.neighbours.lock().ok()?.clone();
+            let outcome = bank.origin.as_ref()?.reload(&bank, &neighbours, &self.profile);
             seen = now;
             if let Ok((newer, _)) = &outcome {
                 (bank, seen) = (newer.clone(), newer.origin.as_ref()?.evidence.clone());
@@ -105,6 +130,7 @@ impl Watch {
             self.outbox
                 .send(Revision {
                     files: changes,
+                    neighbours,
                     outcome,
                 })
                 .ok()?;

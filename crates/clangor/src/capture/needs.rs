@@ -22,6 +22,7 @@ pub(super) struct Ask {
 /// For one plan.
 pub(super) struct Needs {
     plan: Arc<Plan>,
+    /// Every bank's audio of each name, since a sound may be given another bank's.
     samples: Tally<SampleKey, u32>,
     files: Tally<u32, u32>,
     instruments: Tally<u32, u32>,
@@ -78,7 +79,7 @@ impl Needs {
             let samples = sound
                 .samples
                 .iter()
-                .map(|entry| SampleKey::of(sound, entry.name.hash()));
+                .map(|entry| SampleKey::of(sound, entry.name.hash()).in_bank(0));
             assets.extend(samples.flat_map(|key| self.samples.get(&key)));
             let of_midi = sound
                 .midi

@@ -2,7 +2,6 @@
 
 use std::fmt::Display;
 use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::Step;
@@ -30,12 +29,7 @@ pub struct Capture {
 
 /// Whether a file begins as a capture does.
 pub fn is_capture(path: &Path) -> bool {
-    let mut magic = [0; 8];
-    path.is_file()
-        && File::open(path)
-            .and_then(|mut file| file.read_exact(&mut magic))
-            .is_ok()
-        && magic == FORMAT.magic
+    path.is_file() && File::open(path).is_ok_and(|mut file| FORMAT.is_of(&mut file))
 }
 
 pub(super) fn failure(path: &Path, cause: impl Display) -> Error {
@@ -98,11 +92,11 @@ impl Capture {
     fn survey(&mut self) -> Result<(), Fault> {
         let mut bytes = Vec::new();
         loop {
-            let (kind, extent) = self
+            let (kind, at) = self
                 .records
                 .next(is_parsed, &mut bytes)?
                 .ok_or(Fault::Cut)?;
-            let damage = Fault::Damaged(extent.start);
+            let damage = Fault::Damaged(at);
             match kind {
                 ASSET => {
                     let (number, asset) = Wire::take(&mut &bytes[..]).ok_or(damage)?;

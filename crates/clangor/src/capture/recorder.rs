@@ -80,10 +80,10 @@ impl Recorder {
         step.put(&mut self.steps);
     }
 
-    pub fn link(&mut self, banks: Vec<Bank>, linked_as: &str, plan: &Arc<Plan>) {
+    pub fn link(&mut self, bank: Bank, linked_as: &str, plan: &Arc<Plan>) {
         self.hand_over();
         self.scribe.send(Errand::Link {
-            banks,
+            bank,
             linked_as: linked_as.into(),
             plan: plan.clone(),
         });

@@ -10,6 +10,7 @@ use super::ids::Ids;
 use super::log::{Log, LogReader};
 use super::{Capture, Note, Script, Step};
 use crate::audit::Ledger;
+use crate::bank::Contents;
 use crate::channel::Order;
 use crate::engine::Timing;
 use crate::layout::Outlay;
@@ -67,7 +68,7 @@ pub struct Replay {
     owed: usize,
     feeds: HashMap<u32, Pushing>,
     /// The banks in force, each with the number of its image.
-    banks: Vec<(usize, Bank)>,
+    banks: Vec<(usize, Arc<Contents>)>,
     frame: u64,
     agreed_to: u64,
     likeness: Likeness,
@@ -209,15 +210,11 @@ impl Replay {
     fn send_batch(&mut self) -> Result<(), Error> {
         while let Some(step) = self.calls.pop_front() {
             match step {
-                Step::Link {
-                    banks,
-                    linked_as,
-                    profile,
-                } => {
+                Step::Link { banks, profile, .. } => {
                     let bank =
                         choose_bank(&mut self.capture, &self.changes, &banks, &mut self.banks)?;
                     let profile = self.changes.profile.as_ref().unwrap_or(&profile);
-                    self.engine.link_as(bank, &linked_as, profile)?;
+                    self.engine.link_recorded(bank, profile)?;
                 }
                 Step::Batch {
                     interval,
@@ -333,7 +330,7 @@ fn choose_bank(
     capture: &mut Capture,
     changes: &Changes,
     numbers: &[usize],
-    open: &mut Vec<(usize, Bank)>,
+    open: &mut Vec<(usize, Arc<Contents>)>,
 ) -> Result<Bank, Error> {
     if let Some(bank) = &changes.bank {
         return Ok(bank.clone());
@@ -344,13 +341,11 @@ fn choose_bank(
             .iter()
             .find(|(its, _)| *its == number)
             .map(|(_, bank)| Ok(bank.clone()));
-        let bank = known.unwrap_or_else(|| capture.unpacker.bank(&capture.images[number]));
+        let bank = known.unwrap_or_else(|| capture.unpacker.contents(&capture.images[number]));
         banks.push((number, bank.map_err(|cause| capture.failure(cause))?));
     }
     *open = banks;
-    open.first()
-        .map(|(_, bank)| bank.clone())
-        .ok_or_else(|| capture.failure("it has no bank"))
+    Ok(Bank::of(open.iter().map(|(_, part)| part.clone()).collect()))
 }
 
 impl Performance for Replay {

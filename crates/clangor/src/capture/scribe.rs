@@ -14,7 +14,7 @@ use std::time::Duration;
 use super::Step;
 use super::format::{ASSET, FORMAT, IMAGE, SETUP, STEPS, Setup};
 use super::needs::{Ask, Needs};
-use crate::bank::{Image, Packer, PackingFailure, StreamFile};
+use crate::bank::{Contents, Image, Packer, PackingFailure, StreamFile};
 use crate::plan::Plan;
 use crate::wire::{RecordWriter, Wire};
 use crate::{Bank, Error};
@@ -24,7 +24,7 @@ const BACKLOG: usize = 256 << 20;
 
 pub(super) enum Errand {
     Link {
-        banks: Vec<Bank>,
+        bank: Bank,
         linked_as: String,
         plan: Arc<Plan>,
     },
@@ -115,7 +115,7 @@ struct Desk {
     backlog: Arc<AtomicUsize>,
     packer: Packer,
     /// The banks of the plan in force, each with its image and the number of that.
-    banks: Vec<(Bank, Image, usize)>,
+    banks: Vec<(Arc<Contents>, Image, usize)>,
     image_count: usize,
     needs: Option<Needs>,
     asks: HashSet<Ask>,
@@ -136,10 +136,10 @@ impl Desk {
     fn run(&mut self, errand: Errand) -> io::Result<()> {
         match errand {
             Errand::Link {
-                banks,
+                bank,
                 linked_as,
                 plan,
-            } => self.link(banks, linked_as, plan),
+            } => self.link(&bank, linked_as, plan),
             Errand::Steps(bytes, asks) => {
                 self.asks.extend(&asks);
                 self.provide(asks)?;
@@ -156,17 +156,17 @@ impl Desk {
         }
     }
 
-    fn link(&mut self, banks: Vec<Bank>, linked_as: String, plan: Arc<Plan>) -> io::Result<()> {
+    fn link(&mut self, bank: &Bank, linked_as: String, plan: Arc<Plan>) -> io::Result<()> {
         let mut earlier = std::mem::take(&mut self.banks);
-        for bank in banks {
-            if let Some(at) = earlier.iter().position(|(known, ..)| known.is(&bank)) {
+        for part in bank.parts() {
+            if let Some(at) = earlier.iter().position(|(known, ..)| Arc::ptr_eq(known, part)) {
                 self.banks.push(earlier.swap_remove(at));
                 continue;
             }
-            let image = self.packer.image(&bank);
+            let image = self.packer.image(part);
             self.store(self.packer.waiting_texts())?;
             self.out.write(IMAGE, &image.to_wire())?;
-            self.banks.push((bank, image, self.image_count));
+            self.banks.push((part.clone(), image, self.image_count));
             self.image_count += 1;
         }
         drop(earlier);
@@ -187,7 +187,6 @@ impl Desk {
                 }
                 .to_wire(),
             )
-            .map(drop)
     }
 
     fn provide(&mut self, asks: Vec<Ask>) -> io::Result<()> {
@@ -203,7 +202,7 @@ impl Desk {
         for number in assets {
             match self.packer.write(number, &mut self.out) {
                 Ok(None) => {}
-                Ok(Some(asset)) => _ = self.out.write(ASSET, &(number, asset).to_wire())?,
+                Ok(Some(asset)) => self.out.write(ASSET, &(number, asset).to_wire())?,
                 Err(PackingFailure::Source(path, cause)) => {
                     let caveat = format!("`{}` could not be captured: {cause}", path.display());
                     self.out.write(STEPS, &Step::Caveat(caveat).to_wire())?;

@@ -18,7 +18,7 @@ impl Engine {
 
     pub(super) fn record_link(&mut self) {
         if let Some(recorder) = &mut self.recorder {
-            recorder.link(vec![self.bank.clone()], &self.linked_as, &self.plan);
+            recorder.link(self.bank.clone(), &self.linked_as, &self.plan);
         }
     }
 
@@ -55,14 +55,9 @@ impl Engine {
         self.outbox.can_send()
     }
 
-    pub(crate) fn link_as(
-        &mut self,
-        bank: Bank,
-        linked_as: &str,
-        profile: &str,
-    ) -> Result<(), Error> {
-        let resolved = bank.resolve(linked_as);
-        self.relink(bank, resolved, linked_as, profile)
+    pub(crate) fn link_recorded(&mut self, bank: Bank, profile: &str) -> Result<(), Error> {
+        let resolved = bank.resolve(&self.linked_as);
+        self.relink(bank, resolved, profile)
     }
 
     /// Takes a step that needs no handles.

@@ -2,6 +2,7 @@
 //!
 //! | Module | Job |
 //! |---|---|
+//! | `banks` | Calls that load and unload banks, and switch profile |
 //! | `sounds` | Calls that play sounds and act on them |
 //! | `timed`, `plays` | Checks those calls, and turns them into commands |
 //! | `notes` | Calls for patches, sequences and MIDI |
@@ -20,6 +21,7 @@
 //! | `reloading` | Banks whose files have been saved |
 //! | `capturing` | What a capture takes, and what a replay gives |
 
+mod banks;
 mod buses;
 mod capturing;
 mod clock;
@@ -51,6 +53,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use clangor_dsp::Kernels;
 
+use self::banks::Banks;
 use self::clock::Clock;
 use self::emitters::Emitters;
 use self::handles::Handles;
@@ -59,7 +62,6 @@ use self::outbox::{FIRST_AGENDA, FIRST_EMITTERS, FIRST_VALUES, Outbox};
 pub(crate) use self::timed::LATEST;
 pub use self::timed::Timed;
 use crate::audit::Ledger;
-use crate::bank::Resolved;
 use crate::capture::{Log, Recorder, Script, Step};
 use crate::channel::{self, Command, GameEnd, Report};
 use crate::device::{Output, Request};
@@ -88,8 +90,10 @@ pub(crate) enum Timing {
 /// the audio thread, and a bad argument or a stale handle affects that call only.
 pub struct Engine {
     settings: Settings,
+    banks: Banks,
+    /// All of them, as one.
     bank: Bank,
-    /// The profile whose loader rules apply to the bank: the one in use when it was given.
+    /// The profile whose loader rules apply to every bank: the one that the engine was opened with.
     linked_as: String,
     plan: Arc<Plan>,
     diagnostics: Vec<Diagnostic>,
@@ -107,8 +111,6 @@ pub struct Engine {
     output: Option<Output>,
     /// After the output, so that it is dropped when the renderer has stopped.
     recorder: Option<Box<Recorder>>,
-    #[cfg(feature = "watch")]
-    reloading: Option<reloading::Reloading>,
     /// Until the renderer has been sent its synthesizers and their effects.
     kernels_for_racks: Option<Kernels>,
     #[cfg(feature = "studio")]
@@ -164,13 +166,12 @@ impl Engine {
         Self::assemble(bank, None, settings, Timing::InStep, Ledger::default())
     }
 
-    /// A new engine on the same device, whose bank goes on being reloaded.
+    /// A new engine on the same device, whose banks go on being reloaded.
     pub(crate) fn reopen(mut self) -> Result<Self, Error> {
         self.output = None;
-        let engine = Self::open(self.bank, self.settings)?;
+        let engine = Self::open(Bank::joined([&self.bank]), self.settings)?;
         Ok(Self {
-            #[cfg(feature = "watch")]
-            reloading: self.reloading,
+            banks: self.banks,
             ..engine
         })
     }
@@ -251,6 +252,7 @@ impl Engine {
         let (emitters, outbox) = (Emitters::new(), Outbox::new(plan.clone(), &channel));
         let mut engine = Self {
             settings,
+            banks: Banks::new(bank.clone()),
             bank,
             linked_as,
             plan,
@@ -266,76 +268,13 @@ impl Engine {
             channel,
             output: None,
             recorder,
-            #[cfg(feature = "watch")]
-            reloading: None,
             kernels_for_racks: Some(kernels),
             #[cfg(feature = "studio")]
             studio: None,
         };
         engine.record_link();
-        engine.watch_bank()?;
+        engine.watch_bank(0)?;
         Ok((engine, renderer))
-    }
-
-    /// Replaces the bank, from the next update and before that update's other calls.
-    ///
-    /// Playing sounds keep their place and glide to their new values. Those that the new bank lacks
-    /// fade out.
-    ///
-    /// # Errors
-    /// If the new bank lacks the profile in use. Nothing is changed.
-    pub fn set_bank(&mut self, bank: Bank) -> Result<(), Error> {
-        let profile = self.plan.profile.name.text().to_owned();
-        let resolved = bank.resolve(&profile);
-        self.relink(bank, resolved, &profile, &profile)?;
-        self.watch_bank()
-    }
-
-    /// Switches profile under the playing sounds, from the next update. Only the mixing changes: the bank keeps
-    /// the loader rules of the profile under which it was given.
-    ///
-    /// # Errors
-    /// If there is no such profile. Nothing is changed.
-    pub fn set_profile(&mut self, name: &str) -> Result<(), Error> {
-        let linked_as = self.linked_as.clone();
-        self.relink(
-            self.bank.clone(),
-            self.bank.resolve(&linked_as),
-            &linked_as,
-            name,
-        )
-    }
-
-    #[cfg(not(feature = "watch"))]
-    fn watch_bank(&mut self) -> Result<(), Error> {
-        Ok(())
-    }
-
-    fn relink(
-        &mut self,
-        bank: Bank,
-        resolved: Resolved,
-        linked_as: &str,
-        profile: &str,
-    ) -> Result<(), Error> {
-        let settings = self.settings.clone().profile(profile);
-        let (plan, diagnostics) = Plan::link(
-            resolved,
-            &settings,
-            linked_as,
-            Some(&self.plan),
-            &mut self.ledger,
-        )?;
-        if handles_for(&plan) > self.handles.capacity() {
-            self.outbox.open.growth.instances =
-                Some(Instances::new(self.handles.grow(handles_for(&plan))));
-        }
-        self.inbox.learn_names(&plan);
-        (self.bank, self.settings, self.plan, self.diagnostics) =
-            (bank, settings, Arc::new(plan), diagnostics);
-        self.linked_as = linked_as.to_owned();
-        self.record_link();
-        Ok(())
     }
 
     /// Sends the calls made since the last update, and collects events. Call it once a frame.

@@ -45,14 +45,14 @@ pub(super) struct Outbox {
     voice_room: u32,
     emitter_room: usize,
     agenda_room: usize,
-    /// Whether some sources belong only to old plans, and so may soon be freed.
-    has_old_sources: bool,
+    /// How many sources that plan has. Any more that are kept belong to old plans, and so may soon be freed.
+    source_count: usize,
 }
 
 impl Outbox {
     pub fn new(plan: Arc<Plan>, channel: &GameEnd) -> Self {
-        keep_sources(channel, &plan);
         Self {
+            source_count: keep_sources(channel, &plan),
             open: Box::default(),
             spare: (0..BATCHES).map(|_| Box::default()).collect(),
             coalesce_at: COALESCE_FROM,
@@ -66,7 +66,6 @@ impl Outbox {
             emitter_room: FIRST_EMITTERS,
             agenda_room: FIRST_AGENDA,
             sent_plan: plan,
-            has_old_sources: false,
         }
     }
 
@@ -102,9 +101,8 @@ impl Outbox {
         }
         if let Ok(mut kept) = channel.shared.sources.lock() {
             kept.pushed.retain(|source| Arc::strong_count(source) > 1);
-            if self.has_old_sources {
+            if kept.linked.len() > self.source_count {
                 kept.linked.retain(|source| Arc::strong_count(source) > 1);
-                self.has_old_sources = kept.linked.len() > self.sent_plan.all_sources().count();
             }
         }
     }
@@ -177,8 +175,7 @@ impl Outbox {
         }
         if is_new_plan {
             batch.succession = Some(Succession::new(&self.sent_plan, plan.clone()));
-            keep_sources(channel, plan);
-            (self.sent_plan, self.has_old_sources) = (plan.clone(), true);
+            (self.sent_plan, self.source_count) = (plan.clone(), keep_sources(channel, plan));
         }
         if plan.has_watchers {
             self.provide_watches(&mut batch, plan, is_new_plan);
@@ -213,10 +210,17 @@ impl Outbox {
     }
 }
 
-fn keep_sources(channel: &GameEnd, plan: &Plan) {
+/// Holds a plan's sources, so that the audio thread is never the last to let go of one. Returns how many it has.
+fn keep_sources(channel: &GameEnd, plan: &Plan) -> usize {
+    let distinct = |sources: &mut Vec<Arc<Source>>| {
+        sources.sort_unstable_by_key(Arc::as_ptr);
+        sources.dedup_by_key(|source| Arc::as_ptr(source));
+    };
+    let mut own = plan.all_sources().cloned().collect();
+    distinct(&mut own);
     if let Ok(mut kept) = channel.shared.sources.lock() {
-        kept.linked.extend(plan.all_sources().cloned());
-        kept.linked.sort_unstable_by_key(Arc::as_ptr);
-        kept.linked.dedup_by_key(|source| Arc::as_ptr(source));
+        kept.linked.extend_from_slice(&own);
+        distinct(&mut kept.linked);
     }
+    own.len()
 }

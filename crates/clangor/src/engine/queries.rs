@@ -104,7 +104,7 @@ impl Engine {
 
     pub(crate) fn is_watching(&self) -> bool {
         cfg_select! {
-            feature = "watch" => self.reloading.is_some(),
+            feature = "watch" => self.banks.list.iter().any(|held| held.reloading.is_some()),
             _ => false,
         }
     }

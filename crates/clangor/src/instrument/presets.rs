@@ -61,6 +61,7 @@ fn source(font: &Font, zone: &Zone) -> Source {
         loop_region: (addresses.loop_region.as_ref())
             .map(|lap| from_first(lap.start)..from_first(lap.end)),
         data: font.data.clone(),
+        source: Default::default(),
     };
     Source::of_zone(clip, first as usize, zone.clone(), hash(&sample.name))
 }

@@ -23,10 +23,11 @@ use clangor_script::{Config, Definitions, Platform, Scene, Sound, resolve};
 pub use self::show::Show;
 pub use self::take::Take;
 pub use crate::audit::Ledger;
+pub use crate::bank::Build;
 pub use crate::capture::{Capture, Changes, Likeness, Replay, is_capture};
 
 use crate::law::Registry;
-use crate::{Audit, Bank, Diagnostic, Error, Event, Layout};
+use crate::{Audit, Bank, Diagnostic, Error, Event, Layout, Loader};
 
 /// Something that is rendered offline: a scene, or a capture.
 pub trait Performance {
@@ -76,6 +77,16 @@ pub fn inspect(bank: &Bank) -> (Definitions, Vec<Diagnostic>) {
         &mut resolved.diagnostics,
     );
     (resolved.definitions, resolved.diagnostics)
+}
+
+/// Several banks as one, as an engine that has them all sees them. The first gives the profile.
+pub fn join<'a>(banks: impl IntoIterator<Item = &'a Bank>) -> Bank {
+    Bank::joined(banks)
+}
+
+/// A loader that checks every byte of a built bank, however long it is.
+pub fn thorough_loader() -> Loader {
+    Bank::loader().checking_everything()
 }
 
 /// Whether a `.req` or a munged file went into a bank.

@@ -7,13 +7,16 @@
 //! | Module | Job |
 //! |---|---|
 //! | `records` | A file as a header and a run of checksummed records |
+//! | `blob` | Bytes of any length among those records, which are read in place and checked as they are |
 
+mod blob;
 mod records;
 
 use std::ops::Range;
 use std::path::PathBuf;
 
-pub(crate) use self::records::{Extent, Fault, Format, RecordReader, RecordWriter};
+pub(crate) use self::blob::Blob;
+pub(crate) use self::records::{Fault, Format, RecordReader, RecordWriter};
 
 pub(crate) trait Wire: Sized {
     fn put(&self, out: &mut Vec<u8>);

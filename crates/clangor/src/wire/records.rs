@@ -2,14 +2,15 @@
 //! eight, that many bytes, and the CRC-32 of all those. These numbers are little-endian.
 
 use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
-use std::ops::Range;
 
 use crc32fast::Hasher;
 
 const HEADER: u64 = 12;
+/// No format will have more versions than this, so a higher number is damage.
+const LAST_VERSION: u32 = 255;
 /// A record's kind and length, and its checksum.
-const HEAD: usize = 9;
-const TAIL: usize = 4;
+pub(super) const HEAD: usize = 9;
+pub(super) const TAIL: usize = 4;
 
 /// One kind of file.
 pub(crate) struct Format {
@@ -20,15 +21,20 @@ pub(crate) struct Format {
     pub noun: &'static str,
 }
 
-/// Where a record's bytes are in its file.
-pub(crate) type Extent = Range<u64>;
+impl Format {
+    /// Whether a file begins as one of this kind does.
+    pub fn is_of(&self, file: &mut (impl Read + ?Sized)) -> bool {
+        let mut magic = [0; 8];
+        file.read_exact(&mut magic).is_ok() && magic == self.magic
+    }
+}
 
 pub(crate) struct RecordWriter<W> {
     out: W,
     position: u64,
 }
 
-fn head(kind: u8, length: u64) -> [u8; HEAD] {
+pub(super) fn head(kind: u8, length: u64) -> [u8; HEAD] {
     let mut head = [kind; HEAD];
     head[1..].copy_from_slice(&length.to_le_bytes());
     head
@@ -44,37 +50,19 @@ impl<W: Write> RecordWriter<W> {
         })
     }
 
-    pub fn write(&mut self, kind: u8, bytes: &[u8]) -> io::Result<Extent> {
-        self.copy(kind, bytes.len() as u64, bytes)?
-    }
-
-    /// The inner error is the source's. The record is then filled out with zeros, so that the file stays whole.
-    pub fn copy(
-        &mut self,
-        kind: u8,
-        length: u64,
-        mut source: impl Read,
-    ) -> io::Result<io::Result<Extent>> {
-        let (head, mut sum) = (head(kind, length), Hasher::new());
-        sum.update(&head);
-        self.out.write_all(&head)?;
-        let (mut buffer, mut left, mut outcome) =
-            (vec![0; length.min(1 << 16) as usize], length, Ok(()));
-        while left > 0 {
-            let count = left.min(buffer.len() as u64);
-            let piece = &mut buffer[..count as usize];
-            outcome = outcome.and_then(|()| source.read_exact(piece));
-            if outcome.is_err() {
-                piece.fill(0);
-            }
+    pub fn write(&mut self, kind: u8, bytes: &[u8]) -> io::Result<()> {
+        let (head, mut sum) = (head(kind, bytes.len() as u64), Hasher::new());
+        for piece in [&head, bytes] {
             sum.update(piece);
             self.out.write_all(piece)?;
-            left -= count;
         }
-        self.out.write_all(&sum.finalize().to_le_bytes())?;
-        let start = self.position + HEAD as u64;
-        self.position = start + length + TAIL as u64;
-        Ok(outcome.map(|()| start..start + length))
+        self.position += (HEAD + bytes.len() + TAIL) as u64;
+        self.out.write_all(&sum.finalize().to_le_bytes())
+    }
+
+    /// The byte at which the next record will begin.
+    pub fn position(&self) -> u64 {
+        self.position
     }
 
     pub fn flush(&mut self) -> io::Result<()> {
@@ -132,7 +120,9 @@ impl<R: Read + Seek> RecordReader<R> {
             });
         };
         match u32::from_le_bytes(found) {
-            0 => Err("it is damaged: its version is 0".into()),
+            found if !(1..=LAST_VERSION).contains(&found) => {
+                Err(format!("it is damaged: its version reads {found}"))
+            }
             found if found > *version => Err(format!(
                 "it is from a newer version of Clangor: it is a {noun} of format {found}, and this version reads up to {version}"
             )),
@@ -144,18 +134,29 @@ impl<R: Read + Seek> RecordReader<R> {
         }
     }
 
+    /// Of the whole file.
+    pub fn length(&self) -> u64 {
+        self.length
+    }
+
     /// Goes back to the first record.
     pub fn rewind(&mut self) -> io::Result<()> {
-        self.position = self.input.seek(SeekFrom::Start(HEADER))?;
+        self.go_to(HEADER)
+    }
+
+    /// Goes to the record that begins at this byte.
+    pub fn go_to(&mut self, position: u64) -> io::Result<()> {
+        self.position = self.input.seek(SeekFrom::Start(position))?;
         Ok(())
     }
 
-    /// Checks the next record, and gives its kind and place. `bytes` gets its contents if its kind `is_wanted`.
+    /// Checks the next record, and gives its kind and the byte at which it begins. `bytes` gets its contents if its
+    /// kind `is_wanted`.
     pub fn next(
         &mut self,
         is_wanted: impl Fn(u8) -> bool,
         bytes: &mut Vec<u8>,
-    ) -> Result<Option<(u8, Extent)>, Fault> {
+    ) -> Result<Option<(u8, u64)>, Fault> {
         if self.position == self.length {
             return Ok(None);
         }
@@ -163,7 +164,7 @@ impl<R: Read + Seek> RecordReader<R> {
         self.input.read_exact(&mut head)?;
         sum.update(&head);
         let [kind, length @ ..] = head;
-        let start = self.position + HEAD as u64;
+        let start = self.position.saturating_add(HEAD as u64);
         let end = start.saturating_add(u64::from_le_bytes(length));
         if end.saturating_add(TAIL as u64) > self.length {
             return Err(Fault::Cut);
@@ -183,7 +184,7 @@ impl<R: Read + Seek> RecordReader<R> {
         if sum.finalize() != u32::from_le_bytes(tail) {
             return Err(Fault::Damaged(self.position));
         }
-        self.position = end + TAIL as u64;
-        Ok(Some((kind, start..end)))
+        let at = std::mem::replace(&mut self.position, end + TAIL as u64);
+        Ok(Some((kind, at)))
     }
 }

@@ -30,7 +30,7 @@ impl Tape {
     }
 
     /// Captures an offline game, and returns what it produced.
-    fn of(
+    pub fn of(
         bank: Bank,
         settings: impl FnOnce(Settings) -> Settings,
         game: impl FnOnce(&mut Rig),
@@ -193,7 +193,7 @@ fn a_live_run_with_uneven_frames_streams_pushed_audio_and_reloads_replays_to_the
 #[test]
 fn the_settings_and_the_shapes_of_spaces_are_captured() {
     let text = sound("it", "tone", "Looping(1); PitchDev(0.2); SpaceDistance(9);")
-        + r#"Space() { Name("box"); DirectGain(0.3); }"#;
+        + r#"Space() { Name("box"); OcclusionHFGain(0.2); }"#;
     let settings = |settings: Settings| {
         let settings = settings
             .rate(32_000)

@@ -4,6 +4,8 @@
 
 mod asheron;
 mod audit;
+mod banks;
+mod built;
 mod battlefront;
 mod binaural;
 mod bus_controls;

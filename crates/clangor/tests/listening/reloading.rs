@@ -57,7 +57,7 @@ impl Folder {
 }
 
 /// No audio time passes meanwhile.
-fn reload(rig: &mut Rig) -> ReloadEvent {
+pub fn reload(rig: &mut Rig) -> ReloadEvent {
     wait_for("a reload", || {
         rig.audio.update();
         std::iter::from_fn(|| rig.audio.next_event()).find_map(|event| match event {
@@ -68,7 +68,7 @@ fn reload(rig: &mut Rig) -> ReloadEvent {
 }
 
 /// The gains of the three tones, once any change has settled.
-fn levels(rig: &mut Rig) -> [f64; 3] {
+pub fn levels(rig: &mut Rig) -> [f64; 3] {
     let left = rig.run(0.21).mix().left;
     let end = left.len() as f64 / f64::from(RATE);
     let last = left.during(end - 0.1..end);

@@ -6,11 +6,13 @@
 //!
 //! | Module | Job |
 //! |---|---|
-//! | `packer` | Makes images, and writes their assets |
+//! | `packer` | Makes images, and numbers their assets |
+//! | `writer` | Writes the assets |
 //! | `unpacker` | Makes banks of them again |
 
 mod packer;
 mod unpacker;
+mod writer;
 
 use std::ops::Range;
 use std::path::PathBuf;
@@ -18,21 +20,18 @@ use std::path::PathBuf;
 use clangor_formats::{RawEncoding, RawFormat};
 use clangor_script::{Patchwork, Platform, SampleKey, SoundKind};
 
-pub(crate) use self::packer::{Failure as PackingFailure, Packer};
+pub(crate) use self::packer::Packer;
 pub(crate) use self::unpacker::Unpacker;
+pub(crate) use self::writer::Failure as PackingFailure;
 use super::instruments::Kind;
 use crate::name::Key;
-use crate::wire::{Extent, Wire, wire_enum, wire_struct};
-
-/// The kind of the records that hold an asset's bytes.
-const BLOB: u8 = b'B';
+use crate::wire::{Blob, Wire, wire_enum, wire_struct};
 
 pub(crate) struct Image {
-    platform: Platform,
-    profile: String,
+    pub(super) platform: Platform,
     holds_battlefront_files: bool,
-    languages: Vec<String>,
-    language: Option<String>,
+    pub(super) languages: Vec<String>,
+    pub(super) language: Option<String>,
     configs: Vec<ConfigImage>,
     clips: Vec<ClipImage>,
     /// Under the manual's loader rules, and under Battlefront's.
@@ -77,19 +76,18 @@ pub(crate) enum Asset {
     /// With the rear half of a pair, and the rate to bring them to.
     Audio(Coded, Option<Coded>, Option<u32>),
     /// With a PS2 bank's waves.
-    Instrument(Extent, Option<Extent>),
+    Instrument(Blob, Option<Blob>),
 }
 
 /// A file's bytes, and their format unless they say it themselves.
 pub(crate) struct Coded {
-    bytes: Extent,
+    bytes: Blob,
     raw: Option<RawFormat>,
     munged: Option<[u32; 8]>,
 }
 
 wire_struct!(Image {
     platform,
-    profile,
     holds_battlefront_files,
     languages,
     language,
@@ -126,11 +124,6 @@ wire_struct!(RawFormat {
     rate,
     channels
 });
-wire_struct!(SampleKey {
-    is_streamed,
-    stream,
-    name
-});
 wire_struct!(Key { hash, kind });
 wire_enum!(Asset { 0 => Text(path, text), 1 => Audio(front, rear, rate), 2 => Instrument(file, waves) });
 wire_enum!(Kind { 0 => Font, 1 => Song });
@@ -143,6 +136,39 @@ wire_enum!(SoundKind {
     8 => Watchers, 9 => Music,
 });
 
+/// Which assets a name stands for, under either set of loader rules.
+impl Image {
+    pub fn resident_by_key(&self) -> impl Iterator<Item = (SampleKey, u32)> {
+        let clips = self
+            .selections
+            .iter()
+            .flat_map(|selection| &selection.clips);
+        clips.filter_map(|&(key, clip)| Some((key, self.resident(clip)?)))
+    }
+
+    pub fn resident_by_checksum(&self) -> impl Iterator<Item = (u32, u32)> {
+        let clips = self
+            .selections
+            .iter()
+            .flat_map(|selection| &selection.bare)
+            .flat_map(|(_, clips)| clips);
+        clips.filter_map(|&(checksum, clip)| Some((checksum, self.resident(clip)?)))
+    }
+
+    pub fn instruments_by_name(&self) -> impl Iterator<Item = (u32, u32)> {
+        self.instruments
+            .iter()
+            .flat_map(|one| one.names.iter().map(|&name| (name, one.asset)))
+    }
+
+    fn resident(&self, clip: usize) -> Option<u32> {
+        self.clips
+            .get(clip)
+            .filter(|clip| clip.streamed.is_none())
+            .map(|clip| clip.asset)
+    }
+}
+
 /// Its name in the language.
 impl Wire for Platform {
     fn put(&self, out: &mut Vec<u8>) {
@@ -151,5 +177,17 @@ impl Wire for Platform {
 
     fn take(bytes: &mut &[u8]) -> Option<Self> {
         String::take(bytes)?.parse().ok()
+    }
+}
+
+/// An image is one bank, so that is not stored.
+impl Wire for SampleKey {
+    fn put(&self, out: &mut Vec<u8>) {
+        (self.is_streamed, (self.stream, self.name)).put(out);
+    }
+
+    fn take(bytes: &mut &[u8]) -> Option<Self> {
+        let (is_streamed, (stream, name)) = Wire::take(bytes)?;
+        Some(Self { is_streamed, stream, name, bank: 0 })
     }
 }

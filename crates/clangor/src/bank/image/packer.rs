@@ -1,19 +1,19 @@
 use std::collections::{BTreeMap, HashMap};
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::{self, Seek, SeekFrom, Write};
-use std::ops::Range;
-use std::path::PathBuf;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use clangor_formats::{RawEncoding, RawFormat};
-use clangor_script::{Config, Patchwork, SampleKey, Text};
+use clangor_script::{Config, Patchwork, Text};
 
-use super::{Asset, BLOB, ClipImage, Coded, ConfigImage, Image, InstrumentImage, SelectionImage};
+use super::writer::{Copied, Failure, Writer};
+use super::{Asset, ClipImage, ConfigImage, Image, InstrumentImage, SelectionImage};
 use crate::bank::audio_file::AudioFile;
 use crate::bank::instruments::{Instrument, Loaded};
-use crate::bank::place::Place;
 use crate::bank::samples::Selection;
-use crate::bank::{Bank, Clip, ClipData, StreamFile};
-use crate::wire::{Extent, RecordWriter};
+use crate::bank::{Clip, ClipData, Contents, StreamFile};
+use crate::wire::RecordWriter;
 
 /// Numbers assets, so that what two images share is written once and is the same thing when they are opened.
 #[derive(Default)]
@@ -27,32 +27,33 @@ pub(crate) struct Packer {
     streams: HashMap<PathBuf, Vec<(StreamFile, u32)>>,
     /// What has yet to be written. A stream is not here, but with the others of its path.
     waiting: BTreeMap<u32, Item>,
+    build: Option<Build>,
+}
+
+/// A built bank is written at once, so it can hold resident audio as its files have it. A capture cannot, since they
+/// may have been edited by the time that a sound is played.
+struct Build {
+    /// The folders that are left out of paths, so that the bytes do not depend on where the project is.
+    roots: Vec<PathBuf>,
+    copied: Copied,
 }
 
 enum Item {
-    Text(Text),
+    Text(PathBuf, Text),
+    Coded(Arc<AudioFile>),
     /// With the address of its data.
     Resident(RawFormat, usize),
     Stream(PathBuf),
     Instrument(Box<Loaded>),
 }
 
-/// Why an asset could not be written.
-pub(crate) enum Failure {
-    /// The file that it came from, which is no longer as it was.
-    Source(PathBuf, io::Error),
-    Output(io::Error),
-}
-
-impl From<io::Error> for Failure {
-    fn from(error: io::Error) -> Self {
-        Self::Output(error)
-    }
-}
-
 impl Packer {
-    pub fn image(&mut self, bank: &Bank) -> Image {
-        let contents = &bank.contents;
+    pub fn for_build(roots: Vec<PathBuf>) -> Self {
+        let copied = Copied::new();
+        Self { build: Some(Build { roots, copied }), ..Self::default() }
+    }
+
+    pub fn image(&mut self, contents: &Contents) -> Image {
         let configs = contents
             .configs
             .iter()
@@ -85,7 +86,6 @@ impl Packer {
         let selections = [&contents.samples.modern, &contents.samples.battlefront].map(selection);
         Image {
             platform: contents.platform,
-            profile: contents.profile.clone(),
             holds_battlefront_files: contents.holds_battlefront_files,
             languages: contents.languages.clone(),
             language: contents.language.clone(),
@@ -133,7 +133,7 @@ impl Packer {
         let mut hasher = DefaultHasher::new();
         (text.path(), text.as_str()).hash(&mut hasher);
         let known = self.texts.get(&hasher.finish()).copied();
-        let asset = known.unwrap_or_else(|| self.number(Item::Text(text)));
+        let asset = known.unwrap_or_else(|| self.number(Item::Text(self.label(text.path()), text)));
         *self.texts.entry(hasher.finish()).or_insert(asset)
     }
 
@@ -145,7 +145,9 @@ impl Packer {
                 channels: clip.channels as u16,
             };
             let known = self.resident.get(&address).map(|(_, asset)| *asset);
-            let asset = known.unwrap_or_else(|| self.number(Item::Resident(format, address)));
+            let coded = clip.source.0.clone().filter(|_| self.build.is_some());
+            let item = coded.map_or(Item::Resident(format, address), Item::Coded);
+            let asset = known.unwrap_or_else(|| self.number(item));
             self.resident.insert(address, (clip.data.clone(), asset));
             (asset, None)
         };
@@ -161,7 +163,7 @@ impl Packer {
                 if !namesakes.iter().any(|(known, _)| known.is(file)) {
                     namesakes.push((file.clone(), asset));
                 }
-                (asset, Some(path))
+                (asset, Some(self.label(&path)))
             }
         };
         let &Clip {
@@ -193,7 +195,7 @@ impl Packer {
     fn instrument(&mut self, loaded: Loaded) -> InstrumentImage {
         let (kind, path, names) = (
             loaded.entry.kind,
-            loaded.entry.path.clone(),
+            self.label(&loaded.entry.path),
             loaded.names.clone(),
         );
         let (address, instrument) = (loaded.instrument.sharing().0, loaded.instrument.clone());
@@ -228,141 +230,45 @@ impl Packer {
     pub fn waiting_texts(&self) -> Vec<u32> {
         self.waiting
             .iter()
-            .filter(|(_, item)| matches!(item, Item::Text(_)))
+            .filter(|(_, item)| matches!(item, Item::Text(..)))
             .map(|(asset, _)| *asset)
             .collect()
     }
 
+    /// Every asset that has yet to be written.
+    pub fn waiting(&self) -> Vec<u32> {
+        self.waiting.keys().copied().collect()
+    }
+
     /// Writes an asset's bytes and says where they are, unless that has been tried before.
-    pub fn write(
-        &mut self,
-        asset: u32,
-        out: &mut RecordWriter<impl Write>,
-    ) -> Result<Option<Asset>, Failure> {
+    pub fn write(&mut self, asset: u32, out: &mut RecordWriter<impl Write>) -> Result<Option<Asset>, Failure> {
         let Some(item) = self.waiting.remove(&asset) else {
             return Ok(None);
         };
-        Ok(Some(match item {
-            Item::Text(text) => Asset::Text(text.path().to_owned(), text.as_str().to_owned()),
-            Item::Resident(format, address) => {
-                let bytes = match &self.resident[&address].0 {
-                    ClipData::I16(data) => {
-                        interleave(data, format.channels.into(), i16::to_le_bytes)
-                    }
-                    ClipData::F32(data) => {
-                        interleave(data, format.channels.into(), f32::to_le_bytes)
-                    }
-                    ClipData::File(_) => return Ok(None),
-                };
-                Asset::Audio(
-                    Coded {
-                        bytes: out.write(BLOB, &bytes)?,
-                        raw: Some(format),
-                        munged: None,
-                    },
-                    None,
-                    None,
-                )
-            }
+        let mut writer = Writer { out, copied: self.build.as_mut().map(|build| &mut build.copied) };
+        match item {
+            Item::Text(path, text) => Ok(Some(Asset::Text(path, text.as_str().to_owned()))),
+            Item::Resident(format, address) => writer.samples(&self.resident[&address].0, format),
+            Item::Coded(file) => writer.audio(&file).map(Some),
             Item::Stream(path) => {
                 let mut namesakes = self.streams.get(&path).into_iter().flatten();
                 let Some((file, _)) = namesakes.find(|(_, its)| *its == asset) else {
                     return Ok(None);
                 };
-                write_audio(
-                    file.unchanged()
-                        .map_err(|cause| Failure::Source(path, cause))?,
-                    out,
-                )?
+                let file = file.unchanged().map_err(|cause| Failure::Source(path, cause))?;
+                writer.audio(file).map(Some)
             }
-            Item::Instrument(loaded) => {
-                let Loaded { entry, stamp, .. } = *loaded;
-                let blame = |cause| Failure::Source(entry.path.clone(), cause);
-                entry.place.confirm(stamp).map_err(blame)?;
-                let mut write = |place| copy(place, None, out)?.map_err(blame);
-                Asset::Instrument(
-                    write(&entry.place)?,
-                    entry.waves.as_ref().map(write).transpose()?,
-                )
-            }
-        }))
-    }
-}
-
-fn write_audio(file: &AudioFile, out: &mut RecordWriter<impl Write>) -> Result<Asset, Failure> {
-    let mut write = |half: &AudioFile| -> Result<Coded, Failure> {
-        let bytes = copy(&half.place, half.section.clone(), out)?;
-        Ok(Coded {
-            bytes: bytes.map_err(|cause| Failure::Source(half.path.clone(), cause))?,
-            raw: half.raw,
-            munged: half.munged.map(|coding| coding.to_words()),
-        })
-    };
-    Ok(Asset::Audio(
-        write(file)?,
-        file.rear.as_deref().map(write).transpose()?,
-        file.resample,
-    ))
-}
-
-/// The inner error is the source's.
-fn copy(
-    place: &Place,
-    section: Option<Range<u64>>,
-    out: &mut RecordWriter<impl Write>,
-) -> io::Result<io::Result<Extent>> {
-    let opened = place.open().and_then(|mut file| {
-        let length = file.seek(SeekFrom::End(0))?;
-        let bytes = section.unwrap_or(0..length);
-        file.seek(SeekFrom::Start(bytes.start))?;
-        Ok((bytes.end.min(length).saturating_sub(bytes.start), file))
-    });
-    opened.map_or_else(
-        |cause| Ok(Err(cause)),
-        |(length, file)| out.copy(BLOB, length, file),
-    )
-}
-
-fn interleave<T: Copy, const N: usize>(
-    planes: &[T],
-    channels: usize,
-    to_bytes: impl Fn(T) -> [u8; N],
-) -> Vec<u8> {
-    let frames = planes.len() / channels;
-    let samples = (0..frames)
-        .flat_map(|frame| (0..channels).map(move |channel| planes[channel * frames + frame]));
-    samples.flat_map(to_bytes).collect()
-}
-
-/// Which assets a name stands for, under either set of loader rules.
-impl Image {
-    pub fn resident_by_key(&self) -> impl Iterator<Item = (SampleKey, u32)> {
-        let clips = self
-            .selections
-            .iter()
-            .flat_map(|selection| &selection.clips);
-        clips.filter_map(|&(key, clip)| Some((key, self.resident(clip)?)))
+            Item::Instrument(loaded) => writer.instrument(&loaded).map(Some),
+        }
     }
 
-    pub fn resident_by_checksum(&self) -> impl Iterator<Item = (u32, u32)> {
-        let clips = self
-            .selections
-            .iter()
-            .flat_map(|selection| &selection.bare)
-            .flat_map(|(_, clips)| clips);
-        clips.filter_map(|&(checksum, clip)| Some((checksum, self.resident(clip)?)))
-    }
-
-    pub fn instruments_by_name(&self) -> impl Iterator<Item = (u32, u32)> {
-        self.instruments
-            .iter()
-            .flat_map(|one| one.names.iter().map(|&name| (name, one.asset)))
-    }
-
-    fn resident(&self, clip: usize) -> Option<u32> {
-        self.clips
-            .get(clip)
-            .filter(|clip| clip.streamed.is_none())
-            .map(|clip| clip.asset)
+    /// What an image calls a file.
+    fn label(&self, path: &Path) -> PathBuf {
+        let Some(Build { roots, .. }) = &self.build else {
+            return path.to_owned();
+        };
+        let within = roots.iter().filter_map(|root| path.strip_prefix(root).ok());
+        let shortest = within.filter(|rest| rest.is_relative()).min_by_key(|rest| rest.components().count());
+        shortest.unwrap_or(Path::new(path.file_name().unwrap_or_default())).to_owned()
     }
 }

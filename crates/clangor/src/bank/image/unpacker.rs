@@ -7,21 +7,23 @@ use clangor_script::{Config, Diagnostic, Patchwork, Platform};
 
 use super::{Asset, ClipImage, Coded, ConfigImage, Image, InstrumentImage, SelectionImage};
 use crate::bank::audio_file::AudioFile;
-use crate::bank::clip::MOST_CHANNELS;
+use crate::bank::clip::{MOST_CHANNELS, Provenance};
 use crate::bank::file_system::Disk;
 use crate::bank::instruments::{Entry, Instrument, Instruments, Loaded};
 use crate::bank::place::{Place, share};
 use crate::bank::samples::{Samples, Selection};
-use crate::bank::{Bank, Bare, Clip, ClipData, Contents, StreamFile};
-use crate::wire::Extent;
+use crate::bank::{Bare, Clip, ClipData, Contents, StreamFile};
+use crate::wire::Blob;
 
 const NOT_CAPTURED: &str =
     "the game never played it, so it is not in the capture; give the project's path as well";
-const SENSELESS: &str = "its table of contents makes no sense";
+const SENSELESS: &str = "it is damaged: its table of contents makes no sense";
 
 /// Makes banks from the images in one file. What two of them share is in memory once.
 pub(crate) struct Unpacker {
     file: Arc<Place>,
+    /// What goes before each path in messages.
+    prefix: PathBuf,
     pub assets: HashMap<u32, Asset>,
     texts: HashMap<u32, (Config, Vec<Diagnostic>)>,
     clips: HashMap<u32, ClipData>,
@@ -30,8 +32,13 @@ pub(crate) struct Unpacker {
 
 impl Unpacker {
     pub fn on_disk(path: &Path) -> Self {
+        Self::new(Place::stored(&share(Disk), path), PathBuf::new())
+    }
+
+    pub(in crate::bank) fn new(file: Place, prefix: PathBuf) -> Self {
         Self {
-            file: Arc::new(Place::stored(&share(Disk), path)),
+            file: Arc::new(file),
+            prefix,
             assets: HashMap::new(),
             texts: HashMap::new(),
             clips: HashMap::new(),
@@ -40,7 +47,7 @@ impl Unpacker {
     }
 
     /// Decodes an image's resident audio, or says what is wrong with the file.
-    pub fn bank(&mut self, image: &Image) -> Result<Bank, String> {
+    pub fn contents(&mut self, image: &Image) -> Result<Arc<Contents>, String> {
         self.clips.retain(|_, data| data.is_shared());
         self.instruments
             .retain(|_, instrument| instrument.sharing().1 > 1);
@@ -63,7 +70,7 @@ impl Unpacker {
             .instruments
             .iter()
             .filter_map(|one| self.instrument(one).transpose());
-        Ok(Bank::of(Contents {
+        Ok(Arc::new(Contents {
             configs,
             samples: Samples {
                 modern: modern?,
@@ -72,7 +79,6 @@ impl Unpacker {
             },
             instruments: Instruments::of(instruments.collect::<Result<_, _>>()?),
             platform: image.platform,
-            profile: image.profile.clone(),
             holds_battlefront_files: image.holds_battlefront_files,
             languages: image.languages.clone(),
             language: image.language.clone(),
@@ -99,7 +105,7 @@ impl Unpacker {
             self.texts.entry(*asset).or_insert_with(|| {
                 let mut found = Vec::new();
                 (
-                    Config::read(path, text.as_bytes(), platform, &mut found),
+                    Config::read(self.prefix.join(path), text.as_bytes(), platform, &mut found),
                     found,
                 )
             });
@@ -122,8 +128,8 @@ impl Unpacker {
         Some(config)
     }
 
-    fn place(&self, bytes: &Extent) -> Place {
-        Place::Within(Arc::clone(&self.file), bytes.clone())
+    fn place(&self, blob: &Blob) -> Place {
+        Place::Within(Arc::clone(&self.file), *blob)
     }
 
     fn clip(&mut self, image: &ClipImage) -> Result<Clip, String> {
@@ -146,9 +152,17 @@ impl Unpacker {
         {
             return Err(SENSELESS.into());
         }
+        let file = self.audio_file(image)?;
         let data = match self.clips.get(&asset) {
             Some(data) => data.clone(),
-            None => self.data(image)?,
+            // The length of what was not captured still counts while it is virtual.
+            None if image.streamed.is_some() || matches!(file.place, Place::Nowhere(_)) => {
+                ClipData::File(StreamFile::stored(file.clone(), (rate, channels, frames)))
+            }
+            None => {
+                let clip = Clip::load(&file, false, &mut Vec::new());
+                clip.map_err(|cause| format!("a sample cannot be read: {cause}"))?.data
+            }
         };
         if data
             .samples()
@@ -164,40 +178,25 @@ impl Unpacker {
             frames,
             loop_region,
             data,
+            source: Provenance::of(&file),
         })
     }
 
-    fn data(&self, image: &ClipImage) -> Result<ClipData, String> {
-        let path = image
-            .streamed
-            .clone()
-            .unwrap_or_else(|| PathBuf::from("a sample"));
+    fn audio_file(&self, image: &ClipImage) -> Result<AudioFile, String> {
+        let path = self.prefix.join(image.streamed.as_deref().unwrap_or(Path::new("a sample")));
         let half = |coded: &Coded| AudioFile {
             raw: coded.raw,
             munged: coded.munged.map(Coding::from_words),
             ..AudioFile::new(path.clone(), self.place(&coded.bytes))
         };
-        let stream = |file| {
-            ClipData::File(StreamFile::stored(
-                file,
-                (image.rate, image.channels, image.frames),
-            ))
-        };
-        let file = match self.assets.get(&image.asset) {
-            Some(Asset::Audio(front, rear, rate)) => AudioFile {
+        match self.assets.get(&image.asset) {
+            Some(Asset::Audio(front, rear, rate)) => Ok(AudioFile {
                 rear: rear.as_ref().map(|rear| half(rear).into()),
                 resample: *rate,
                 ..half(front)
-            },
-            // Its length still counts while it is virtual.
-            None => return Ok(stream(AudioFile::new(path, Place::Nowhere(NOT_CAPTURED)))),
-            Some(_) => return Err(SENSELESS.into()),
-        };
-        match image.streamed {
-            Some(_) => Ok(stream(file)),
-            None => Ok(Clip::load(&file, false, &mut Vec::new())
-                .map_err(|cause| format!("a sample cannot be read: {cause}"))?
-                .data),
+            }),
+            None => Ok(AudioFile::new(path, Place::Nowhere(NOT_CAPTURED))),
+            Some(_) => Err(SENSELESS.into()),
         }
     }
 
@@ -207,7 +206,7 @@ impl Unpacker {
             return Ok(None);
         };
         let waves = waves.as_ref().map(|waves| self.place(waves));
-        let entry = Entry::known(image.kind, image.path.clone(), self.place(file), waves);
+        let entry = Entry::known(image.kind, self.prefix.join(&image.path), self.place(file), waves);
         let instrument = match self.instruments.get(&image.asset) {
             Some(instrument) => instrument.clone(),
             None => Instrument::read(&entry, &mut Vec::new())

@@ -173,7 +173,7 @@ fn a_template_makes_every_file_playable_by_its_checksum() {
             &resolved.diagnostics,
             &[&["warning: this cannot be played", "torn.wav"]],
         );
-        let bare = resolved.bare.unwrap();
+        let bare = resolved.bare[0].clone();
         assert_eq!(bare.template.kind, Some(kind));
         let found = bare.by_checksum.iter().map(|(checksum, clip)| {
             assert_eq!(matches!(clip.data, ClipData::File(_)), is_streamed);
@@ -189,7 +189,7 @@ fn a_template_makes_every_file_playable_by_its_checksum() {
 #[test]
 fn an_unknown_template_is_an_error() {
     let resolved = files_as("vioce");
-    assert!(resolved.bare.is_none());
+    assert!(resolved.bare.is_empty());
     assert_reports(
         &resolved.diagnostics,
         &[&[

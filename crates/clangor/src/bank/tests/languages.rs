@@ -172,7 +172,7 @@ fn files_from_memory_and_bare_files_follow_the_language_too() {
         .load()
         .unwrap()
         .resolve("modern");
-    let clips = resolved.bare.unwrap().by_checksum.into_values();
+    let clips = resolved.bare[0].clone().by_checksum.into_values();
     assert_eq!(clips.map(|clip| clip.rate).collect::<Vec<_>>(), [FRENCH]);
     assert_reports(&resolved.diagnostics, &[]);
 }
