@@ -48,7 +48,7 @@ pub struct Limits {
     /// How much any octave may differ, once the level is taken out
     #[arg(long, value_name = "DB", value_parser = size, allow_negative_numbers = true)]
     max_spectrum: Option<f64>,
-    /// How much may be left when A is taken from B, such as -40; waveforms that do not line up always fail
+    /// How much may be left when A is taken from B, such as -40; waveforms that do not line up, or a lost channel, always fail
     #[arg(long, value_name = "DB", value_parser = below_zero, allow_negative_numbers = true)]
     max_residual: Option<f64>,
     /// How much of either file's energy may come before or after the other file
@@ -139,6 +139,10 @@ fn spectrum(findings: &Findings) -> std::result::Result<f64, &'static str> {
 }
 
 fn residual(findings: &Findings) -> std::result::Result<f64, &'static str> {
+    // Nothing is left of a channel that B lacks, so the figure alone would pass it.
+    if !findings.differences.dead[1].is_empty() {
+        return Err("a channel is silent in B");
+    }
     let residual = findings.differences.residual.as_ref();
     residual
         .map(|it| it.decibels)

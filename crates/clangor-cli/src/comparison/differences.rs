@@ -1,19 +1,15 @@
-//! Level, balance, spectrum and the worst moments, from the grid.
-
-use std::ops::Range;
+//! Level, balance, spectrum and residual, from the grid.
 
 use super::alignment::Basis;
 use super::grid::{BANDS_PER_OCTAVE, Cell, Grid};
+use super::moments::{self, Moment};
 use super::numbers::{decibels, greatest, power_ratio, weighted_median};
 use super::recording::Side;
 
 /// A band or a side with this share of the whole, or less, is as good as silent: -50 dB.
-const FAINT: f64 = 1e-5;
+pub const FAINT: f64 = 1e-5;
 /// The floor of the arithmetic, in decibels.
 const LEAST_RESIDUAL: f64 = -120.0;
-const MOST_MOMENTS: usize = 3;
-/// A moment is reported if its difference has this share of the mean power: -30 dB.
-const LEAST_MOMENT: f64 = 1e-3;
 
 /// All are in decibels.
 pub struct Differences {
@@ -28,6 +24,8 @@ pub struct Differences {
     pub residual: Option<Residual>,
     /// The worst first.
     pub moments: Vec<Moment>,
+    /// The channels that are silent in A but not in B, and the reverse.
+    pub dead: [Vec<usize>; 2],
     /// The channels on the left, and those on the right.
     pub sides: [Vec<usize>; 2],
 }
@@ -44,17 +42,6 @@ pub struct Residual {
     pub decibels: f64,
     /// The mean square in each slice.
     pub powers: Vec<f64>,
-}
-
-/// A stretch in which the two differ, with the overall level taken out.
-pub struct Moment {
-    /// In A.
-    pub seconds: Range<f64>,
-    /// The size of the difference, against the mean power of A.
-    pub size: f64,
-    /// The band and the channel that differ most.
-    pub band: Band,
-    pub channel: usize,
 }
 
 impl Differences {
@@ -91,7 +78,19 @@ impl Differences {
             [_, true] => gain * power_ratio(right),
             _ => gain,
         };
-        let gains: Vec<_> = all.iter().copied().map(gain_of).collect();
+        let is_heard = |channel: usize| {
+            let Cell { a, b, .. } = grid.whole_channel(channel);
+            // The margin keeps a channel that is near the floor in both from counting as lost.
+            [(a, b / gain), (b / gain, a)].map(|(own, other)| own > floor || other < 100.0 * floor)
+        };
+        let dead: [Vec<_>; 2] = [0, 1].map(|file| {
+            all.iter()
+                .copied()
+                .filter(|&it| !is_heard(it)[file])
+                .collect()
+        });
+        let live = all.iter().filter(|&&it| is_heard(it) == [true; 2]);
+        let gains: Vec<_> = live.map(|&it| (it, gain_of(it))).collect();
         Self {
             level,
             energy,
@@ -100,8 +99,9 @@ impl Differences {
             residual: (basis == Basis::Waveforms).then(|| residual(grid)),
             moments: match basis {
                 Basis::Spectra => Vec::new(),
-                _ => moments(grid, gain),
+                _ => moments::worst(grid, &gains),
             },
+            dead,
             sides,
         }
     }
@@ -112,7 +112,7 @@ impl Differences {
 }
 
 /// B, with `gain` taken out, against A. Neither counts as less than `floor`.
-fn ratio(cell: Cell, gain: f64, floor: f64) -> f64 {
+pub fn ratio(cell: Cell, gain: f64, floor: f64) -> f64 {
     decibels((cell.b / gain).max(floor) / cell.a.max(floor))
 }
 
@@ -126,10 +126,10 @@ fn typical_level(grid: &Grid, channels: &[usize]) -> Option<f64> {
     }))
 }
 
-/// `gains` are those of B's channels, which are taken out.
-fn spectrum(grid: &Grid, gains: &[f64], floor: f64) -> Vec<Band> {
+/// Takes the channels that count, each with B's gain, which is taken out.
+fn spectrum(grid: &Grid, gains: &[(usize, f64)], floor: f64) -> Vec<Band> {
     let mut octaves = vec![Cell::default(); grid.bands().div_ceil(BANDS_PER_OCTAVE)];
-    for (channel, gain) in gains.iter().enumerate() {
+    for &(channel, gain) in gains {
         for band in 0..grid.bands() {
             let cell: Cell = (0..grid.slices)
                 .map(|slice| grid.cell(channel, slice, band))
@@ -167,51 +167,4 @@ fn residual(grid: &Grid) -> Residual {
         decibels: decibels(powers.iter().sum::<f64>() / grid.whole().b).max(LEAST_RESIDUAL),
         powers,
     }
-}
-
-/// Compares sizes and not waveforms, since a change of phase alone is seldom heard.
-fn moments(grid: &Grid, gain: f64) -> Vec<Moment> {
-    let places = || (0..grid.channels).flat_map(|it| (0..grid.bands()).map(move |band| (it, band)));
-    let gap = |slice: usize, (channel, band): (usize, usize)| {
-        let Cell { a, b, .. } = grid.cell(channel, slice, band);
-        ((b / gain).sqrt() - a.sqrt()).powi(2)
-    };
-    let in_slice = |slice| places().map(|place| gap(slice, place)).sum();
-    let mut gaps: Vec<f64> = (0..grid.slices).map(in_slice).collect();
-    let mean = grid.whole().a / grid.slices as f64;
-    let usual = weighted_median(gaps.iter().map(|&gap| (gap, 1.0))).unwrap_or(0.0);
-    // A dip that is shorter than this does not end a moment.
-    let bridge = 2 + grid.slices / 100;
-
-    let mut moments = Vec::new();
-    let mut least = LEAST_MOMENT * mean;
-    while moments.len() < MOST_MOMENTS
-        && let Some(worst) = greatest(0..grid.slices, |&it| gaps[it]).filter(|&it| gaps[it] > least)
-    {
-        let size = gaps[worst];
-        let is_part = |slice: &usize| gaps[*slice] > (2.0 * usual).clamp(size / 30.0, size / 4.0);
-        let (mut first, mut last) = (worst, worst);
-        while let Some(earlier) = (first.saturating_sub(bridge)..first).find(is_part) {
-            first = earlier;
-        }
-        while let Some(later) = (last + 1..grid.slices).take(bridge).find(is_part) {
-            last = later;
-        }
-        let during = |&place: &(usize, usize)| (first..=last).map(|it| gap(it, place)).sum();
-        let (channel, band) = greatest(places(), during).unwrap_or_default();
-        let cell: Cell = (first..=last).map(|it| grid.cell(channel, it, band)).sum();
-        moments.push(Moment {
-            seconds: grid.time(first as f64)..grid.time(last as f64 + 1.0),
-            size: decibels(size / mean),
-            band: Band {
-                hertz: grid.centre(band),
-                difference: ratio(cell, gain, FAINT * cell.a.max(cell.b / gain)),
-            },
-            channel,
-        });
-        gaps[first.saturating_sub(bridge)..grid.slices.min(last + 1 + bridge)].fill(0.0);
-        // Beside a far worse moment, the rest are of no interest.
-        least = least.max(size / 30.0);
-    }
-    moments
 }

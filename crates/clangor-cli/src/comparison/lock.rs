@@ -242,7 +242,21 @@ fn tidied(mapping: Mapping, sightings: &[Sighting], rate: f64) -> Mapping {
     };
     let drift = (mapping.stretch - 1.0).abs();
     let frames = drift * (last.time - first.time) * rate;
-    let is_doubtful = drift < STEEPEST && drift < 3.0 * Line::through(&held).1;
+    // A filter delays each frequency by its own amount, so a sound that changes colour seems to drift.
+    // That cannot turn a block much further than the angle by which its waveform misses.
+    let leeway = |it: &Sighting| {
+        (
+            it.radian * libm::acos(it.likeness.abs().min(1.0)),
+            it.weight,
+        )
+    };
+    let leeway = weighted_median(held.iter().map(leeway)).unwrap_or(0.0);
+    let errors = if frames / rate < 3.0 * leeway {
+        10.0
+    } else {
+        3.0
+    };
+    let is_doubtful = drift < STEEPEST && drift < errors * Line::through(&held).1;
     if !is_doubtful && (frames > 0.01 || drift >= STEEPEST) {
         return mapping;
     }

@@ -10,7 +10,8 @@
 //! | `resampling` | Reads B on A's clock |
 //! | `channels` | Which channel of B is which of A |
 //! | `grid` | The power of both, by channel, time and band |
-//! | `differences` | Level, balance, spectrum and the worst moments, from the grid |
+//! | `differences` | Level, balance, spectrum and residual, from the grid |
+//! | `moments` | The stretches that differ most |
 //! | `report` | The findings, as text and as JSON |
 //! | `fourier`, `numbers` | Spectra, correlations and small sums |
 
@@ -20,6 +21,7 @@ mod differences;
 mod fourier;
 mod grid;
 mod lock;
+mod moments;
 mod numbers;
 mod onsets;
 mod pitch;
@@ -110,8 +112,15 @@ impl Comparison {
             None if silent.contains(&true) => Verdict::Silent(silent),
             None => Verdict::Unrelated,
             Some(alignment) => {
+                let mut differences = Differences::of(&grid, &a.sides, alignment.basis);
+                if alignment.basis == Basis::Waveforms {
+                    for moment in &mut differences.moments {
+                        let (of_a, of_b) = (first[moment.channel], second[moment.channel]);
+                        moment.lag = moment.find_lag(of_a, of_b, a.rate(), overlap.start);
+                    }
+                }
                 let findings = Findings {
-                    differences: Differences::of(&grid, &a.sides, alignment.basis),
+                    differences,
                     alignment,
                     overlap,
                     unmatched,

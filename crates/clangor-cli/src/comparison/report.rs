@@ -4,9 +4,14 @@ use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
-use super::differences::{Moment, Residual};
+use super::differences::Residual;
+use super::moments::Moment;
+use super::numbers::power_ratio;
 use super::{Basis, Comparison, Description, Findings, Verdict};
 use crate::console::counted;
+
+/// With a residual above this many decibels, a tenth of B is not in A.
+const LARGE_RESIDUAL: f64 = -10.0;
 
 /// One sentence that says how the two are related.
 pub fn headline(comparison: &Comparison) -> &'static str {
@@ -17,7 +22,12 @@ pub fn headline(comparison: &Comparison) -> &'static str {
         Verdict::Unrelated => "The two are unrelated: no offset or pitch makes them alike.",
         Verdict::Identical(_) => "The two are identical, sample for sample.",
         Verdict::Related(findings) => match findings.alignment.basis {
-            Basis::Waveforms => "The waveforms line up.",
+            Basis::Waveforms => match &findings.differences.residual {
+                Some(it) if it.decibels > LARGE_RESIDUAL => {
+                    "The waveforms line up, but only in part."
+                }
+                _ => "The waveforms line up.",
+            },
             Basis::Attacks => {
                 "The sounds line up but their waveforms do not, so times are approximate."
             }
@@ -61,13 +71,13 @@ pub fn measures(comparison: &Comparison, findings: &Findings) -> Vec<(&'static s
         differences,
         ..
     } = findings;
-    let (time_decimals, pitch_decimals) = match alignment.basis {
-        Basis::Waveforms => (3, 2),
-        _ => (0, 1),
+    let (time_decimals, speed_decimals, pitch_decimals) = match alignment.basis {
+        Basis::Waveforms => (3, 1, 2),
+        _ => (0, 0, 1),
     };
     let time = |it| explained(it, time_decimals, "ms", ["earlier", "later"]);
     let speed = |ppm: f64| match ppm.abs() < 1e4 {
-        true => explained(ppm, 1, "ppm", ["slower", "faster"]),
+        true => explained(ppm, speed_decimals, "ppm", ["slower", "faster"]),
         false => explained(ppm / 1e4, pitch_decimals, "%", ["slower", "faster"]),
     };
     let pitch = explained(
@@ -78,7 +88,13 @@ pub fn measures(comparison: &Comparison, findings: &Findings) -> Vec<(&'static s
     );
     let level = explained(differences.level, 2, "dB", ["quieter", "louder"]);
     let balance = |it| explained(it, 2, "dB", ["more to the left", "more to the right"]);
-    let residual = |it: &Residual| format!("{:.1} dB", it.decibels);
+    let residual = |it: &Residual| match rounded(100.0 * power_ratio(it.decibels), 1) {
+        0.0 => format!("{:.1} dB", it.decibels),
+        percent => format!(
+            "{:.1} dB: {percent:.1}% of B's energy is not A's waveform",
+            it.decibels
+        ),
+    };
     let measures = [
         ("Time", findings.offset_milliseconds().map(time)),
         ("Speed", findings.speed_ppm().map(speed)),
@@ -106,6 +122,12 @@ fn channels(comparison: &Comparison, findings: &Findings) -> Option<String> {
     if comparison.files[0].channels != comparison.files[1].channels {
         notes.push("compared as stereo".to_owned());
     }
+    for (dead, file) in findings.differences.dead.iter().zip(["A", "B"]) {
+        let names: Vec<_> = dead.iter().map(|&it| channel_name(findings, it)).collect();
+        if !names.is_empty() {
+            notes.push(format!("{file} is silent in {}", names.join(", ")));
+        }
+    }
     if pairing.sources == [1, 0] {
         notes.push("left and right are swapped".to_owned());
     } else if !pairing.is_straight() {
@@ -130,6 +152,23 @@ fn channels(comparison: &Comparison, findings: &Findings) -> Option<String> {
 /// Such as `2.10 to 2.45 s`.
 pub fn when(moment: &Moment) -> String {
     format!("{:.2} to {:.2} s", moment.seconds.start, moment.seconds.end)
+}
+
+/// Such as `-6.0 dB near 500 Hz, left`.
+pub fn what(findings: &Findings, moment: &Moment) -> String {
+    let text = match moment.lag.map(|it| 1e3 * it) {
+        Some(lag @ ..0.0) => format!("{:.1} ms earlier in B", -lag),
+        Some(lag) => format!("{lag:.1} ms later in B"),
+        None => format!(
+            "{} dB near {}",
+            signed(moment.band.difference, 1),
+            frequency(moment.band.hertz)
+        ),
+    };
+    match findings.pairing.sources.len() {
+        1 => text,
+        _ => format!("{text}, {}", channel_name(findings, moment.channel)),
+    }
 }
 
 pub fn file(file: &Description) -> String {
@@ -172,14 +211,7 @@ pub fn write(comparison: &Comparison, out: &mut dyn Write) -> io::Result<()> {
     let values = bands().map(|band| format!("{:>8}", signed(band.difference, 1)));
     line("  in dB", &values.collect::<String>())?;
     for (index, moment) in differences.moments.iter().enumerate() {
-        let (difference, hertz) = (
-            signed(moment.band.difference, 1),
-            frequency(moment.band.hertz),
-        );
-        let mut text = format!("{}: {difference} dB near {hertz}", when(moment));
-        if comparison.grid.channels > 1 {
-            text += &format!(", {}", channel_name(findings, moment.channel));
-        }
+        let text = format!("{}: {}", when(moment), what(findings, moment));
         line(if index == 0 { "Worst" } else { "" }, &text)?;
     }
     Ok(())
@@ -228,6 +260,7 @@ fn findings_json(findings: &Findings) -> Value {
             "hz": moment.band.hertz.round(),
             "db": level(moment.band.difference),
             "channel": moment.channel,
+            "lag_ms": moment.lag.map(|it| rounded(1e3 * it, 3)),
         })
     });
     json!({
@@ -240,6 +273,8 @@ fn findings_json(findings: &Findings) -> Value {
         "residual_db": differences.residual.as_ref().map(|it| level(it.decibels)),
         "channels": pairing.sources,
         "inverted": pairing.inverted,
+        "silent_in_a": differences.dead[0],
+        "silent_in_b": differences.dead[1],
         "overlap": [rounded(overlap.start, 6), rounded(overlap.end, 6)],
         "unmatched_percent": unmatched.map(|it| rounded(it, 3)),
         "spectrum": spectrum.collect::<Value>(),

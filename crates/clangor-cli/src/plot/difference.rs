@@ -17,6 +17,8 @@ const RANGE: f64 = 60.0;
 const SWING: f64 = 12.0;
 /// Differences fade out as the sound nears this share of the loudest: -50 dB.
 const FAINT: f64 = 1e-5;
+/// The ratio of powers that is kept clear above the spectrum, for its figures: 6 dB.
+const HEADROOM: f64 = 4.0;
 const LINE_HEIGHT: i32 = 21;
 
 pub fn draw(comparison: &Comparison, mut draft: Draft) -> Result<Draft> {
@@ -59,7 +61,7 @@ pub fn draw(comparison: &Comparison, mut draft: Draft) -> Result<Draft> {
         }
     }
     picture.time.ruler(&mut picture.canvas, lags);
-    picture.spectrum(spectrum);
+    picture.spectrum(spectrum, findings);
 
     let written = picture.canvas.write_png(&mut draft, &title);
     written.map_err(|cause| Failure::writing(draft.path(), &cause))?;
@@ -166,13 +168,14 @@ impl Picture<'_> {
             if index == 0 {
                 SMALL.write(canvas, NOTES_LEFT, panel.top + 8, "They differ most at");
             }
-            let y = panel.top + 8 + (index + 1) * LINE_HEIGHT;
-            LABEL.write(
-                canvas,
-                NOTES_LEFT,
-                y,
-                &format!("{number}   {}", report::when(moment)),
+            let (left, y) = (
+                NOTES_LEFT + 18,
+                panel.top + 12 + (2 * index + 1) * LINE_HEIGHT,
             );
+            LABEL.write(canvas, NOTES_LEFT, y, &number);
+            LABEL.write(canvas, left, y, &report::when(moment));
+            let what = SMALL.fit(&report::what(findings, moment), PAGE_WIDTH - left - 4);
+            SMALL.write(canvas, left, y + 17, &what);
         }
     }
 
@@ -276,7 +279,7 @@ impl Picture<'_> {
         }
     }
 
-    fn spectrum(&mut self, panel: Area) {
+    fn spectrum(&mut self, panel: Area, findings: Option<&Findings>) {
         let (grid, gain, axis) = (self.grid, self.gain, self.frequencies());
         self.heading(panel, "Spectrum", "mean level in each third of an octave");
         self.canvas.fill(panel, PANEL);
@@ -292,7 +295,8 @@ impl Picture<'_> {
         let bands: Vec<_> = bands
             .map(|it| [it.a / count, it.b / gain / count])
             .collect();
-        let foot = self.level_scale(panel, bands.iter().flatten().copied().fold(0.0, f64::max));
+        let loudest = bands.iter().flatten().copied().fold(0.0, f64::max);
+        let foot = self.level_scale(panel, HEADROOM * loudest);
         for (file, (thickness, colour)) in [(3.5, BLUE), (1.5, AMBER)].into_iter().enumerate() {
             let point = |band: usize| {
                 let share = (decibels(bands[band][file]) - foot) / RANGE;
@@ -300,6 +304,24 @@ impl Picture<'_> {
             };
             let points: Vec<_> = (0..bands.len()).map(point).collect();
             self.canvas.curve(&points, thickness, colour);
+        }
+        if let Some(findings) = findings {
+            let y = panel.top + 11;
+            SMALL.write(
+                &mut self.canvas,
+                NOTES_LEFT,
+                y,
+                "B less A in each octave, in dB",
+            );
+            for band in &findings.differences.spectrum {
+                let pen = if band.difference.abs() < 1.0 {
+                    SMALL
+                } else {
+                    LABEL
+                };
+                let x = (x(axis.share(band.hertz)) as i32).min(panel.right() - 20);
+                pen.write_centred(&mut self.canvas, x, y, &report::signed(band.difference, 1));
+            }
         }
     }
 }

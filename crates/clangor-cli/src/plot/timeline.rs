@@ -105,7 +105,7 @@ pub fn draw(roster: &Roster, canvas: &mut Canvas, panel: Area, time: &TimeAxis) 
         canvas.fill(across, PANEL);
         canvas.fill(area.below(-1, 1), PAGE);
         let name = LABEL.fit(&row.name, HEADER.left - MARGIN - 8);
-        LABEL.write(canvas, MARGIN, area.middle(), &name);
+        LABEL.write_up_to(canvas, area.left - 8, area.middle(), &name);
         let notes = notes(row);
         let first = area.middle() - (notes.len() as i32 - 1) * LINE_HEIGHT / 2;
         for (index, (colour, note)) in notes.into_iter().enumerate() {

@@ -1,6 +1,6 @@
 //! The waveform of each channel.
 
-use super::axes::{self, HEADING_GAP, MARGIN, NOTES_LEFT, TimeAxis};
+use super::axes::{self, HEADING_GAP, NOTES_LEFT, TimeAxis};
 use super::canvas::{Area, Canvas};
 use super::colours::{BLUE, PALE_BLUE, RED};
 use super::columns::{Columns, Summary};
@@ -97,8 +97,12 @@ impl Waveform {
             peak => axes::round_up(peak.max(1e-4)),
         };
         let mut end = axes::heading(canvas, panel, "Waveform", "");
-        for (colour, meaning) in [(BLUE, "peak"), (PALE_BLUE, "RMS"), (RED, "clipped")] {
-            end = axes::key(canvas, panel, end, colour, meaning);
+        end = axes::key(canvas, panel, end, BLUE, "peak");
+        if has_rms(time) {
+            end = axes::key(canvas, panel, end, PALE_BLUE, "RMS");
+        }
+        if wholes.iter().any(|whole| whole.clipped > 0) {
+            axes::key(canvas, panel, end, RED, "clipped");
         }
 
         let pitch = panel.height / wholes.len() as i32;
@@ -111,7 +115,7 @@ impl Waveform {
                 axes::rule(canvas, lane, 0.5 + value / limit / 2.0, &value.to_string());
             }
             self.draw_lane(canvas, lane, time, columns, limit);
-            LABEL.write(canvas, MARGIN, lane.middle(), name);
+            LABEL.write_up_to(canvas, lane.left - 40, lane.middle(), name);
             describe(canvas, lane, whole);
         }
     }
@@ -137,8 +141,7 @@ impl Waveform {
             // Reaching to the last column keeps a steep wave in one piece.
             let (last_low, last_high) = previous.replace((low, high)).unwrap_or((low, high));
             stroke(low.min(last_high), high.max(last_low), BLUE);
-            // Where single cycles show, a level would only hide them.
-            if seconds.end - seconds.start > RMS_SECONDS / 8.0 {
+            if has_rms(time) {
                 let spare = (RMS_SECONDS - (seconds.end - seconds.start)).max(0.0) / 2.0;
                 let around = columns
                     .over((seconds.start - spare) * self.rate..(seconds.end + spare) * self.rate);
@@ -152,6 +155,11 @@ impl Waveform {
             }
         }
     }
+}
+
+/// Where single cycles show, a level would only hide them.
+fn has_rms(time: &TimeAxis) -> bool {
+    time.0.end - time.0.start >= 2.0
 }
 
 fn describe(canvas: &mut Canvas, lane: Area, whole: &Extent) {

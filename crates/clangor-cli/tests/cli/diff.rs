@@ -3,7 +3,6 @@
 use serde_json::{Value, json};
 
 use crate::desk::Desk;
-use crate::picture::{AMBER, Picture};
 
 const WAVS: &str = "/usr/share/games/chromium-bsu/wav";
 /// Each sound, its time, and its share on the right.
@@ -18,7 +17,7 @@ const CUES: [(&str, f64, f64); 7] = [
 ];
 
 /// Mixes the cues, with sox's effects for each.
-fn scene(desk: &Desk, name: &str, effects: impl Fn(usize) -> String) {
+pub fn scene(desk: &Desk, name: &str, effects: impl Fn(usize) -> String) {
     let mut parts = String::new();
     for (index, (sound, time, right)) in CUES.into_iter().enumerate() {
         let (effects, left) = (effects(index), 1.0 - right);
@@ -32,14 +31,14 @@ fn scene(desk: &Desk, name: &str, effects: impl Fn(usize) -> String) {
 }
 
 /// A desk with the scene as `a.wav`.
-fn reference() -> Desk {
+pub fn reference() -> Desk {
     let desk = Desk::new();
     scene(&desk, "a.wav", |_| String::new());
     desk
 }
 
 #[track_caller]
-fn differences(desk: &Desk, files: &str, verdict: &str) -> Value {
+pub fn differences(desk: &Desk, files: &str, verdict: &str) -> Value {
     let report = desk.run(&format!("diff {files} --json"), 0).json();
     assert_eq!(report["verdict"], verdict, "{report:#}");
     report["differences"].clone()
@@ -47,14 +46,14 @@ fn differences(desk: &Desk, files: &str, verdict: &str) -> Value {
 
 /// Compares `a.wav` with a copy that has been through sox's effects.
 #[track_caller]
-fn after(desk: &Desk, effects: &str, verdict: &str) -> Value {
+pub fn after(desk: &Desk, effects: &str, verdict: &str) -> Value {
     desk.tool("sox", &format!("-R a.wav -e float b.wav {effects}"));
     differences(desk, "a.wav b.wav", verdict)
 }
 
 /// Each has a key, its true value and a tolerance.
 #[track_caller]
-fn assert_figures(found: &Value, expected: &[(&str, f64, f64)]) {
+pub fn assert_figures(found: &Value, expected: &[(&str, f64, f64)]) {
     for (key, value, tolerance) in expected {
         let error = found[key].as_f64().map(|found| found - value);
         assert!(
@@ -122,6 +121,16 @@ fn drift_level_and_balance_are_found_under_noise() {
     let noise = power("n.wav") * 14_400.0 / 24_000.0;
     let residual = 10.0 * (noise / (noise + power("c.wav"))).log10();
     assert_figures(&found, &[("residual_db", residual, 0.3)]);
+}
+
+#[test]
+fn a_filter_is_not_taken_for_a_change_of_speed() {
+    let desk = Desk::new();
+    for (sound, filter) in [("exploStd", "highpass 200"), ("power", "lowpass 2000")] {
+        desk.tool("sox", &format!("{WAVS}/{sound}.wav -e float a.wav gain -6"));
+        let found = after(&desk, filter, "matching");
+        assert_figures(&found, &[("speed_ppm", 0.0, 0.0)]);
+    }
 }
 
 #[test]
@@ -295,38 +304,6 @@ fn the_spectrum_is_what_is_left_when_the_level_is_taken_out() {
         let band = bands.iter().find(|band| band["hz"] == hertz).unwrap();
         assert_figures(band, &[("db", difference, 0.02)]);
     }
-}
-
-#[test]
-fn a_missing_sound_is_the_worst_moment_and_leaves_the_level_alone() {
-    let desk = reference();
-    scene(&desk, "b.wav", |index| {
-        format!("vol {}", if index == 3 { 0.0 } else { 0.5 })
-    });
-    let found = differences(&desk, "a.wav b.wav --plot d.png", "matching");
-    assert_figures(
-        &found,
-        &[("level_db", -6.02, 0.01), ("offset_ms", 0.0, 1e-3)],
-    );
-    let worst = &found["worst"][0];
-    assert_figures(
-        worst,
-        &[
-            ("from", 2.4, 0.06),
-            ("to", 2.9, 0.45),
-            ("channel", 0.0, 0.0),
-        ],
-    );
-
-    // Blue is where A has more, and the brightest of it is the missing sound.
-    let picture = Picture::read(&desk, "d.png");
-    let panels = picture.panels();
-    let missing = picture.stretches(&panels[1], [90, 180, 255]);
-    assert!(
-        (missing[0].start * 7.0 - 2.4).abs() < 0.1 && missing.last().unwrap().end * 7.0 < 3.6,
-        "{missing:?}"
-    );
-    assert!(picture.stretches(&panels[1], AMBER).is_empty());
 }
 
 #[test]

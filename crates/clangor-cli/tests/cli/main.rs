@@ -9,7 +9,7 @@
 //! | `render` | What is in a rendered file and its trace |
 //! | `loudness` | The peak and loudness that a render reports |
 //! | `plot`, `picture` | `--plot`, and a fixture that reads its pixels |
-//! | `diff` | That command |
+//! | `diff`, `moments` | That command, on the sounds of Chromium B.S.U. |
 //! | `layouts` | Which channel is which speaker |
 //! | `streams` | Streams and playlists |
 //! | `kinds` | Layered and parameterized sounds and switches, and how every kind is listed |
@@ -45,6 +45,8 @@ mod layouts;
 mod live;
 mod loudness;
 mod midi;
+#[cfg(target_os = "linux")]
+mod moments;
 mod munged;
 #[cfg(unix)]
 mod output;
