@@ -1,6 +1,6 @@
 //! Looks for short blocks of A's waveform in B.
 
-use std::f64::consts::{PI, TAU};
+use std::f64::consts::PI;
 use std::ops::Range;
 
 use realfft::num_complex::{Complex32, Complex64};
@@ -62,7 +62,8 @@ impl Blocks {
             if blocks.len() >= FEWEST_BLOCKS || length / 2 < SHORTEST_BLOCK {
                 let groups = blocks.chunks(blocks.len().div_ceil(MOST_BLOCKS).max(1));
                 let loudest = groups.filter_map(|group| greatest(group, |block| block.1));
-                let starts = loudest.map(|block| block.0).collect();
+                let starts = loudest.map(|block| centred(&samples[..frames.end], block.0, length));
+                let starts = starts.map(|start| start.max(frames.start)).collect();
                 return Self { length, starts };
             }
             length /= 2;
@@ -76,6 +77,20 @@ impl Blocks {
             length: self.length,
             starts: starts.copied().collect(),
         }
+    }
+}
+
+/// Moves a block whose sound is all at one end, where the taper would hide it, to have that in its middle.
+fn centred(samples: &[f32], start: usize, length: usize) -> usize {
+    let block = &samples[start..samples.len().min(start + length)];
+    let moments = block
+        .iter()
+        .enumerate()
+        .map(|(index, &it)| index as f64 * f64::from(it).powi(2));
+    let centre = (moments.sum::<f64>() / energy(block)) as usize;
+    match centre.abs_diff(length / 2) > length / 4 {
+        true => (start + centre).saturating_sub(length / 2),
+        false => start,
     }
 }
 
@@ -95,6 +110,7 @@ impl Probe<'_> {
         let resampler = self.resampler(mapping);
         let correlator = Correlator::new(length + 2 * reach);
         let mut analyser = Analyser::padded(length, length.next_power_of_two());
+        let shared = (resampler.passband() / analyser.hertz_per_bin(rate)) as usize;
         let taper = |index| libm::sin(PI * (index as f64 + 0.5) / length as f64) as f32;
         let taper: Vec<_> = (0..length).map(taper).collect();
 
@@ -117,7 +133,7 @@ impl Probe<'_> {
             let whole = place.round();
             let sign = correlation.at(whole as i64).signum();
             let of_b = analyser.around(&around, whole as i64 + length as i64 / 2);
-            let phases = Phases::between(&of_a, of_b, sign)?;
+            let phases = Phases::between(&of_a, of_b, sign, shared)?;
             let fraction = phases.best_delay(place - whole);
             Some(Sighting {
                 time: (start + length / 2) as f64 / rate,
@@ -159,12 +175,13 @@ struct Phases {
 }
 
 impl Phases {
-    fn between(a: &[Complex32], b: &[Complex32], sign: f64) -> Option<Self> {
+    /// Only the first `shared` bins count, since the file with the lower rate lacks the rest.
+    fn between(a: &[Complex32], b: &[Complex32], sign: f64, shared: usize) -> Option<Self> {
+        let each = PI / (a.len() - 1) as f64;
         let widen = |bin: &Complex32| Complex64::new(bin.re.into(), bin.im.into());
         // The lowest bins hold any constant offset, which says nothing of time.
-        let [a, b] = [a, b].map(|bins| bins.iter().map(widen).skip(2));
+        let [a, b] = [a, b].map(|bins| bins.iter().map(widen).take(shared).skip(2));
         let [of_a, of_b] = [&a, &b].map(|bins| bins.clone().map(|it| it.norm_sqr()).sum::<f64>());
-        let each = TAU / (2 * (a.len() + 1)) as f64;
         let bins = (2..).zip(a.zip(b));
         let bins = bins.map(|(bin, (a, b))| (f64::from(bin) * each, sign * a.conj() * b));
         let scale = (of_a * of_b).sqrt();

@@ -235,15 +235,17 @@ fn a_click_has_a_time_and_a_level_and_no_change_of_pitch() {
         "sox",
         "-r 48000 -n a.wav synth 1s square 1 gain -6 pad 0.5 0.5",
     );
-    let found = after(&desk, "gain -3 pad 4801s rate 96000", "matching");
-    assert_figures(
-        &found,
-        &[
-            ("offset_ms", 4801.0 / 48.0, 1e-3),
-            ("pitch_cents", 0.0, 0.0),
-            ("level_db", -3.0, 0.01),
-        ],
-    );
+    for rate in [32_000, 48_000, 96_000] {
+        let found = after(&desk, &format!("gain -3 pad 4801s rate {rate}"), "matching");
+        assert_figures(
+            &found,
+            &[
+                ("offset_ms", 4801.0 / 48.0, 1e-3),
+                ("pitch_cents", 0.0, 0.0),
+                ("level_db", -3.0, 0.01),
+            ],
+        );
+    }
 }
 
 #[test]
