@@ -40,7 +40,7 @@ pub struct Band {
 pub struct Residual {
     /// Against all of B.
     pub decibels: f64,
-    /// The mean square in each slice.
+    /// The mean square in each slice, with A at the typical gain instead.
     pub powers: Vec<f64>,
 }
 
@@ -96,7 +96,7 @@ impl Differences {
             energy,
             balance: has_sides.then_some(right - left),
             spectrum: spectrum(grid, &gains, floor),
-            residual: (basis == Basis::Waveforms).then(|| residual(grid)),
+            residual: (basis == Basis::Waveforms).then(|| residual(grid, gain_of)),
             moments: match basis {
                 Basis::Spectra => Vec::new(),
                 _ => moments::worst(grid, &gains),
@@ -149,22 +149,21 @@ fn spectrum(grid: &Grid, gains: &[(usize, f64)], floor: f64) -> Vec<Band> {
     heard.map(band).collect()
 }
 
-fn residual(grid: &Grid) -> Residual {
-    let mut powers = vec![0.0; grid.slices];
+fn residual(grid: &Grid, gain_of: impl Fn(usize) -> f64) -> Residual {
+    let left =
+        |Cell { a, b, shared }, gain: f64| (b - 2.0 * gain * shared + gain * gain * a).max(0.0);
+    let (mut powers, mut least) = (vec![0.0; grid.slices], 0.0);
     for channel in 0..grid.channels {
         let whole = grid.whole_channel(channel);
-        let gain = if whole.a > 0.0 {
-            whole.shared / whole.a
-        } else {
-            0.0
-        };
+        least += left(whole, whole.shared / whole.a.max(f64::MIN_POSITIVE));
+        // A stretch that differs drags the best gain down, which would leave something where the two agree.
+        let typical = gain_of(channel).sqrt().copysign(whole.shared);
         for (slice, power) in powers.iter_mut().enumerate() {
-            let Cell { a, b, shared } = grid.in_channel(channel, slice);
-            *power += (b - 2.0 * gain * shared + gain * gain * a).max(0.0);
+            *power += left(grid.in_channel(channel, slice), typical);
         }
     }
     Residual {
-        decibels: decibels(powers.iter().sum::<f64>() / grid.whole().b).max(LEAST_RESIDUAL),
+        decibels: decibels(least / grid.whole().b).max(LEAST_RESIDUAL),
         powers,
     }
 }

@@ -115,8 +115,7 @@ impl Comparison {
                 let mut differences = Differences::of(&grid, &a.sides, alignment.basis);
                 if alignment.basis == Basis::Waveforms {
                     for moment in &mut differences.moments {
-                        let (of_a, of_b) = (first[moment.channel], second[moment.channel]);
-                        moment.lag = moment.find_lag(of_a, of_b, a.rate(), overlap.start);
+                        moment.find_lag([&first, &second], a.rate(), overlap.start);
                     }
                 }
                 let findings = Findings {

@@ -28,11 +28,21 @@ pub struct Moment {
     pub channel: usize,
     /// How many seconds later B has what A has here, if it has it at another time.
     pub lag: Option<f64>,
+    /// Whether every channel has that lag.
+    pub is_lag_shared: bool,
 }
 
 impl Moment {
-    /// Looks for the moment's waveform elsewhere in B. Takes its channel of each file, aligned, from `start` in A.
-    pub fn find_lag(&self, a: &[f32], b: &[f32], rate: f64, start: f64) -> Option<f64> {
+    /// Looks for the moment's waveform elsewhere in B. Takes aligned audio that begins at `start` in A.
+    pub fn find_lag(&mut self, [a, b]: [&[&[f32]]; 2], rate: f64, start: f64) {
+        let lag_in = |channel: usize| self.lag_between(a[channel], b[channel], rate, start);
+        if let Some(lag) = lag_in(self.channel) {
+            let agrees = |channel| lag_in(channel).is_some_and(|it| (it - lag).abs() * rate < 1.0);
+            (self.lag, self.is_lag_shared) = (Some(lag), (0..a.len()).all(agrees));
+        }
+    }
+
+    fn lag_between(&self, a: &[f32], b: &[f32], rate: f64, start: f64) -> Option<f64> {
         let seconds = (self.seconds.end - self.seconds.start).min(SOUGHT_SECONDS);
         let middle = f64::midpoint(self.seconds.start, self.seconds.end) - start;
         let first = ((middle - seconds / 2.0) * rate) as i64;
@@ -117,6 +127,7 @@ pub fn worst(grid: &Grid, gains: &[(usize, f64)]) -> Vec<Moment> {
             },
             channel,
             lag: None,
+            is_lag_shared: false,
         });
         gaps[first.saturating_sub(bridge)..grid.slices.min(last + 1 + bridge)].fill(0.0);
         // Beside a far worse moment, the rest are of no interest.

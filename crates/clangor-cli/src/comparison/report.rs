@@ -165,9 +165,9 @@ pub fn what(findings: &Findings, moment: &Moment) -> String {
             frequency(moment.band.hertz)
         ),
     };
-    match findings.pairing.sources.len() {
-        1 => text,
-        _ => format!("{text}, {}", channel_name(findings, moment.channel)),
+    match moment.is_lag_shared || findings.pairing.sources.len() == 1 {
+        true => text,
+        false => format!("{text}, {}", channel_name(findings, moment.channel)),
     }
 }
 

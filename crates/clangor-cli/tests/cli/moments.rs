@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::diff::{after, assert_figures, differences, reference, scene};
-use crate::picture::{AMBER, Picture};
+use crate::picture::{AMBER, Colour, Picture};
 
 #[test]
 fn a_missing_sound_is_the_worst_moment_and_leaves_the_level_alone() {
@@ -52,8 +52,8 @@ fn a_missing_sound_that_also_plays_elsewhere_has_not_moved() {
 fn what_follows_a_gap_or_a_cut_is_found_at_its_new_time() {
     let desk = reference();
     for (effects, lag, phrase) in [
-        ("pad 0.25@4.2", 250.0, "250.0 ms later in B"),
-        ("trim 0 =4.1 =4.22", -120.0, "120.0 ms earlier in B"),
+        ("pad 0.25@4.2", 250.0, "250.0 ms later in B\n"),
+        ("trim 0 =4.1 =4.22", -120.0, "120.0 ms earlier in B\n"),
     ] {
         let found = after(&desk, effects, "matching");
         assert_figures(&found, &[("offset_ms", 0.0, 1e-3)]);
@@ -61,6 +61,20 @@ fn what_follows_a_gap_or_a_cut_is_found_at_its_new_time() {
         let said = desk.run("diff a.wav b.wav", 0);
         assert!(said.text().contains(phrase), "{}", said.text());
     }
+}
+
+#[test]
+fn the_plot_has_no_residual_before_the_two_part() {
+    /// The red of the residual, as it is drawn on a panel.
+    const RESIDUAL: Colour = [133, 64, 68];
+    let desk = reference();
+    after(&desk, "pad 0.25@4.2", "matching");
+    desk.run("diff a.wav b.wav --plot d.png", 0);
+    let picture = Picture::read(&desk, "d.png");
+    let levels = &picture.panels()[0];
+    // The foot of the panel is left out, since there is always a line there.
+    let left = picture.stretches(&(levels.start..levels.end - 2), RESIDUAL);
+    assert!((left[0].start * 7.0 - 4.2).abs() < 0.1, "{left:?}");
 }
 
 #[test]
