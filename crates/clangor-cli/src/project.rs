@@ -98,7 +98,12 @@ impl Project {
 }
 
 /// Gives a loader the paths and names of `source`, to be read through `inputs`.
-pub fn loader_for(loader: Loader, source: &Source, sound: Option<&str>, inputs: &Inputs) -> Result<Loader> {
+pub fn loader_for(
+    loader: Loader,
+    source: &Source,
+    sound: Option<&str>,
+    inputs: &Inputs,
+) -> Result<Loader> {
     let loader = loader.file_system(inputs.clone());
     let loader = loader.names(KnownNames::read(&source.names.paths, inputs)?.hashes.iter());
     let loader = loader.names(sound.map(|sound| split_kind(sound).1));

@@ -141,18 +141,27 @@ impl Plan {
         let sets = || sounds.iter().flat_map(|sound| &sound.watchers);
         let sound_indices = index_sounds(&sounds, rules);
         let mut files = BTreeMap::new();
-        for Bare { template, by_checksum } in bare {
+        for Bare {
+            template,
+            by_checksum,
+        } in bare
+        {
             let Some(&template) = sound_indices.get(&(template.hash, template.kind)) else {
                 continue;
             };
             for (checksum, clip) in by_checksum {
-                let old = same_outlay.and_then(|plan| plan.files.get(&checksum)).map(|(_, source)| source);
-                files.entry(checksum).or_insert_with(|| (template, link_source(clip, old, outlay)));
+                let old = same_outlay
+                    .and_then(|plan| plan.files.get(&checksum))
+                    .map(|(_, source)| source);
+                files
+                    .entry(checksum)
+                    .or_insert_with(|| (template, link_source(clip, old, outlay)));
             }
         }
         let link = |(key, clip): (SampleKey, Clip)| {
             // A bank's number changes when one before it is removed.
-            let namesakes = same_outlay.map(|plan| plan.sources.range(key.in_bank(0)..=key.in_bank(u32::MAX)));
+            let namesakes =
+                same_outlay.map(|plan| plan.sources.range(key.in_bank(0)..=key.in_bank(u32::MAX)));
             let old = namesakes.into_iter().flatten().map(|(_, source)| source);
             (key, link_source(clip, old, outlay))
         };
@@ -303,9 +312,15 @@ fn list_keepers(sounds: &[Sound], rules: script::Rules) -> Vec<usize> {
     sounds.iter().enumerate().map(keeper).collect()
 }
 
-fn link_source<'a>(clip: Clip, old: impl IntoIterator<Item = &'a Arc<Source>>, outlay: Outlay) -> Arc<Source> {
+fn link_source<'a>(
+    clip: Clip,
+    old: impl IntoIterator<Item = &'a Arc<Source>>,
+    outlay: Outlay,
+) -> Arc<Source> {
     let unchanged = old.into_iter().find(|source| source.plays(&clip));
-    unchanged.cloned().unwrap_or_else(|| Arc::new(Source::new(clip, outlay)))
+    unchanged
+        .cloned()
+        .unwrap_or_else(|| Arc::new(Source::new(clip, outlay)))
 }
 
 fn interpolation(settings: &Settings, profile: &Profile) -> dsp::Interpolation {

@@ -37,32 +37,48 @@ pub fn run(arguments: &Build) -> Result {
         [] => None,
         paths => Some(paths.iter().fold(base, Loader::path).load()?),
     };
-    let loader = under(loader_for(tools::thorough_loader(), &arguments.source, None, &inputs)?, rules);
+    let loader = under(
+        loader_for(tools::thorough_loader(), &arguments.source, None, &inputs)?,
+        rules,
+    );
     let build = tools::Build::new(&base.iter().fold(loader, Loader::base))?;
     inputs.spare([&arguments.output])?;
 
     let (definitions, problems) = survey(&build, base.as_ref())?;
-    let (errors, warnings): (Vec<_>, Vec<_>) = problems.into_iter().partition(|one| one.severity() == Severity::Error);
+    let (errors, warnings): (Vec<_>, Vec<_>) = problems
+        .into_iter()
+        .partition(|one| one.severity() == Severity::Error);
     if !errors.is_empty() && !arguments.allow_errors {
         console::diagnostics(&errors);
-        let message = format!("the project has {}, so no bank was written", console::counted(errors.len(), "error"));
+        let message = format!(
+            "the project has {}, so no bank was written",
+            console::counted(errors.len(), "error")
+        );
         return Err(Failure::new(message).with_help(
             "`--base` names a bank whose definitions it uses, and `--allow-errors` builds it as it is",
         ));
     }
     if let Some(tally) = console::tally(errors.iter().chain(&warnings)) {
-        console::note(format_args!("the project has {tally}; run `clangor check` for details"));
+        console::note(format_args!(
+            "the project has {tally}; run `clangor check` for details"
+        ));
     }
 
     let mut draft = Draft::create(&arguments.output)?;
-    let size = build.write(&mut draft).and_then(|()| draft.stream_position());
+    let size = build
+        .write(&mut draft)
+        .and_then(|()| draft.stream_position());
     let size = size.map_err(|cause| Failure::writing(&arguments.output, &cause))?;
     Draft::publish([draft])?;
     let languages: Vec<_> = build.editions().iter().filter_map(Bank::language).collect();
     console::say(format_args!(
         "Wrote {}{} to `{}` ({}).",
         console::counted(definitions, "definition"),
-        if languages.is_empty() { String::new() } else { format!(" in {}", languages.join(", ")) },
+        if languages.is_empty() {
+            String::new()
+        } else {
+            format!(" in {}", languages.join(", "))
+        },
         arguments.output.display(),
         indicatif::HumanBytes(size)
     ));
@@ -76,7 +92,9 @@ fn survey(build: &tools::Build, base: Option<&Bank>) -> Result<(usize, Vec<Diagn
     let (mut count, mut problems) = (0, Vec::new());
     for edition in build.editions() {
         let (definitions, found) = tools::inspect(&tools::join(base.into_iter().chain([edition])));
-        find("profile", edition.profile(), &definitions.profiles, |one| &one.name)?;
+        find("profile", edition.profile(), &definitions.profiles, |one| {
+            &one.name
+        })?;
         count = definitions.objects().count() - given.objects().count();
         problems.extend(found.into_iter().filter(|one| seen.insert(identity(one))));
     }

@@ -192,12 +192,19 @@ impl Definitions {
         let mut writers = HashMap::new();
         for (bank, configs) in (0..).zip(banks) {
             for declaration in configs.iter().flat_map(|config| &config.declarations) {
-                writers.entry(declaration.keyword.file_identity()).or_insert(bank);
+                writers
+                    .entry(declaration.keyword.file_identity())
+                    .or_insert(bank);
             }
         }
         for sound in &mut self.sounds {
-            let file = sound.samples.first().map(|choice| choice.name.span().file_identity());
-            sound.bank = file.and_then(|file| writers.get(&file).copied()).unwrap_or(0);
+            let file = sound
+                .samples
+                .first()
+                .map(|choice| choice.name.span().file_identity());
+            sound.bank = file
+                .and_then(|file| writers.get(&file).copied())
+                .unwrap_or(0);
         }
     }
 

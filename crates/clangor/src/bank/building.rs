@@ -28,7 +28,8 @@ impl Build {
             Ok(bank)
         };
         let first = load(loader)?;
-        let is_wanted = |name: &&str| loader.wishes.language.is_none() && Some(*name) != first.language();
+        let is_wanted =
+            |name: &&str| loader.wishes.language.is_none() && Some(*name) != first.language();
         let mut editions = vec![first.clone()];
         for language in first.languages().filter(is_wanted) {
             editions.push(load(&loader.clone().language(language))?);
@@ -37,7 +38,10 @@ impl Build {
             Ok(names) if !names.is_empty() => path.to_owned(),
             _ => path.parent().unwrap_or(path).to_owned(),
         };
-        Ok(Self { editions, roots: loader.paths().map(root).collect() })
+        Ok(Self {
+            editions,
+            roots: loader.paths().map(root).collect(),
+        })
     }
 
     /// The project in each language, the default one first.

@@ -14,7 +14,11 @@ use super::place::{Place, Reader};
 use super::{Bank, Contents, languages};
 use crate::wire::{Fault, Format, RecordReader, RecordWriter, Wire, wire_struct};
 
-pub(super) const FORMAT: Format = Format { magic: *b"CLANGBNK", version: 1, noun: "bank" };
+pub(super) const FORMAT: Format = Format {
+    magic: *b"CLANGBNK",
+    version: 1,
+    noun: "bank",
+};
 
 const INDEX: u8 = b'X';
 /// The byte at which the index begins, as eight bytes.
@@ -31,7 +35,11 @@ struct Index {
     editions: Vec<Vec<Image>>,
 }
 
-wire_struct!(Index { profile, assets, editions });
+wire_struct!(Index {
+    profile,
+    assets,
+    editions
+});
 
 /// What a load asks of a built bank.
 #[derive(Clone, Default)]
@@ -49,7 +57,11 @@ pub(super) struct Built {
 }
 
 /// Writes the `editions` of one bank, with `roots` left out of its paths.
-pub(super) fn write(editions: &[Bank], roots: Vec<PathBuf>, out: impl Write) -> Result<(), PackingFailure> {
+pub(super) fn write(
+    editions: &[Bank],
+    roots: Vec<PathBuf>,
+    out: impl Write,
+) -> Result<(), PackingFailure> {
     let (mut out, mut packer) = (RecordWriter::new(out, &FORMAT)?, Packer::for_build(roots));
     let images = |bank: &Bank| bank.parts.iter().map(|part| packer.image(part)).collect();
     let mut index = Index {
@@ -58,7 +70,9 @@ pub(super) fn write(editions: &[Bank], roots: Vec<PathBuf>, out: impl Write) -> 
         assets: Vec::new(),
     };
     for number in packer.waiting() {
-        index.assets.extend(packer.write(number, &mut out)?.map(|asset| (number, asset)));
+        index
+            .assets
+            .extend(packer.write(number, &mut out)?.map(|asset| (number, asset)));
     }
     let start = out.position();
     out.write(INDEX, &index.to_wire())?;
@@ -70,7 +84,11 @@ pub(super) fn write(editions: &[Bank], roots: Vec<PathBuf>, out: impl Write) -> 
 pub(super) fn open(path: &Path, place: &Place, wishes: &Wishes) -> Result<Built, String> {
     let file = place.open().map_err(|cause| cause.to_string())?;
     let mut records = RecordReader::new(file, &FORMAT)?;
-    let Index { profile, assets, editions } = read_index(&mut records)?;
+    let Index {
+        profile,
+        assets,
+        editions,
+    } = read_index(&mut records)?;
     if wishes.checks_everything || records.length() <= CHECKED_WHOLE {
         check(&mut records)?;
     }
@@ -78,7 +96,10 @@ pub(super) fn open(path: &Path, place: &Place, wishes: &Wishes) -> Result<Built,
     let mut unpacker = Unpacker::new(place.clone(), path.to_owned());
     unpacker.assets.extend(assets);
     let parts = images.iter().map(|image| unpacker.contents(image));
-    Ok(Built { profile, parts: parts.collect::<Result<_, _>>()? })
+    Ok(Built {
+        profile,
+        parts: parts.collect::<Result<_, _>>()?,
+    })
 }
 
 type Records = RecordReader<Box<dyn Reader>>;
@@ -94,7 +115,10 @@ fn read_index(records: &mut Records) -> Result<Index, String> {
             _ => Err(damage.to_owned()),
         }
     };
-    let (cut, spoilt) = ("it is damaged: it is cut short, or its end has been written over", "it is damaged in its table of contents");
+    let (cut, spoilt) = (
+        "it is damaged: it is cut short, or its end has been written over",
+        "it is damaged in its table of contents",
+    );
     let start = record(END, end, cut)?.try_into().map_err(|_| cut)?;
     let bytes = record(INDEX, u64::from_le_bytes(start), spoilt)?;
     Ok(Index::take(&mut &bytes[..]).ok_or(spoilt)?)
@@ -119,14 +143,16 @@ fn choose_edition<'a>(editions: &'a [Vec<Image>], wishes: &Wishes) -> Result<&'a
     let held: Vec<_> = editions.iter().filter_map(language).collect();
     let chosen = match &wishes.language {
         // One with no dialogue goes with every language.
-        Some(asked) if !held.is_empty() => languages::find(&held, asked).map_err(|error| error.to_string())?,
+        Some(asked) if !held.is_empty() => {
+            languages::find(&held, asked).map_err(|error| error.to_string())?
+        }
         _ => 0,
     };
     let images = editions.get(chosen).map_or(&[][..], Vec::as_slice);
     match (wishes.platform, images.first()) {
-        (Some(asked), Some(Image { platform, .. })) if asked != *platform => {
-            Err(format!("it was built for `{platform}`, and not for `{asked}`"))
-        }
+        (Some(asked), Some(Image { platform, .. })) if asked != *platform => Err(format!(
+            "it was built for `{platform}`, and not for `{asked}`"
+        )),
         _ => Ok(images),
     }
 }
@@ -135,7 +161,9 @@ impl From<PackingFailure> for io::Error {
     fn from(failure: PackingFailure) -> Self {
         match failure {
             PackingFailure::Output(error) => error,
-            PackingFailure::Source(path, cause) => Self::other(format!("cannot read `{}`: {cause}", path.display())),
+            PackingFailure::Source(path, cause) => {
+                Self::other(format!("cannot read `{}`: {cause}", path.display()))
+            }
         }
     }
 }

@@ -19,7 +19,10 @@ use crate::Error;
 const BATTLEFRONT: &str = "battlefront";
 
 /// What a load comes to.
-#[cfg_attr(not(feature = "watch"), expect(dead_code, reason = "only a reload uses the sources and the draft"))]
+#[cfg_attr(
+    not(feature = "watch"),
+    expect(dead_code, reason = "only a reload uses the sources and the draft")
+)]
 pub(super) struct Furnished<'s> {
     pub bank: Bank,
     /// The part that is made of everything but built banks.
@@ -31,7 +34,11 @@ pub(super) struct Furnished<'s> {
 
 impl Loader {
     /// Loads the audio that the configs name: under either set of loader rules, or under one profile's only.
-    pub(super) fn furnish<'s>(&self, mut reading: Reading<'s>, only: Option<&str>) -> Result<Furnished<'s>, Error> {
+    pub(super) fn furnish<'s>(
+        &self,
+        mut reading: Reading<'s>,
+        only: Option<&str>,
+    ) -> Result<Furnished<'s>, Error> {
         let built = std::mem::take(&mut reading.built);
         let implied = match reading.was_given_battlefront_file {
             true => BATTLEFRONT,
@@ -39,7 +46,9 @@ impl Loader {
         };
         let mut load = Furnished {
             bank: Bank::of(built.iter().flat_map(|built| built.parts.clone()).collect()),
-            sources: reading.sources_at.map(|at| built[..at].iter().map(|built| built.parts.len()).sum()),
+            sources: reading
+                .sources_at
+                .map(|at| built[..at].iter().map(|built| built.parts.len()).sum()),
             draft: None,
             shelf: std::mem::take(&mut reading.shelf),
         };
@@ -52,8 +61,21 @@ impl Loader {
     }
 
     /// So far, `load` has the built banks.
-    fn furnish_sources(&self, reading: Reading, only: Option<&str>, load: &mut Furnished) -> Result<Contents, Error> {
-        let Reading { configs, mut catalogue, library, mut diagnostics, folders, sources, .. } = reading;
+    fn furnish_sources(
+        &self,
+        reading: Reading,
+        only: Option<&str>,
+        load: &mut Furnished,
+    ) -> Result<Contents, Error> {
+        let Reading {
+            configs,
+            mut catalogue,
+            library,
+            mut diagnostics,
+            folders,
+            sources,
+            ..
+        } = reading;
         if let Some(folder) = folders.first().filter(|_| configs.is_empty()) {
             let warning = Diagnostic::file_warning(folder, "this folder has no config files");
             diagnostics.push(warning.with_help(
@@ -65,23 +87,34 @@ impl Loader {
         // audio to a namesake in a bank that may later be unloaded.
         let context = chain(load.bank.configs().chain([&self.base[..]]));
         let profiles = only.map_or(vec![MODERN, BATTLEFRONT], |profile| vec![profile]);
-        let mut drafts: Vec<_> = profiles.into_iter().map(|profile| Draft::of(&[&configs, &context], profile)).collect();
+        let mut drafts: Vec<_> = profiles
+            .into_iter()
+            .map(|profile| Draft::of(&[&configs, &context], profile))
+            .collect();
         for draft in drafts.iter_mut().filter(|_| !context.is_empty()) {
             draft.definitions.sounds.retain(|sound| sound.bank == 0);
         }
         let asked = reading.wishes.language.as_deref().or(load.bank.language());
-        catalogue.languages = Languages::new(&drafts[0].definitions.languages, &sources.languages, asked)?;
-        let (languages, language) = (catalogue.languages.names.clone(), catalogue.languages.name.clone());
+        catalogue.languages =
+            Languages::new(&drafts[0].definitions.languages, &sources.languages, asked)?;
+        let (languages, language) = (
+            catalogue.languages.names.clone(),
+            catalogue.languages.name.clone(),
+        );
 
         let project = self.paths().next().unwrap_or(Path::new("."));
         let template = self.template.as_deref().map(|name| (name, project));
-        let wanted: Vec<_> = drafts.iter().map(|draft| (draft.rules, &draft.definitions)).collect();
+        let wanted: Vec<_> = drafts
+            .iter()
+            .map(|draft| (draft.rules, &draft.definitions))
+            .collect();
         let shelf = &mut load.shelf;
         let samples = Samples::load(catalogue, &wanted, template, shelf, &mut diagnostics);
         let sounds = drafts.iter().flat_map(|draft| &draft.definitions.sounds);
         let instruments = Instruments::load(library, sounds, shelf, &mut diagnostics);
         diagnostics.append(&mut shelf.setbacks);
-        load.draft = (context.is_empty() && load.bank.parts.is_empty()).then(|| drafts.swap_remove(0));
+        load.draft =
+            (context.is_empty() && load.bank.parts.is_empty()).then(|| drafts.swap_remove(0));
         Ok(Contents {
             configs,
             samples,

@@ -14,9 +14,16 @@ use super::samples::Selection;
 pub(super) fn chain<'a>(banks: impl IntoIterator<Item = &'a [Config]>) -> Vec<Config> {
     let mut all = Vec::<Config>::new();
     for configs in banks {
-        let used = all.iter().flat_map(Config::places).map(|(sequence, _)| sequence.saturating_add(1));
+        let used = all
+            .iter()
+            .flat_map(Config::places)
+            .map(|(sequence, _)| sequence.saturating_add(1));
         let first = used.max().unwrap_or(0);
-        all.extend(configs.iter().map(|config| config.with_sequences_from(first)));
+        all.extend(
+            configs
+                .iter()
+                .map(|config| config.with_sequences_from(first)),
+        );
     }
     all
 }
@@ -35,10 +42,15 @@ pub(super) fn choose_audio(
             if let Some(clip) = find(key, banks) {
                 clips.entry(key).or_insert_with(|| clip.clone());
             } else {
-                let message = || format!("no bank has audio for {} `{name}`", sound.kind.entry_word());
+                let message =
+                    || format!("no bank has audio for {} `{name}`", sound.kind.entry_word());
                 lacks.entry(key).or_insert_with(|| {
-                    let explained = banks.get(key.bank as usize).and_then(|bank| bank.explain(key));
-                    explained.cloned().unwrap_or_else(|| Diagnostic::error(name.span(), message()))
+                    let explained = banks
+                        .get(key.bank as usize)
+                        .and_then(|bank| bank.explain(key));
+                    explained
+                        .cloned()
+                        .unwrap_or_else(|| Diagnostic::error(name.span(), message()))
                 });
             }
         }
@@ -46,7 +58,10 @@ pub(super) fn choose_audio(
 
     // A bank's own report is the more readable, and stands unless another bank has made up for something in it.
     let is_made_up = |(key, _): (&SampleKey, _), bank| find(key.in_bank(bank), banks).is_some();
-    let stands: Vec<_> = (0..).zip(banks).map(|(at, bank)| !bank.errors.iter().any(|error| is_made_up(error, at))).collect();
+    let stands: Vec<_> = (0..)
+        .zip(banks)
+        .map(|(at, bank)| !bank.errors.iter().any(|error| is_made_up(error, at)))
+        .collect();
     for (bank, _) in banks.iter().zip(&stands).filter(|(_, stands)| **stands) {
         diagnostics.extend_from_slice(&bank.shortages);
     }
@@ -54,7 +69,13 @@ pub(super) fn choose_audio(
     for (key, error) in lacks {
         let at = key.bank as usize;
         let is_reported = stands[at] && banks[at].explain(key).is_some();
-        if !is_reported && said.insert((error.path().to_owned(), error.line(), error.message().to_owned())) {
+        if !is_reported
+            && said.insert((
+                error.path().to_owned(),
+                error.line(),
+                error.message().to_owned(),
+            ))
+        {
             diagnostics.push(error.clone());
         }
         definitions.blame_sample(key, error);
@@ -66,10 +87,17 @@ fn find<'a>(key: SampleKey, banks: &[&'a Selection]) -> Option<&'a Clip> {
     let own = banks.get(key.bank as usize);
     let in_bank = |bank: &&'a Selection| {
         // A bank that has an error for one spelling knew that spelling.
-        let known = spellings(key).into_iter().find(|key| bank.clips.contains_key(key) || bank.errors.contains_key(key));
+        let known = spellings(key)
+            .into_iter()
+            .find(|key| bank.clips.contains_key(key) || bank.errors.contains_key(key));
         bank.clips.get(&known?)
     };
-    own.and_then(in_bank).or_else(|| banks.iter().find_map(in_bank).filter(|_| !is_spoilt(key, own)))
+    own.and_then(in_bank).or_else(|| {
+        banks
+            .iter()
+            .find_map(in_bank)
+            .filter(|_| !is_spoilt(key, own))
+    })
 }
 
 /// Whether a bank has audio of its own for the name, which could not be loaded.

@@ -68,7 +68,8 @@ impl Missing {
     /// The names whose audio is there, and cannot be played.
     pub fn spoilt(&self) -> impl Iterator<Item = SampleKey> {
         let uses = self.uses.iter();
-        uses.filter(|used| matches!(used.cause, Cause::Unplayable(..))).map(|used| used.key)
+        uses.filter(|used| matches!(used.cause, Cause::Unplayable(..)))
+            .map(|used| used.key)
     }
 
     /// Reports the errors, and gives each name the one that explains it.

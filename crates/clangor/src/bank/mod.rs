@@ -173,8 +173,13 @@ impl Bank {
     /// Several banks as one, with the first one's profile.
     pub(crate) fn joined<'a>(banks: impl IntoIterator<Item = &'a Self>) -> Self {
         let mut banks = banks.into_iter().peekable();
-        let profile = banks.peek().map_or(MODERN.into(), |first| first.profile.clone());
-        Self { profile, ..Self::of(banks.flat_map(|bank| bank.parts.clone()).collect()) }
+        let profile = banks
+            .peek()
+            .map_or(MODERN.into(), |first| first.profile.clone());
+        Self {
+            profile,
+            ..Self::of(banks.flat_map(|bank| bank.parts.clone()).collect())
+        }
     }
 
     pub(crate) fn parts(&self) -> &[Arc<Contents>] {
@@ -197,7 +202,10 @@ impl Bank {
     /// Whether the two are made of the very same parts.
     #[cfg(feature = "watch")]
     pub(crate) fn is(&self, other: &Self) -> bool {
-        self.parts.iter().map(Arc::as_ptr).eq(other.parts.iter().map(Arc::as_ptr))
+        self.parts
+            .iter()
+            .map(Arc::as_ptr)
+            .eq(other.parts.iter().map(Arc::as_ptr))
     }
 
     /// Warns of the audio files, SoundFonts and songs that no sound names, and of what the other

@@ -48,7 +48,12 @@ impl Bank {
 impl Origin {
     /// The bank that `old`'s files make now, and what that comes to among its neighbours. It has audio only for the
     /// loader rules of `profile`.
-    pub fn reload(&self, old: &Bank, neighbours: &Neighbours, profile: &str) -> Result<(Bank, Resolved), Error> {
+    pub fn reload(
+        &self,
+        old: &Bank,
+        neighbours: &Neighbours,
+        profile: &str,
+    ) -> Result<(Bank, Resolved), Error> {
         let (loader, witness) = (&self.loader, Witness::of(self.loader.files()));
         let files: Files = witness.clone();
         let finish = |load: Furnished| {
@@ -64,9 +69,16 @@ impl Origin {
         let sources = load.sources;
         let (mut bank, mut resolved, mut store) = finish(load);
 
-        let configs_of = |bank: &Bank, at: Option<usize>| at.map(|at| bank.parts[at].configs.clone()).unwrap_or_default();
-        let (mut configs, old_configs) = (configs_of(&bank, sources), configs_of(old, self.sources));
-        let old_faults = || self.faults.get_or_init(|| neighbours.around(old).resolve(profile).definitions.faults());
+        let configs_of = |bank: &Bank, at: Option<usize>| {
+            at.map(|at| bank.parts[at].configs.clone())
+                .unwrap_or_default()
+        };
+        let (mut configs, old_configs) =
+            (configs_of(&bank, sources), configs_of(old, self.sources));
+        let old_faults = || {
+            self.faults
+                .get_or_init(|| neighbours.around(old).resolve(profile).definitions.faults())
+        };
         let (mut faults, mut errors) = (resolved.definitions.faults(), Vec::new());
         if mend(&mut configs, &faults, &old_configs, old_faults, &mut errors) {
             // What has been put back may name other audio.

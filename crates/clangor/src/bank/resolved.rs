@@ -49,18 +49,30 @@ impl Draft {
         if banks.iter().skip(1).any(|configs| !configs.is_empty()) {
             definitions.assign_banks(banks.iter().copied());
         }
-        Self { rules: rules_of(&configs, profile), definitions, diagnostics }
+        Self {
+            rules: rules_of(&configs, profile),
+            definitions,
+            diagnostics,
+        }
     }
 
     /// `banks` are those that it was made of. This does no I/O.
     pub fn with_audio(self, banks: &[Arc<Contents>]) -> Resolved {
-        let Self { rules, mut definitions, diagnostics: mut found } = self;
+        let Self {
+            rules,
+            mut definitions,
+            diagnostics: mut found,
+        } = self;
         let samples: Vec<_> = banks.iter().map(|bank| bank.samples.under(rules)).collect();
-        let mut diagnostics: Vec<_> = banks.iter().flat_map(|bank| bank.diagnostics.clone()).collect();
+        let mut diagnostics: Vec<_> = banks
+            .iter()
+            .flat_map(|bank| bank.diagnostics.clone())
+            .collect();
         diagnostics.append(&mut found);
         diagnostics.extend(samples.iter().flat_map(|bank| bank.diagnostics.clone()));
         let clips = choose_audio(&mut definitions, &samples, &mut diagnostics);
-        let instruments = Instruments::joined(banks.iter().map(|bank| &bank.instruments), &mut diagnostics);
+        let instruments =
+            Instruments::joined(banks.iter().map(|bank| &bank.instruments), &mut diagnostics);
         let chosen = instruments.choose(&definitions.sounds, &mut diagnostics);
         for (sound, error) in chosen.errors {
             definitions.blame_sound(sound, error);
@@ -71,7 +83,10 @@ impl Draft {
             clips,
             fonts: chosen.fonts,
             songs: chosen.songs,
-            bare: samples.iter().filter_map(|bank| bank.bare.clone()).collect(),
+            bare: samples
+                .iter()
+                .filter_map(|bank| bank.bare.clone())
+                .collect(),
             diagnostics,
         }
     }

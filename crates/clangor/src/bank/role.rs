@@ -123,7 +123,12 @@ impl Role {
             Self::Text(text) => Some(text.required_as()),
             Self::Req => Some(Required::Level),
             Self::Munged(required) => Some(required),
-            Self::Built | Self::Audio | Self::Instrument(_) | Self::Waves | Self::Index | Self::Wad => None,
+            Self::Built
+            | Self::Audio
+            | Self::Instrument(_)
+            | Self::Waves
+            | Self::Index
+            | Self::Wad => None,
         }
     }
 }

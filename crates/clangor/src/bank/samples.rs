@@ -122,7 +122,10 @@ impl Loading<'_, '_> {
         });
         check_loop_points(sounds, &selection.clips, diagnostics);
         check_markers(sounds, &selection.clips, diagnostics);
-        selection.errors = missing.explain(&self.catalogue, &mut selection.shortages).into_iter().collect();
+        selection.errors = missing
+            .explain(&self.catalogue, &mut selection.shortages)
+            .into_iter()
+            .collect();
         selection.spoilt = missing.spoilt().collect();
         selection
     }

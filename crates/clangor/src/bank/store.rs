@@ -143,7 +143,9 @@ impl<'a> Shelf<'a> {
     pub fn built(&mut self, path: &Path, place: &Place, wishes: &Wishes) -> Result<Built, String> {
         let key = place.identity();
         let earlier = self.earlier.and_then(|store| store.built.get(&key));
-        let kept = renew(earlier, [place].into_iter(), |_| built::open(path, place, wishes))?;
+        let kept = renew(earlier, [place].into_iter(), |_| {
+            built::open(path, place, wishes)
+        })?;
         if let Some(store) = &mut self.store {
             store.built.insert(key, kept.clone());
         }

@@ -91,7 +91,10 @@ impl Watcher {
     }
 
     pub fn set_neighbours(&self, neighbours: Neighbours) {
-        *self.neighbours.lock().unwrap_or_else(PoisonError::into_inner) = neighbours;
+        *self
+            .neighbours
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner) = neighbours;
     }
 
     pub fn next_revision(&mut self) -> Option<Revision> {
@@ -122,7 +125,10 @@ impl Watch {
             let now = self.await_change(&seen, &files)?;
             let changes = now.changes_since(&seen);
             let neighbours = self.neighbours.lock().ok()?.clone();
-            let outcome = bank.origin.as_ref()?.reload(&bank, &neighbours, &self.profile);
+            let outcome = bank
+                .origin
+                .as_ref()?
+                .reload(&bank, &neighbours, &self.profile);
             seen = now;
             if let Ok((newer, _)) = &outcome {
                 (bank, seen) = (newer.clone(), newer.origin.as_ref()?.evidence.clone());

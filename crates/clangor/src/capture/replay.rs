@@ -345,7 +345,9 @@ fn choose_bank(
         banks.push((number, bank.map_err(|cause| capture.failure(cause))?));
     }
     *open = banks;
-    Ok(Bank::of(open.iter().map(|(_, part)| part.clone()).collect()))
+    Ok(Bank::of(
+        open.iter().map(|(_, part)| part.clone()).collect(),
+    ))
 }
 
 impl Performance for Replay {

@@ -159,7 +159,10 @@ impl Desk {
     fn link(&mut self, bank: &Bank, linked_as: String, plan: Arc<Plan>) -> io::Result<()> {
         let mut earlier = std::mem::take(&mut self.banks);
         for part in bank.parts() {
-            if let Some(at) = earlier.iter().position(|(known, ..)| Arc::ptr_eq(known, part)) {
+            if let Some(at) = earlier
+                .iter()
+                .position(|(known, ..)| Arc::ptr_eq(known, part))
+            {
                 self.banks.push(earlier.swap_remove(at));
                 continue;
             }
@@ -177,16 +180,15 @@ impl Desk {
         self.packer.prune();
         self.provide(self.asks.iter().copied().collect())?;
         let banks = self.banks.iter().map(|(.., number)| *number).collect();
-        self.out
-            .write(
-                STEPS,
-                &Step::Link {
-                    banks,
-                    linked_as,
-                    profile,
-                }
-                .to_wire(),
-            )
+        self.out.write(
+            STEPS,
+            &Step::Link {
+                banks,
+                linked_as,
+                profile,
+            }
+            .to_wire(),
+        )
     }
 
     fn provide(&mut self, asks: Vec<Ask>) -> io::Result<()> {

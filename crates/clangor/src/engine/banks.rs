@@ -23,7 +23,10 @@ pub(super) struct Held {
 
 impl Banks {
     pub fn new(first: Bank) -> Self {
-        let mut banks = Self { list: Vec::new(), last_id: 0 };
+        let mut banks = Self {
+            list: Vec::new(),
+            last_id: 0,
+        };
         banks.push(first);
         banks
     }
@@ -42,7 +45,9 @@ impl Banks {
 
     fn find(&self, id: BankId) -> Result<usize, Error> {
         let found = self.list.iter().skip(1).position(|held| held.id == id);
-        found.map(|at| at + 1).ok_or_else(|| Error::new("that bank has been removed, or was never added"))
+        found
+            .map(|at| at + 1)
+            .ok_or_else(|| Error::new("that bank has been removed, or was never added"))
     }
 
     /// All of them as one, with `bank` in place of whatever is `at`.
@@ -131,14 +136,27 @@ impl Engine {
     }
 
     /// `bank` is all of them as one, and `profile` is the one that mixes.
-    pub(super) fn relink(&mut self, bank: Bank, resolved: Resolved, profile: &str) -> Result<(), Error> {
+    pub(super) fn relink(
+        &mut self,
+        bank: Bank,
+        resolved: Resolved,
+        profile: &str,
+    ) -> Result<(), Error> {
         let settings = self.settings.clone().profile(profile);
-        let (plan, diagnostics) = Plan::link(resolved, &settings, &self.linked_as, Some(&self.plan), &mut self.ledger)?;
+        let (plan, diagnostics) = Plan::link(
+            resolved,
+            &settings,
+            &self.linked_as,
+            Some(&self.plan),
+            &mut self.ledger,
+        )?;
         if handles_for(&plan) > self.handles.capacity() {
-            self.outbox.open.growth.instances = Some(Instances::new(self.handles.grow(handles_for(&plan))));
+            self.outbox.open.growth.instances =
+                Some(Instances::new(self.handles.grow(handles_for(&plan))));
         }
         self.inbox.learn_names(&plan);
-        (self.bank, self.settings, self.plan, self.diagnostics) = (bank, settings, Arc::new(plan), diagnostics);
+        (self.bank, self.settings, self.plan, self.diagnostics) =
+            (bank, settings, Arc::new(plan), diagnostics);
         self.record_link();
         Ok(())
     }

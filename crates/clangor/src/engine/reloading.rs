@@ -32,7 +32,9 @@ impl Engine {
         if bank.is_watched() {
             let watcher = Watcher::start(bank, self.neighbours(at), self.linked_as.clone());
             self.banks.list[at].reloading = Some(Reloading {
-                watcher: watcher.map_err(|cause| Error::new(format!("cannot start the thread that reloads: {cause}")))?,
+                watcher: watcher.map_err(|cause| {
+                    Error::new(format!("cannot start the thread that reloads: {cause}"))
+                })?,
                 old_errors: errors(&self.diagnostics).map(gist).collect(),
             });
         }
@@ -41,7 +43,10 @@ impl Engine {
 
     fn neighbours(&self, at: usize) -> Neighbours {
         let banks = || self.banks.list.iter().map(|held| &held.bank);
-        Neighbours { before: Bank::joined(banks().take(at)), after: Bank::joined(banks().skip(at + 1)) }
+        Neighbours {
+            before: Bank::joined(banks().take(at)),
+            after: Bank::joined(banks().skip(at + 1)),
+        }
     }
 
     /// An edit is judged among the engine's other banks, so each watcher must know them.
@@ -55,7 +60,13 @@ impl Engine {
 
     pub(super) fn take_revisions(&mut self) {
         for at in 0..self.banks.list.len() {
-            let next = |engine: &mut Self| engine.banks.list[at].reloading.as_mut()?.watcher.next_revision();
+            let next = |engine: &mut Self| {
+                engine.banks.list[at]
+                    .reloading
+                    .as_mut()?
+                    .watcher
+                    .next_revision()
+            };
             while let Some(revision) = next(self) {
                 let event = self.take_revision(at, revision);
                 self.inbox.add(Event::Reloaded(event));
@@ -63,11 +74,26 @@ impl Engine {
         }
     }
 
-    fn take_revision(&mut self, at: usize, Revision { files, neighbours, outcome }: Revision) -> ReloadEvent {
+    fn take_revision(
+        &mut self,
+        at: usize,
+        Revision {
+            files,
+            neighbours,
+            outcome,
+        }: Revision,
+    ) -> ReloadEvent {
         let linked = outcome.and_then(|(bank, resolved)| {
-            let (all, profile) = (self.banks.with(at, Some(&bank)), self.plan.profile.name.clone());
+            let (all, profile) = (
+                self.banks.with(at, Some(&bank)),
+                self.plan.profile.name.clone(),
+            );
             let is_current = all.is(&neighbours.around(&bank));
-            let resolved = if is_current { resolved } else { all.resolve(&self.linked_as) };
+            let resolved = if is_current {
+                resolved
+            } else {
+                all.resolve(&self.linked_as)
+            };
             self.relink(all, resolved, profile.text())?;
             self.banks.list[at].bank = bank;
             self.tell_watchers();
@@ -75,12 +101,22 @@ impl Engine {
         });
         let errors = match linked {
             Ok(()) => {
-                let watched = || self.banks.list.iter().filter_map(|held| held.reloading.as_ref());
-                let is_new = |error: &&Diagnostic| watched().all(|one| !one.old_errors.contains(&gist(error)));
+                let watched = || {
+                    self.banks
+                        .list
+                        .iter()
+                        .filter_map(|held| held.reloading.as_ref())
+                };
+                let is_new = |error: &&Diagnostic| {
+                    watched().all(|one| !one.old_errors.contains(&gist(error)))
+                };
                 errors(&self.diagnostics).filter(is_new).cloned().collect()
             }
             Err(error) => {
-                let error = Diagnostic::file_error(files.first().cloned().unwrap_or_default(), error.to_string());
+                let error = Diagnostic::file_error(
+                    files.first().cloned().unwrap_or_default(),
+                    error.to_string(),
+                );
                 vec![error.with_help("nothing was reloaded")]
             }
         };

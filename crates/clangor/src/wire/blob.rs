@@ -26,7 +26,11 @@ wire_struct!(Blob { start, length, sum });
 
 impl Blob {
     /// Copies `length` bytes. The inner error is the source's, and leaves the file whole.
-    pub fn write(mut source: impl Read, length: u64, out: &mut RecordWriter<impl Write>) -> io::Result<io::Result<Self>> {
+    pub fn write(
+        mut source: impl Read,
+        length: u64,
+        out: &mut RecordWriter<impl Write>,
+    ) -> io::Result<io::Result<Self>> {
         let (start, mut sum, mut piece) = (out.position(), Hasher::new(), Vec::new());
         for done in (0..length).step_by(PIECE as usize) {
             piece.resize(PIECE.min(length - done) as usize, 0);
@@ -42,7 +46,13 @@ impl Blob {
 
     /// Its bytes, as if they were a file of their own.
     pub fn open<R: Read + Seek>(self, file: R) -> impl Read + Seek {
-        Reader { file, blob: self, position: 0, held: None, record: Vec::new() }
+        Reader {
+            file,
+            blob: self,
+            position: 0,
+            held: None,
+            record: Vec::new(),
+        }
     }
 }
 
@@ -60,7 +70,11 @@ impl<R: Read + Seek> Reader<R> {
         let at = self.blob.start.saturating_add(piece.saturating_mul(STRIDE));
         let length = PIECE.min(self.blob.length - piece * PIECE);
         // Not `UnexpectedEof`, which a decoder would take for the end of its audio.
-        let damage = || io::Error::other(format!("its file is damaged at byte {at}, or has changed since it was loaded"));
+        let damage = || {
+            io::Error::other(format!(
+                "its file is damaged at byte {at}, or has changed since it was loaded"
+            ))
+        };
         self.held = None;
         self.record.resize(HEAD + length as usize + TAIL, 0);
         self.file.seek(SeekFrom::Start(at))?;
@@ -69,7 +83,8 @@ impl<R: Read + Seek> Reader<R> {
             other => other?,
         }
         let (summed, sum) = self.record.split_at(self.record.len() - TAIL);
-        if !summed.starts_with(&head(KIND, length)) || sum != crc32fast::hash(summed).to_le_bytes() {
+        if !summed.starts_with(&head(KIND, length)) || sum != crc32fast::hash(summed).to_le_bytes()
+        {
             return Err(damage());
         }
         self.held = Some(piece);

@@ -22,11 +22,17 @@ fn open(bytes: &[u8]) -> Result<Bank, String> {
 fn small() -> Loader {
     let text = sound("click", "short", "") + &stream("song", "long", "");
     let wav = |frames| pcm_wav(&[&noise(RATE, frames, 1)]);
-    Bank::loader().file("it.snd", text).file("short.wav", wav(50)).file("long.wav", wav(200))
+    Bank::loader()
+        .file("it.snd", text)
+        .file("short.wav", wav(50))
+        .file("long.wav", wav(200))
 }
 
 fn playing(bank: Bank, name: &str) -> Rig {
-    let mut rig = Rig { decodes: true, ..Rig::with(bank, Settings::default()) };
+    let mut rig = Rig {
+        decodes: true,
+        ..Rig::with(bank, Settings::default())
+    };
     rig.audio.play(name);
     rig
 }
@@ -35,7 +41,8 @@ fn playing(bank: Bank, name: &str) -> Rig {
 fn a_bank_in_memory_plays_as_its_sources_do() {
     let built = open(&build(&small())).unwrap();
     for name in ["click", "song"] {
-        let [from_file, from_sources] = [built.clone(), small().load().unwrap()].map(|bank| playing(bank, name).run(0.02).mix().left);
+        let [from_file, from_sources] = [built.clone(), small().load().unwrap()]
+            .map(|bank| playing(bank, name).run(0.02).mix().left);
         assert!(from_file.peak() > 0.2 && from_file.distance_from(&from_sources) == 0.0);
     }
 }
@@ -52,10 +59,16 @@ fn a_change_to_any_byte_and_a_cut_anywhere_are_refused_with_their_cause() {
             _ => "it is damaged",
         };
         let error = open(&bytes).unwrap_err();
-        assert!(error.starts_with(&format!("cannot read `it.bank`: {cause}")), "byte {at}: {error}");
+        assert!(
+            error.starts_with(&format!("cannot read `it.bank`: {cause}")),
+            "byte {at}: {error}"
+        );
 
         let error = open(&whole[..at]).unwrap_err();
-        assert!(at < 12 || error.contains("it is damaged: it is cut short"), "{at} bytes: {error}");
+        assert!(
+            at < 12 || error.contains("it is damaged: it is cut short"),
+            "{at} bytes: {error}"
+        );
     }
 }
 
@@ -63,7 +76,11 @@ fn a_change_to_any_byte_and_a_cut_anywhere_are_refused_with_their_cause() {
 fn a_long_banks_streams_are_read_in_place_and_damage_there_is_never_heard() {
     let folder = TempDir::new().unwrap();
     let flat = pcm_wav(&[&Signal::from_fn(RATE, 17 << 20, |_| LEVEL)]);
-    let mut bytes = build(&Bank::loader().file("it.snd", stream("song", "long", "")).file("long.wav", flat));
+    let mut bytes = build(
+        &Bank::loader()
+            .file("it.snd", stream("song", "long", ""))
+            .file("long.wav", flat),
+    );
     // Two seconds in.
     bytes[192_000..192_400].fill(0x7F);
     let path = folder.path().join("it.bank");
@@ -78,9 +95,17 @@ fn a_long_banks_streams_are_read_in_place_and_damage_there_is_never_heard() {
         Event::StreamProblem(problem) => Some(problem),
         _ => None,
     });
-    assert!(problem.as_ref().unwrap().contains("it.bank/long.wav") && problem.unwrap().contains("damaged"));
+    assert!(
+        problem.as_ref().unwrap().contains("it.bank/long.wav")
+            && problem.unwrap().contains("damaged")
+    );
     let checked = clangor::tools::thorough_loader().path(&path).load();
-    assert!(checked.unwrap_err().to_string().contains("it is damaged at byte"));
+    assert!(
+        checked
+            .unwrap_err()
+            .to_string()
+            .contains("it is damaged at byte")
+    );
 }
 
 #[test]
@@ -88,8 +113,13 @@ fn a_stream_plays_straight_on_when_its_bank_is_opened_again() {
     let folder = TempDir::new().unwrap();
     let path = folder.path().join("it.bank");
     fs::write(&path, build(&loader(&stream("song", "slope", "")))).unwrap();
-    let [mut swapped, mut left_alone] = [(); 2].map(|()| playing(Bank::load(&path).unwrap(), "song"));
-    swapped.run(0.3).audio.set_bank(Bank::load(&path).unwrap()).unwrap();
+    let [mut swapped, mut left_alone] =
+        [(); 2].map(|()| playing(Bank::load(&path).unwrap(), "song"));
+    swapped
+        .run(0.3)
+        .audio
+        .set_bank(Bank::load(&path).unwrap())
+        .unwrap();
     assert!(swapped.run(0.3).output == left_alone.run(0.3).run(0.3).output);
     assert_near!(swapped.mix().left.at(0.5), 0.5 * LEVEL, 1e-6);
 }
@@ -100,9 +130,21 @@ fn a_watched_bank_file_reloads_when_it_is_built_again() {
     use crate::reloading::{Folder, levels, reload};
 
     let folder = Folder::new("");
-    let rebuild = |sample| folder.save("it.bank", build(&loader(&stream("song", sample, "Looping(1);"))));
+    let rebuild = |sample| {
+        folder.save(
+            "it.bank",
+            build(&loader(&stream("song", sample, "Looping(1);"))),
+        )
+    };
     rebuild("a");
-    let mut rig = playing(Bank::loader().path(folder.path("it.bank")).watch(true).load().unwrap(), "song");
+    let mut rig = playing(
+        Bank::loader()
+            .path(folder.path("it.bank"))
+            .watch(true)
+            .load()
+            .unwrap(),
+        "song",
+    );
     assert_eq!(levels(&mut rig), [1.0, 0.0, 0.0]);
     rebuild("c");
     assert!(reload(&mut rig).errors().is_empty());

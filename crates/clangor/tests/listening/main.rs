@@ -5,9 +5,9 @@
 mod asheron;
 mod audit;
 mod banks;
-mod built;
 mod battlefront;
 mod binaural;
+mod built;
 mod bus_controls;
 mod buses;
 mod capture;

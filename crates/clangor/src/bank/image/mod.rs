@@ -188,6 +188,11 @@ impl Wire for SampleKey {
 
     fn take(bytes: &mut &[u8]) -> Option<Self> {
         let (is_streamed, (stream, name)) = Wire::take(bytes)?;
-        Some(Self { is_streamed, stream, name, bank: 0 })
+        Some(Self {
+            is_streamed,
+            stream,
+            name,
+            bank: 0,
+        })
     }
 }

@@ -50,7 +50,10 @@ enum Item {
 impl Packer {
     pub fn for_build(roots: Vec<PathBuf>) -> Self {
         let copied = Copied::new();
-        Self { build: Some(Build { roots, copied }), ..Self::default() }
+        Self {
+            build: Some(Build { roots, copied }),
+            ..Self::default()
+        }
     }
 
     pub fn image(&mut self, contents: &Contents) -> Image {
@@ -241,11 +244,18 @@ impl Packer {
     }
 
     /// Writes an asset's bytes and says where they are, unless that has been tried before.
-    pub fn write(&mut self, asset: u32, out: &mut RecordWriter<impl Write>) -> Result<Option<Asset>, Failure> {
+    pub fn write(
+        &mut self,
+        asset: u32,
+        out: &mut RecordWriter<impl Write>,
+    ) -> Result<Option<Asset>, Failure> {
         let Some(item) = self.waiting.remove(&asset) else {
             return Ok(None);
         };
-        let mut writer = Writer { out, copied: self.build.as_mut().map(|build| &mut build.copied) };
+        let mut writer = Writer {
+            out,
+            copied: self.build.as_mut().map(|build| &mut build.copied),
+        };
         match item {
             Item::Text(path, text) => Ok(Some(Asset::Text(path, text.as_str().to_owned()))),
             Item::Resident(format, address) => writer.samples(&self.resident[&address].0, format),
@@ -255,7 +265,9 @@ impl Packer {
                 let Some((file, _)) = namesakes.find(|(_, its)| *its == asset) else {
                     return Ok(None);
                 };
-                let file = file.unchanged().map_err(|cause| Failure::Source(path, cause))?;
+                let file = file
+                    .unchanged()
+                    .map_err(|cause| Failure::Source(path, cause))?;
                 writer.audio(file).map(Some)
             }
             Item::Instrument(loaded) => writer.instrument(&loaded).map(Some),
@@ -268,7 +280,11 @@ impl Packer {
             return path.to_owned();
         };
         let within = roots.iter().filter_map(|root| path.strip_prefix(root).ok());
-        let shortest = within.filter(|rest| rest.is_relative()).min_by_key(|rest| rest.components().count());
-        shortest.unwrap_or(Path::new(path.file_name().unwrap_or_default())).to_owned()
+        let shortest = within
+            .filter(|rest| rest.is_relative())
+            .min_by_key(|rest| rest.components().count());
+        shortest
+            .unwrap_or(Path::new(path.file_name().unwrap_or_default()))
+            .to_owned()
     }
 }

@@ -105,7 +105,12 @@ impl Unpacker {
             self.texts.entry(*asset).or_insert_with(|| {
                 let mut found = Vec::new();
                 (
-                    Config::read(self.prefix.join(path), text.as_bytes(), platform, &mut found),
+                    Config::read(
+                        self.prefix.join(path),
+                        text.as_bytes(),
+                        platform,
+                        &mut found,
+                    ),
                     found,
                 )
             });
@@ -161,7 +166,8 @@ impl Unpacker {
             }
             None => {
                 let clip = Clip::load(&file, false, &mut Vec::new());
-                clip.map_err(|cause| format!("a sample cannot be read: {cause}"))?.data
+                clip.map_err(|cause| format!("a sample cannot be read: {cause}"))?
+                    .data
             }
         };
         if data
@@ -183,7 +189,9 @@ impl Unpacker {
     }
 
     fn audio_file(&self, image: &ClipImage) -> Result<AudioFile, String> {
-        let path = self.prefix.join(image.streamed.as_deref().unwrap_or(Path::new("a sample")));
+        let path = self
+            .prefix
+            .join(image.streamed.as_deref().unwrap_or(Path::new("a sample")));
         let half = |coded: &Coded| AudioFile {
             raw: coded.raw,
             munged: coded.munged.map(Coding::from_words),
@@ -206,7 +214,12 @@ impl Unpacker {
             return Ok(None);
         };
         let waves = waves.as_ref().map(|waves| self.place(waves));
-        let entry = Entry::known(image.kind, self.prefix.join(&image.path), self.place(file), waves);
+        let entry = Entry::known(
+            image.kind,
+            self.prefix.join(&image.path),
+            self.place(file),
+            waves,
+        );
         let instrument = match self.instruments.get(&image.asset) {
             Some(instrument) => instrument.clone(),
             None => Instrument::read(&entry, &mut Vec::new())

@@ -36,14 +36,22 @@ pub(super) struct Writer<'a, W> {
 
 impl<W: Write> Writer<'_, W> {
     /// Decoded audio, if that is what `data` is.
-    pub fn samples(&mut self, data: &ClipData, format: RawFormat) -> Result<Option<Asset>, Failure> {
+    pub fn samples(
+        &mut self,
+        data: &ClipData,
+        format: RawFormat,
+    ) -> Result<Option<Asset>, Failure> {
         let bytes = match data {
             ClipData::I16(data) => interleave(data, format.channels.into(), i16::to_le_bytes),
             ClipData::F32(data) => interleave(data, format.channels.into(), f32::to_le_bytes),
             ClipData::File(_) => return Ok(None),
         };
         let bytes = Blob::write(&bytes[..], bytes.len() as u64, self.out)??;
-        let coded = Coded { bytes, raw: Some(format), munged: None };
+        let coded = Coded {
+            bytes,
+            raw: Some(format),
+            munged: None,
+        };
         Ok(Some(Asset::Audio(coded, None, None)))
     }
 
@@ -56,14 +64,21 @@ impl<W: Write> Writer<'_, W> {
                 munged: half.munged.map(|coding| coding.to_words()),
             })
         };
-        Ok(Asset::Audio(write(file)?, file.rear.as_deref().map(write).transpose()?, file.resample))
+        Ok(Asset::Audio(
+            write(file)?,
+            file.rear.as_deref().map(write).transpose()?,
+            file.resample,
+        ))
     }
 
     pub fn instrument(&mut self, Loaded { entry, stamp, .. }: &Loaded) -> Result<Asset, Failure> {
         let blame = |cause| Failure::Source(entry.path.clone(), cause);
         entry.place.confirm(*stamp).map_err(blame)?;
         let mut write = |place| self.copy(place, None)?.map_err(blame);
-        Ok(Asset::Instrument(write(&entry.place)?, entry.waves.as_ref().map(write).transpose()?))
+        Ok(Asset::Instrument(
+            write(&entry.place)?,
+            entry.waves.as_ref().map(write).transpose()?,
+        ))
     }
 
     /// The inner error is the source's.
@@ -99,4 +114,3 @@ fn interleave<T: Copy, const N: usize>(
         .flat_map(|frame| (0..channels).map(move |channel| planes[channel * frames + frame]));
     samples.flat_map(to_bytes).collect()
 }
-

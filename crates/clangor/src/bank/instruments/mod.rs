@@ -124,19 +124,34 @@ impl Instruments {
     }
 
     /// Those of several banks. A name means the first that loaded, and any other gets a warning.
-    pub fn joined<'a>(banks: impl Iterator<Item = &'a Self>, diagnostics: &mut Vec<Diagnostic>) -> Self {
+    pub fn joined<'a>(
+        banks: impl Iterator<Item = &'a Self>,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Self {
         let mut all = Self::default();
         for bank in banks {
             let first = all.library.entries.len();
             all.library.entries.extend_from_slice(&bank.library.entries);
-            all.loaded.extend(bank.loaded.iter().map(|(index, outcome)| (first + index, outcome.clone())));
+            all.loaded.extend(
+                bank.loaded
+                    .iter()
+                    .map(|(index, outcome)| (first + index, outcome.clone())),
+            );
             for (&name, index) in &bank.meanings {
-                let (newer, meant) = (first + index, all.meanings.entry(name).or_insert(first + index));
+                let (newer, meant) = (
+                    first + index,
+                    all.meanings.entry(name).or_insert(first + index),
+                );
                 if all.loaded[meant].is_err() {
                     *meant = newer;
                 } else if *meant != newer {
-                    let [used, ignored] = [*meant, newer].map(|index| &all.library.entries[index].path);
-                    let message = format!("an earlier bank has a {} of this name, `{}`, which is used instead", name.0.word(), used.display());
+                    let [used, ignored] =
+                        [*meant, newer].map(|index| &all.library.entries[index].path);
+                    let message = format!(
+                        "an earlier bank has a {} of this name, `{}`, which is used instead",
+                        name.0.word(),
+                        used.display()
+                    );
                     diagnostics.push(Diagnostic::file_warning(ignored, message));
                 }
             }
