@@ -2,11 +2,12 @@
 
 import { CLANGOR, Desk, drag, launchBrowser, see, soundRow } from "./tests/rig.js";
 
-const [desk, browser] = [new Desk(), await launchBrowser()];
+const browser = await launchBrowser();
+const desk = new Desk(browser);
 try {
   await desk.run("init", "harbour");
   const { url } = await desk.start(CLANGOR, "studio", "harbour", "--port", "0", "--in-browser");
-  const page = await desk.open(browser, url);
+  const page = await desk.open(url);
   const find = async (/** @type {string} */ name) => {
     await page.fill("#search", name === "launch" ? "launch parameterized" : name);
     return soundRow(page, name);

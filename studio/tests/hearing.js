@@ -48,10 +48,10 @@ export function tapSpeakers() {
 }
 
 /**
- * Is run in a page. Gives the level of one tone on each side, over the last tenth of a second.
- * @param {number} hertz A multiple of 10.
+ * Is run in a page.
+ * @param {number} hertz
  */
-function levelsOf(hertz) {
+function measure(hertz) {
   return (/** @type {Tapped} */ (globalThis).ears ?? []).map((ear) => {
     const [samples, rate] = [new Float32Array(ear.fftSize), ear.context.sampleRate];
     ear.getFloatTimeDomainData(samples);
@@ -65,6 +65,15 @@ function levelsOf(hertz) {
 }
 
 /**
+ * The level of one tone on each side, over the last tenth of a second.
+ * @param {Page} page
+ * @param {number} hertz A multiple of 10.
+ */
+export function levelsOf(page, hertz) {
+  return page.evaluate(measure, hertz);
+}
+
+/**
  * Waits until a tone comes out of a page with these gains, on the left and on the right. A gap or a repeat in the
  * sound would change its level.
  * @param {Page} page
@@ -73,7 +82,7 @@ function levelsOf(hertz) {
  */
 export function hear(page, hertz, gains) {
   return until(
-    () => page.evaluate(levelsOf, hertz),
+    () => levelsOf(page, hertz),
     (levels) => gains.every((gain, side) => Math.abs(levels[side] / LEVEL - gain) < 0.01),
   );
 }

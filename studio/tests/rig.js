@@ -1,11 +1,13 @@
 // Starts the program, the example game and a headless Chromium, and drives the page as a user would.
 
+import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
+import { after, before } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
@@ -91,6 +93,20 @@ export async function drag(page, from, to) {
   await page.mouse.up();
 }
 
+/**
+ * The state whose colour a pixel of the map has, or else the colour.
+ * @param {Page} page
+ * @param {[number, number]} offset From its middle.
+ */
+export function colourAt(page, offset) {
+  return page.locator("#map").evaluate((/** @type {HTMLCanvasElement} */ map, [right, down]) => {
+    const pixel = map.getContext("2d")?.getImageData(map.width / 2 + right, map.height / 2 + down, 1, 1).data ?? [];
+    const colour = `#${[...pixel].map((byte) => byte.toString(16).padStart(2, "0")).join("")}`.slice(0, 7);
+    const isOf = (/** @type {string} */ state) => getComputedStyle(map).getPropertyValue(`--${state}`) === colour;
+    return ["idle", "virtual", "audible"].find(isOf) ?? colour;
+  }, offset);
+}
+
 /** A scratch folder, and the programs and pages that are started for it. */
 export class Desk {
   folder = mkdtempSync(join(tmpdir(), "clangor-studio-"));
@@ -98,6 +114,12 @@ export class Desk {
   faults = [];
   /** @type {(() => unknown)[]} */
   #endings = [];
+  #browser;
+
+  /** @param {Browser} browser */
+  constructor(browser) {
+    this.#browser = browser;
+  }
 
   /**
    * @param {string} name
@@ -145,12 +167,11 @@ export class Desk {
   }
 
   /**
-   * @param {Browser} browser
    * @param {string} url
    * @param {() => void} [prepare] Is run in the page before its own script.
    */
-  async open(browser, url, prepare) {
-    const page = await browser.newPage({ viewport: { width: 1600, height: 960 } });
+  async open(url, prepare) {
+    const page = await this.#browser.newPage({ viewport: { width: 1600, height: 960 } });
     this.#endings.push(() => page.close());
     page.setDefaultTimeout(PATIENCE_MS);
     page.on("pageerror", (error) => this.faults.push(String(error.stack)));
@@ -170,4 +191,21 @@ export class Desk {
     for (const end of this.#endings.reverse()) await end();
     rmSync(this.folder, { recursive: true, force: true });
   }
+}
+
+/** Keeps a browser for a file's tests. Returns a function that runs one at a new desk, and fails it on any fault. */
+export function atDesks() {
+  /** @type {Browser} */
+  let browser;
+  before(async () => (browser = await launchBrowser()));
+  after(() => browser.close());
+  return async (/** @type {(desk: Desk) => Promise<void>} */ use) => {
+    const desk = new Desk(browser);
+    try {
+      await use(desk);
+    } finally {
+      await desk.close();
+      assert.deepEqual(desk.faults, []);
+    }
+  };
 }

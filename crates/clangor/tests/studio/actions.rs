@@ -6,10 +6,6 @@ use clangor::Axes;
 
 use crate::rig::*;
 
-fn play(sound: &str, emitter: &Value, values: Value) -> Value {
-    json!({ "play": { "sound": sound, "emitter": emitter, "values": values } })
-}
-
 /// The levels of `motor` and `speech` on the left.
 fn levels(game: &mut Game) -> [f64; 2] {
     let [left, _] = game.listen();

@@ -8,8 +8,10 @@
 //! | `isolation` | What looking, stalling and closing do to the game and its audio |
 //! | `reports` | What a page is told |
 //! | `actions` | What a page can do, measured in the audio |
+//! | `capture` | That all of it can be replayed |
 
 mod actions;
+mod capture;
 mod door;
 mod isolation;
 mod reports;

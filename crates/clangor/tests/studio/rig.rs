@@ -207,6 +207,11 @@ fn would_block<T>(result: &Result<T, Error>) -> bool {
     matches!(result, Err(Error::Io(cause)) if cause.kind() == ErrorKind::WouldBlock)
 }
 
+/// The action that plays a sound: at the listener, if `emitter` is null.
+pub fn play(sound: &str, emitter: &Value, values: Value) -> Value {
+    json!({ "play": { "sound": sound, "emitter": emitter, "values": values } })
+}
+
 #[track_caller]
 pub fn number(value: &Value) -> f64 {
     value
