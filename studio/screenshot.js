@@ -18,11 +18,11 @@ try {
   /** @type {[string, [number, number]][]} */
   const places = [
     ["water", [-40, 130]],
-    ["theme", [-150, 70]],
-    ["music_box", [-130, -50]],
+    ["theme", [-150, 85]],
+    ["music_box", [-150, -70]],
     ["swan", [-330, -190]],
     ["drip", [10, -105]],
-    ["chime_a4", [-45, -5]],
+    ["chime_a4", [-110, 15]],
     ["bell_d", [-250, 170]],
     ["ship_horn", [350, -200]],
     ["launch", [150, 10]],

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { tapSpeakers, levelsOf } from "./hearing.js";
+import { levelsOf, tapSpeakers } from "./hearing.js";
 import { CLANGOR, SWARM, atDesks, see, until } from "./rig.js";
 
 const atDesk = atDesks();
@@ -21,6 +21,8 @@ test("the studio attaches to a game, mixes it, and finds it again when it is res
     await see(page, "#emitter-count", "200 emitters");
     await see(page, "#voice-count", /[1-9]\d* audible, [1-9]\d* virtual/);
     await see(page, "#voices .audible", "bee");
+    await page.getByText("Meter all buses").click();
+    await page.locator(".bus", { hasText: /^meadow/ }).getByTitle(/^Peak −\d/).waitFor();
     await page.getByTitle("Solo signals").click();
     await see(page, ".bus.silenced", "meadow");
     await page.fill("#log-filter", "bell");

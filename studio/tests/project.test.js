@@ -17,7 +17,7 @@ Sound()
 }
 Sound() { Name("whistle"); Bus("voice"); Looping(1); Gain(1); SampleList() { Sample("high"); } }
 Sound() { Name("mistake"); SampleList() { Sample("lwo"); } }
-SoundStreamProperties() { Name("wind"); Looping(1); SegmentList() { Segment("long"); } }
+SoundStream() { Name("wind"); Looping(1); SegmentList() { Segment("long"); } }
 Profile() { Name("narrow"); Inherit("modern"); Voices(1); }
 `;
 const [LOW, HIGH, LONG] = [400, 1300, 600];
@@ -147,10 +147,11 @@ scenario(
   async (page) => {
     await drag(page, soundRow(page, MARKUP), [80, 0]);
     await hear(page, LOW, [0, 1]);
-    const panels = ["#sounds", "#voices", "#log", "#buses", "#identity h2", ".parameter", ".chart", "#sheet pre"];
+    const panels = ["#sounds", "#voices", "#log", "#buses", "#identity h2", ".parameter", ".chart", "#sheet dd"];
     for (const panel of panels) await see(page, panel, MARKUP);
     await page.click("#problems-tab");
-    await see(page, "#problems", MARKUP);
+    await (await see(page, "#problems .row", MARKUP)).click();
+    await see(page, "#sheet pre", MARKUP);
     assert.equal(await page.locator("main img").count(), 0);
     assert.equal(await page.title(), "tones · Clangor studio");
   },
@@ -158,8 +159,9 @@ scenario(
   ParameterGraph() { Name("flat"); ControlPoint(0, 1); ControlPoint(1, 1); }
   Sound()
   {
-      Name("${MARKUP}"); Bus("${MARKUP}"); Looping(1); MinDistance(6); Group("${MARKUP}"); Pitch(1); Space("${MARKUP}");
+      Name("${MARKUP}"); Bus("${MARKUP}"); Looping(1); MinDistance(6);
       ParameterGraph("${MARKUP}", "flat", "Gain");
       SampleList() { Sample("low"); }
-  }`,
+  }
+  Sound() { Name("mistake"); SampleList() { Sample("${MARKUP}"); } }`,
 );

@@ -11,7 +11,7 @@ const FILES: &[(&str, &str)] = built_in! {
     "frame.css" "controls.css" "panels.css" "inspector.css"
     "main.js" "link.js" "state.js" "audition.js" "dom.js" "format.js" "long-list.js" "slider.js"
     "header.js" "sounds.js" "problems.js" "buses.js" "voices.js" "log.js"
-    "map.js" "map-drawing.js" "map-view.js" "dots.js"
+    "map.js" "map-drawing.js" "map-view.js" "dots.js" "stipple.js"
     "inspector.js" "transport.js" "parameters.js" "chart.js"
     "speaker.js" "speaker-worklet.js"
 };

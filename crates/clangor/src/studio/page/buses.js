@@ -45,7 +45,11 @@ function makeStrip(buses, index, depth) {
     if (ducks !== null) notes.push(`↓${buses[ducks].name}`);
     setText(note, isDucked ? `${decibels(bus.ducked)} dB` : notes.join(" ").trim());
     setText(level, decibels(bus.fader));
-    setAttribute(strip, "title", `Peak ${decibels(bus.peak)} dB, RMS ${decibels(bus.rms)} dB`);
+    // A game may meter a bus itself.
+    const isMetered = index === 0 || bus.peak > 0 || !!state.frame?.metersBuses;
+    const reading = `Peak ${decibels(bus.peak)} dB, RMS ${decibels(bus.rms)} dB`;
+    setAttribute(strip, "title", isMetered ? reading : "Not metered");
+    row.classList.toggle("unmetered", !isMetered);
     row.classList.toggle("ducked", isDucked);
     row.classList.toggle("silenced", bus.isSilenced);
     fader.follow(bus.fader);

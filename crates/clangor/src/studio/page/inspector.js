@@ -22,11 +22,21 @@ function part(title, contents) {
   return contents.length > 0 ? [element("div", "part", element("h3", "", title), ...contents)] : [];
 }
 
-/** @param {Problem} problem */
-function describeProblem({ severity, message, report }) {
-  // The report's first line is the message, which is better wrapped.
-  const excerpt = report.slice(report.indexOf("\n") + 1);
-  return element("div", severity, element("p", "message", message), element("pre", "", excerpt));
+/**
+ * Its message, which unfolds to the lines that it points at.
+ * @param {Problem} problem
+ * @param {boolean} isOpen
+ */
+function describeProblem({ severity, message, report }, isOpen) {
+  // The panel is narrow. So the message and the advice are wrapped, and files go without their folders.
+  const lines = report.trimEnd().split("\n").slice(1);
+  const isAdvice = (/** @type {string} */ line) => /^ *= /.test(line);
+  const excerpt = lines.filter((line) => !isAdvice(line) && !/^ *\|$/.test(line));
+  const text = excerpt.map((line) => line.replace(/^( *(?:-->|:::) ).*[\\/]/, "$1")).join("\n");
+  const advice = lines.filter(isAdvice).map((line) => element("p", "advice", line.replace(/^ *= /, "")));
+  const made = element("details", severity, element("summary", "", message), element("pre", "", text), ...advice);
+  made.open = isOpen;
+  return made;
 }
 
 /** @param {Sheet["curves"][number]} curve */
@@ -55,7 +65,8 @@ function identify(sound) {
   const place = button("Place on map", "Plays it on a new emitter", () => placeNearListener(sound));
   play.className = "primary";
   play.disabled = place.disabled = sound.isTemplate;
-  return [element("h2", "", sound.name), facts, element("div", "buttons", play, place)];
+  const words = sound.name.split(/(?<=_)/).flatMap((word) => [word, element("wbr")]);
+  return [element("h2", "", ...words), facts, element("div", "buttons", play, place)];
 }
 
 /** @param {Sheet} sheet */
@@ -64,7 +75,7 @@ function describeSheet({ problems, parameters, curves, properties }) {
   followers.push(...controls.map((control) => control.follow));
   const entries = properties.flatMap(([name, lines]) => [element("dt", "", name), element("dd", "", lines.join("\n"))]);
   return [
-    ...part("Problems", problems.map(describeProblem)),
+    ...part("Problems", problems.map((problem) => describeProblem(problem, problems.length === 1))),
     ...part("Parameters", controls.map((control) => control.element)),
     ...part("Level by distance", curves.map(drawCurve)),
     ...part("Properties", entries.length > 0 ? [element("dl", "", ...entries)] : []),
@@ -84,7 +95,7 @@ function show() {
   byId("identity").replaceChildren(...identity);
 
   followers = [];
-  const contents = problem ? part(problem.severity, [describeProblem(problem)]) : [];
+  const contents = problem ? part(problem.severity, [describeProblem(problem, true)]) : [];
   byId("sheet").replaceChildren(...(sound && sheet ? describeSheet(sheet) : contents));
   follow();
 }

@@ -6,7 +6,7 @@
 // | `audition` | Plays and places sounds |
 // | `speaker`, `speaker-worklet` | Plays the mix in the browser |
 // | `header`, `sounds`, `problems`, `buses`, `voices`, `log` | One panel each |
-// | `map`, `map-view`, `map-drawing` | The map: its pointer, its scale and its picture |
+// | `map`, `map-view`, `map-drawing`, `stipple` | The map: its pointer, its scale, its picture and its crowds |
 // | `inspector`, `transport`, `parameters` | One sound, what is playing it, and the values that it reads |
 // | `dom`, `format`, `long-list`, `slider`, `chart` | What the panels are made of |
 

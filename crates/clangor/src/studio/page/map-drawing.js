@@ -4,6 +4,7 @@ import { soundOfDot } from "./audition.js";
 import { STATES } from "./dots.js";
 import { brief } from "./format.js";
 import { closeup, state } from "./state.js";
+import { Stipple } from "./stipple.js";
 
 /** @import { MapView } from "./map-view.js" */
 /** @import { Listener, Picture, Point } from "./messages.js" */
@@ -56,7 +57,7 @@ function hull(points) {
 }
 
 class Painter {
-  /** @type {{ left: number, right: number, top: number }[]} */
+  /** @type {{ text: string, colour: string, left: number, right: number, top: number }[]} */
   #labels = [];
 
   /**
@@ -96,20 +97,29 @@ class Painter {
   }
 
   /**
-   * Writes text, unless it would run into some that is there already.
+   * Keeps a place for some text, unless it would run into some that has one already. Returns whether it did.
    * @param {string} text
    * @param {number} left
    * @param {number} top
    * @param {string} colour
    */
   label(text, left, top, colour) {
+    const right = left + this.pen.measureText(text).width;
+    const inLine = this.#labels.filter((it) => Math.abs(it.top - top) < LABEL_HEIGHT);
+    const isFree = inLine.every((it) => it.left >= right || left >= it.right);
+    if (isFree) this.#labels.push({ text, colour, left, right, top });
+    return isFree;
+  }
+
+  /** They go on last, so that no crowd hides them. */
+  writeLabels() {
     const { pen } = this;
-    const right = left + pen.measureText(text).width;
-    if (this.#labels.some((it) => Math.abs(it.top - top) < LABEL_HEIGHT && it.left < right && left < it.right)) return;
-    this.#labels.push({ left, right, top });
-    Object.assign(pen, { strokeStyle: colours.ground, fillStyle: colour, lineWidth: 3 });
-    pen.strokeText(text, left, top);
-    pen.fillText(text, left, top);
+    Object.assign(pen, { strokeStyle: colours.ground, lineWidth: 4 });
+    for (const { text, colour, left, top } of this.#labels) {
+      pen.fillStyle = colour;
+      pen.strokeText(text, left, top);
+      pen.fillText(text, left, top);
+    }
     pen.lineWidth = 1;
   }
 
@@ -171,7 +181,13 @@ class Painter {
         const radius = distance * view.scale;
         this.circle(left, top, radius);
         this.paint(colour, word === "min" ? 0.09 : 0.035, word === "min" ? 0.6 : 0.45);
-        if (radius > 24) this.label(text, left - pen.measureText(text).width / 2, top + radius + 10, colours.dim);
+        if (radius < 24) continue;
+        // Below the ring, or else on any side of it that is in view.
+        const width = pen.measureText(text).width;
+        const sides = [[-width / 2, radius + 10], [-width / 2, -radius - 9], [-radius - width - 6, 0], [radius + 6, 0]];
+        const places = sides.map(([right, down]) => [left + right, top + down]);
+        const place = places.find(([x, y]) => x > 0 && y > 0 && x + width < view.width && y < view.height);
+        if (place) this.label(text, place[0], place[1], colours.dim);
       }
     }
   }
@@ -192,21 +208,22 @@ class Painter {
       if (isInView && dot !== skipped) seen[dots.state(dot)].push(dot);
     }
     const isCrowded = seen.reduce((sum, group) => sum + group.length, 0) > MOST_ROUND;
+    const crowd = isCrowded ? new Stipple(view.width, view.height) : null;
     seen.forEach((group, kind) => {
-      const isAudible = STATES[kind] === "audible";
-      pen.fillStyle = colours[STATES[kind]];
+      const [colour, isAudible] = [colours[STATES[kind]], STATES[kind] === "audible"];
+      crowd?.choose(colour);
       for (const dot of group) {
         const left = view.left(dots.x(dot));
         const top = view.top(dots.z(dot));
-        if (isCrowded) {
-          const size = isAudible ? 4 : 2;
-          pen.fillRect(Math.round(left - size / 2), Math.round(top - size / 2), size, size);
+        if (crowd) {
+          crowd.square(left, top, isAudible ? 4 : 2);
         } else {
           this.circle(left, top, (isAudible ? 5 : 4) - Number(dots.isPlay(dot)));
-          this.paint(colours[STATES[kind]], dots.isPlay(dot) ? 0.25 : 1, Number(dots.isPlay(dot)));
+          this.paint(colour, dots.isPlay(dot) ? 0.25 : 1, Number(dots.isPlay(dot)));
         }
       }
     });
+    crowd?.drawOn(pen);
     return seen;
   }
 
@@ -217,7 +234,10 @@ class Painter {
    */
   name(dot, [left, top], colour) {
     const name = soundOfDot(dot)?.name;
-    if (name !== undefined) this.label(name, left + 12, top + 1, colour);
+    if (name === undefined) return;
+    const width = this.pen.measureText(name).width;
+    const fitsRight = left + 12 + width < this.view.width && this.label(name, left + 12, top + 1, colour);
+    if (!fitsRight) this.label(name, left - 12 - width, top + 1, colour);
   }
 
   /** @param {Listener} listener */
@@ -285,8 +305,9 @@ export function drawMap(pen, view, { hovered, held }) {
   }
   for (const listener of picture.listeners) painter.listener(listener);
   painter.ruler();
-  if (hovered >= 0) painter.name(hovered, centreOf(hovered), colours.text);
+  if (hovered >= 0 && hovered !== chosen) painter.name(hovered, centreOf(hovered), colours.text);
   for (const group of seen.reverse().filter(({ length }) => length <= MOST_NAMED)) {
-    for (const dot of group) painter.name(dot, centreOf(dot), colours.dim);
+    for (const dot of group) if (dot !== hovered) painter.name(dot, centreOf(dot), colours.dim);
   }
+  painter.writeLabels();
 }

@@ -1,6 +1,6 @@
 // Every voice, the most important first. The engine sends only the rows that are near the view.
 
-import { byId, element, find, setAttribute, setFill, setText } from "./dom.js";
+import { byId, element, find, setAttribute, setText } from "./dom.js";
 import { brief, decibels, whole } from "./format.js";
 import { LongList } from "./long-list.js";
 import { isSelected, on, select, soundAt, state } from "./state.js";
@@ -36,25 +36,24 @@ function nameOf(voice) {
 }
 
 function makeRow() {
-  const cells = ["", "", "state", "", ""].map((name) => element("span", name));
-  const importance = element("i");
-  const row = element("div", "", ...cells, element("span", "bar", importance));
+  const cells = ["", "", "state", "", "", ""].map((name) => element("span", name));
+  const row = element("div", "", ...cells);
   const show = (/** @type {number} */ index) => {
     const voice = voiceAt(index);
     row.style.visibility = voice ? "" : "hidden";
     if (!voice) return;
-    const { rank, status, reason, distance, level, emitter } = voice;
+    const { rank, status, reason, distance, level, importance, emitter } = voice;
     const texts = [
       String(rank),
       nameOf(voice),
       status === "virtual" ? (reason ?? status) : status,
       distance === null ? "2D" : brief(Number(distance.toFixed(1))),
       level === null ? "" : decibels(level),
+      importance?.toFixed(3) ?? "",
     ];
     cells.forEach((cell, place) => setText(cell, texts[place]));
-    setFill(importance, Math.sqrt(voice.importance ?? 0));
     setAttribute(row, "class", `row voice ${status}`);
-    setAttribute(row, "title", `${texts[1]}: ${status}, importance ${brief(voice.importance ?? 0)}`);
+    setAttribute(row, "title", [texts[1], status, reason].filter(Boolean).join(": "));
     setAttribute(row, "aria-selected", isSelected(subjectOf(voice)) || (!!emitter && isSelected({ emitter })));
   };
   return { element: row, show };
