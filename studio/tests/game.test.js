@@ -30,7 +30,7 @@ test("the studio attaches to a game, mixes it, and finds it again when it is res
     await page.locator("#sounds").getByText("bell").click();
     await until(() => levelsOf(page, BELL), (levels) => levels.some((level) => level > 0.05));
 
-    game.child.kill();
+    await game.stop();
     await see(page, "#connection", "The engine has gone");
     await desk.start(SWARM, "3", port);
     await see(page, "#emitter-count", /^3 emitters/);

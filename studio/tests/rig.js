@@ -27,7 +27,8 @@ export function launchBrowser() {
   const found = names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
   const executablePath = process.env.CHROMIUM ?? found;
   if (!executablePath) throw new Error("there is no chromium on the PATH; CHROMIUM may name one");
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  const args = ["--disable-gpu", "--disable-quic"];
+  return chromium.launch({ executablePath, args, ignoreDefaultArgs: ["--hide-scrollbars"] });
 }
 
 /**
@@ -136,7 +137,8 @@ export class Desk {
    * @param {string[]} words
    */
   #spawn(program, words) {
-    const env = { ...process.env, PULSE_SERVER: `unix:${join(this.folder, "no-server")}` };
+    const nothing = join(this.folder, "nothing");
+    const env = { ...process.env, PULSE_SERVER: `unix:${nothing}`, ALSA_CONFIG_PATH: nothing };
     const child = spawn(program, words, { cwd: this.folder, env });
     this.#endings.push(() => child.kill());
     let said = "";
@@ -155,7 +157,7 @@ export class Desk {
   }
 
   /**
-   * Starts a program, and waits for the address that it prints.
+   * Starts a program, and waits for the address that it prints. `stop` ends it early.
    * @param {string} program
    * @param {string[]} words
    */
@@ -163,7 +165,11 @@ export class Desk {
     const { child, ended, line } = this.#spawn(program, words);
     const url = await Promise.race([line, ended]);
     if (typeof url !== "string") throw new Error(`${program} ended with ${url.status}: ${url.said}`);
-    return { url, child };
+    const stop = async () => {
+      child.kill();
+      await ended;
+    };
+    return { url, stop };
   }
 
   /**

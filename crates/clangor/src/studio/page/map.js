@@ -210,11 +210,14 @@ function takeKey(event) {
 
 export function startMap() {
   let isFitted = false;
-  new ResizeObserver(() => {
+  const resize = () => {
     [view.width, view.height] = [canvas.clientWidth, canvas.clientHeight];
     [canvas.width, canvas.height] = [view.width, view.height].map((size) => Math.round(size * devicePixelRatio));
     redraw();
-  }).observe(canvas);
+  };
+  // The first picture is fitted to this size, and a tab in the background is not told of it.
+  resize();
+  new ResizeObserver(resize).observe(canvas);
   watchPointer();
   canvas.addEventListener("keydown", takeKey);
   latch("doppler");

@@ -1,7 +1,7 @@
 // Every voice, the most important first. The engine sends only the rows that are near the view.
 
 import { byId, element, find, setAttribute, setText } from "./dom.js";
-import { brief, decibels, whole } from "./format.js";
+import { decibels, whole } from "./format.js";
 import { LongList } from "./long-list.js";
 import { isSelected, on, select, soundAt, state } from "./state.js";
 
@@ -47,7 +47,7 @@ function makeRow() {
       String(rank),
       nameOf(voice),
       status === "virtual" ? (reason ?? status) : status,
-      distance === null ? "2D" : brief(Number(distance.toFixed(1))),
+      distance?.toFixed(distance < 99.95 ? 1 : 0) ?? (level === null ? "" : "2D"),
       level === null ? "" : decibels(level),
       importance?.toFixed(3) ?? "",
     ];
