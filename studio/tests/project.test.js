@@ -82,6 +82,20 @@ scenario("an emitter that is dragged out of range goes virtual, and comes back",
   await isAt([400, 0], "idle");
 });
 
+scenario(
+  "the listener leaves a space, and is turned by its arrow",
+  async (page) => {
+    await see(page, "#emitter-count", "listening in hut");
+    await drag(page, [0, 0], [0, 120]);
+    await see(page, "#emitter-count", /emitters$/);
+    await drag(page, soundRow(page, "motor"), [80, 120]);
+    await hear(page, LOW, [0, 1]);
+    await drag(page, [0, 120 - 34], [0, 200]);
+    await hear(page, LOW, [1, 0]);
+  },
+  `${SOUNDS} Space() { Name("hut"); Box(-2, -2, -2, 2, 2, 2); }`,
+);
+
 scenario("a saved edit is seen and heard, and a broken one keeps the last good version", async (page, desk) => {
   await soundRow(page, "whistle").click();
   await hear(page, HIGH, [1, 1]);
