@@ -5,7 +5,7 @@ use std::io::{self, Read, Seek, SeekFrom};
 use crate::input::Input;
 use crate::stream::Opened;
 use crate::tags::{Tags, id3};
-use crate::{Error, bink, flac, mp3, ogg, vag, wav};
+use crate::{Error, bink, vag, wav};
 
 /// Reads the headers of whatever kind of file `input` is, or says why it cannot be decoded.
 pub(crate) fn open(
@@ -30,8 +30,17 @@ pub(crate) fn open(
         }
         (b"RIFF", b"XWMA") => "xWMA",
         (b"riff", _) => "Wave64",
-        (b"OggS", _) => return ogg::open(input, start, warnings),
-        (b"fLaC", _) => return flac::open(input, start, tags, warnings),
+        (b"OggS", _) => cfg_select! {
+            any(feature = "opus", feature = "vorbis") => return crate::ogg::open(input, start, warnings),
+            _ => return match input.at(start, 36)?.ends_with(b"OpusHead") {
+                true => not_built("Opus", "opus"),
+                false => not_built("Vorbis", "vorbis"),
+            },
+        },
+        (b"fLaC", _) => cfg_select! {
+            feature = "flac" => return crate::flac::open(input, start, tags, warnings),
+            _ => return not_built("FLAC", "flac"),
+        },
         (b"FORM", b"AIFF" | b"AIFC") => "AIFF",
         (b"caff", _) => "Core Audio Format",
         (b".snd", _) => "Sun AU",
@@ -43,13 +52,26 @@ pub(crate) fn open(
         _ if tag(4) == b"ftyp" => "MP4 (AAC or ALAC)",
         ([0xFF, 0xF0 | 0xF1 | 0xF8 | 0xF9, ..], _) => "AAC",
         ([0xFF, 0xF4 | 0xF5 | 0xFC | 0xFD, ..], _) => "MPEG layer II audio",
-        ([0xFF, 0xE2 | 0xE3 | 0xF2 | 0xF3 | 0xFA | 0xFB, ..], _) => {
-            return mp3::open(input, start, &tags, warnings);
+        (tag, _)
+            if start > 0 || matches!(tag, [0xFF, 0xE2 | 0xE3 | 0xF2 | 0xF3 | 0xFA | 0xFB, ..]) =>
+        {
+            cfg_select! {
+                feature = "mp3" => return crate::mp3::open(input, start, &tags, warnings),
+                _ => return not_built("MP3", "mp3"),
+            }
         }
-        _ if start > 0 => return mp3::open(input, start, &tags, warnings),
         _ => return Err(Error::malformed("this is no known kind of audio file", 0)),
     };
     Err(Error::unsupported(name, start))
+}
+
+#[cfg(not(all(
+    feature = "flac",
+    feature = "mp3",
+    any(feature = "opus", feature = "vorbis")
+)))]
+fn not_built(what: &'static str, feature: &'static str) -> Result<Opened, Error> {
+    Err(Error::NotBuilt { what, feature })
 }
 
 /// Up to `limit` bytes from `offset`: fewer where the file ends first.

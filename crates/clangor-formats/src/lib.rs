@@ -36,6 +36,17 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+// What the compressed formats share is used in part, or not at all, by a build that lacks some of them.
+#![cfg_attr(
+    not(all(
+        feature = "flac",
+        feature = "mp3",
+        feature = "opus",
+        feature = "vorbis"
+    )),
+    allow(dead_code)
+)]
+
 mod audio;
 mod bink;
 mod bits;
@@ -43,11 +54,14 @@ mod codec;
 mod container;
 mod decoder;
 mod error;
+#[cfg(feature = "flac")]
 mod flac;
 mod input;
 pub mod midi;
+#[cfg(feature = "mp3")]
 mod mp3;
 pub mod munged;
+#[cfg(any(feature = "opus", feature = "vorbis"))]
 mod ogg;
 mod packets;
 mod raw;

@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::{BeatEvent, DeviceEvent, Diagnostic, InstanceId, MarkerEvent, Name};
+use crate::{BeatEvent, Diagnostic, InstanceId, MarkerEvent, Name};
 
 /// Something that happened. See [`Engine::next_event`](crate::Engine::next_event).
 #[derive(Clone, Debug)]
@@ -17,7 +17,8 @@ pub enum Event {
     /// A sound passed a `Marker`.
     Marker(MarkerEvent),
     /// The sound device went away or came back. The game need do nothing.
-    Device(DeviceEvent),
+    #[cfg(feature = "device")]
+    Device(crate::DeviceEvent),
     /// A call did nothing because of a bad argument, such as NaN or an unknown bus. The text says which.
     Ignored(String),
     /// A file could not be streamed, or is damaged. The text names it and the cause.

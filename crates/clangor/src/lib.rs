@@ -26,6 +26,24 @@
 //! A [`Bank`] holds a project's sounds. An [`Engine`] takes the game's calls and reports [`Event`]s.
 //! Its [`Renderer`] mixes, for a sound device or for a callback of the game's own.
 //!
+//! # Features
+//!
+//! | Feature | Default | Adds |
+//! |---|---|---|
+//! | `device` | Yes | `Engine::open`, which plays through a sound device |
+//! | `threads` | Yes | A thread that decodes streams. Without it, [`Engine::update`] does that. |
+//! | `vorbis`, `opus`, `flac`, `mp3` | Yes | Those decoders |
+//! | `watch` | Yes | `Loader::watch`, which reloads files as they are saved |
+//! | `capture` | Yes | `Settings::capture`, which records a run |
+//! | `alsa` | No | On Linux, output through ALSA where there is no sound server |
+//! | `sofa` | No | `Hrtf::load`, for SOFA files |
+//! | `studio` | No | `Engine::open_studio`, which serves the studio's page |
+//!
+//! # Units
+//!
+//! Times are `f64` seconds, gains and pitches are ratios in which 1 changes nothing, cutoffs and rates are hertz, and
+//! places are in the game's own [axes](Settings::axes) and [unit](Settings::unit).
+//!
 //! # The source
 //!
 //! | Module | Thread | Job |
@@ -41,7 +59,6 @@
 //! | `mixer` | audio | Voices to speakers |
 //! | `hrtf` | both | Heads and ears for binaural output: built in, or fitted to a SOFA file |
 //! | `streaming` | worker | Files, and audio that the game pushes, to voices |
-//! | `device` | audio | The system's output, and recovery when it is lost |
 //! | `audit` | both | What a run has left unheard |
 //! | `capture` | both | Records a run, and renders it again |
 //! | `wire` | game | Values as bytes, for captures and bank files |
@@ -56,7 +73,6 @@ mod axes;
 mod bank;
 mod capture;
 mod channel;
-mod device;
 mod director;
 mod engine;
 mod error;
@@ -91,8 +107,9 @@ mod wire;
 pub use audit::{Audit, Finding, Gap};
 pub use axes::Axes;
 pub use bank::{Bank, Encoding, FileSystem, Loader, Sample};
+#[cfg(feature = "device")]
+pub use clangor_device::{Device, DeviceEvent, devices};
 pub use clangor_script::{Diagnostic, Platform, Severity};
-pub use device::{Device, DeviceEvent, devices};
 pub use engine::{Engine, Timed};
 pub use error::Error;
 pub use event::{Event, Outcome, Reason, ReloadEvent, SoundEvent, Status};

@@ -57,6 +57,13 @@ pub(crate) struct Plan {
     sound_indices: BTreeMap<(u32, Option<SoundKind>), usize>,
     pub foley: Vec<script::Surface>,
     pub regions: Vec<script::Region>,
+    #[cfg_attr(
+        not(feature = "device"),
+        expect(
+            dead_code,
+            reason = "only a show through a device looks for its scene again"
+        )
+    )]
     pub scenes: Vec<script::Scene>,
     pub bus_indices: Indices,
     pub group_indices: Indices,

@@ -124,8 +124,8 @@ impl<'a> Play<'a> {
     }
 
     /// Replaces the `AttackTime` of a patch, with up to 60 seconds.
-    pub fn attack_time(self, seconds: f32) -> Self {
-        self.control(Control::AttackTime, seconds)
+    pub fn attack_time(self, seconds: f64) -> Self {
+        self.control(Control::AttackTime, seconds as f32)
     }
 
     /// Multiplies the sound's `Brightness`, by 0 to 1.

@@ -4,7 +4,6 @@ use std::sync::atomic::Ordering::Relaxed;
 use clangor_dsp::BLOCK;
 
 use crate::channel::AudioEnd;
-use crate::device::Feed;
 use crate::director::Director;
 use crate::mixer::Mixer;
 
@@ -40,14 +39,45 @@ impl Renderer {
     ///
     /// The slice may have any length, and the audio is the same however it is cut up. This never
     /// allocates, frees, locks or waits, except that an offline engine decodes its streams here.
-    pub fn render(&mut self, mut out: &mut [f32]) {
+    pub fn render(&mut self, out: &mut [f32]) {
+        self.hand_out(out, <[f32]>::copy_from_slice);
+    }
+
+    /// Like [`render`](Self::render), for 16-bit samples. They are rounded to the nearest, and clipped.
+    pub fn render_i16(&mut self, out: &mut [i16]) {
+        self.hand_out(out, |out, mix| {
+            out.iter_mut()
+                .zip(mix)
+                .for_each(|(out, &sample)| *out = whole(sample) as i16)
+        });
+    }
+
+    /// Like [`render`](Self::render), but adds to what `out` holds, as for a game that mixes other audio itself.
+    pub fn add_to(&mut self, out: &mut [f32]) {
+        self.hand_out(out, |out, mix| {
+            out.iter_mut()
+                .zip(mix)
+                .for_each(|(out, sample)| *out += sample)
+        });
+    }
+
+    /// Like [`add_to`](Self::add_to), for 16-bit samples. The sums are clipped.
+    pub fn add_to_i16(&mut self, out: &mut [i16]) {
+        self.hand_out(out, |out, mix| {
+            out.iter_mut()
+                .zip(mix)
+                .for_each(|(out, &sample)| *out = (f32::from(*out) + whole(sample)) as i16)
+        });
+    }
+
+    fn hand_out<T>(&mut self, mut out: &mut [T], put: impl Fn(&mut [T], &[f32])) {
         while !out.is_empty() {
             if self.taken == self.block.len() {
                 self.mix_block();
             }
             let ready = &self.block[self.taken..];
             let (filled, rest) = out.split_at_mut(ready.len().min(out.len()));
-            filled.copy_from_slice(&ready[..filled.len()]);
+            put(filled, &ready[..filled.len()]);
             self.taken += filled.len();
             out = rest;
         }
@@ -86,7 +116,13 @@ impl Renderer {
     }
 }
 
-impl Feed for Renderer {
+/// A sample in 16-bit steps.
+fn whole(sample: f32) -> f32 {
+    (sample * 32_768.0).round_ties_even()
+}
+
+#[cfg(feature = "device")]
+impl clangor_device::Feed for Renderer {
     fn fill(&mut self, interleaved: &mut [f32]) {
         self.render(interleaved);
     }

@@ -1,6 +1,5 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
-use std::time::Duration;
 
 use clangor_dsp::{Kernels, Path};
 
@@ -74,9 +73,12 @@ pub struct Settings {
     pub(crate) simd: Simd,
     pub(crate) axes: Axes,
     pub(crate) unit: f32,
+    #[cfg(feature = "device")]
     pub(crate) device: Option<String>,
+    #[cfg(feature = "device")]
     pub(crate) server: Option<String>,
-    pub(crate) buffer: Duration,
+    pub(crate) buffer: f64,
+    pub(crate) has_stream_thread: bool,
     pub(crate) laws: Registry,
     pub(crate) capture: Option<PathBuf>,
 }
@@ -93,9 +95,12 @@ impl Default for Settings {
             simd: Simd::Auto,
             axes: Axes::Y_UP_RIGHT_HANDED,
             unit: 1.0,
+            #[cfg(feature = "device")]
             device: None,
+            #[cfg(feature = "device")]
             server: None,
-            buffer: Duration::from_millis(20),
+            buffer: 0.02,
+            has_stream_thread: true,
             laws: Registry::default(),
             capture: None,
         }
@@ -116,6 +121,7 @@ impl Settings {
     ///
     /// The file is replaced. It holds the banks' text and the audio that is played, so it needs nothing else, and after
     /// a crash it replays up to the crash. Dropping the engine waits until all of it is written.
+    #[cfg(feature = "capture")]
     pub fn capture(self, path: impl Into<PathBuf>) -> Self {
         Self {
             capture: Some(path.into()),
@@ -191,6 +197,7 @@ impl Settings {
     }
 
     /// Plays through one of the [`devices`](crate::devices), in place of the system's default.
+    #[cfg(feature = "device")]
     pub fn device(self, name: impl Into<String>) -> Self {
         Self {
             device: Some(name.into()),
@@ -199,6 +206,7 @@ impl Settings {
     }
 
     /// On Linux, the address of the PulseAudio or PipeWire server, in place of the user's usual one.
+    #[cfg(feature = "device")]
     pub fn server(self, address: impl Into<String>) -> Self {
         Self {
             server: Some(address.into()),
@@ -206,10 +214,20 @@ impl Settings {
         }
     }
 
-    /// How much audio the device should hold. The default is 20 ms.
-    pub fn buffer(self, length: Duration) -> Self {
+    /// The seconds of audio that the device should hold, from 0.002 to 2. The default is 0.02.
+    #[cfg(feature = "device")]
+    pub fn buffer(self, seconds: f64) -> Self {
         Self {
-            buffer: length,
+            buffer: seconds,
+            ..self
+        }
+    }
+
+    /// Chooses whether a thread of the engine's own decodes streams, as it does by default. If not, and always without
+    /// the `threads` feature, the game's thread [does that](crate::Engine::pump_streams).
+    pub fn stream_thread(self, has_stream_thread: bool) -> Self {
+        Self {
+            has_stream_thread,
             ..self
         }
     }
@@ -225,6 +243,8 @@ impl Settings {
             )
         } else if !(self.unit.is_normal() && self.unit > 0.0) {
             format!("the unit must be a length above 0, not {}", self.unit)
+        } else if !(0.002..=2.0).contains(&self.buffer) {
+            format!("the buffer must be 0.002 to 2 seconds, not {}", self.buffer)
         } else if !self.axes.are_orthonormal() {
             "the axes must be unit vectors at right angles".into()
         } else if let Some(kernels) = self.simd.kernels() {

@@ -114,3 +114,9 @@ impl From<InstanceId> for Scope {
         Self(Owner::Instance(instance))
     }
 }
+
+impl From<&String> for Value {
+    fn from(word: &String) -> Self {
+        word.as_str().into()
+    }
+}

@@ -91,7 +91,7 @@ fn room() -> String {
 
 fn in_memory(sample: &Sample) -> clangor::Sample {
     match &sample.pcm {
-        Pcm::I16(frames) => clangor::Sample::from_i16(frames, SAMPLE_RATE, sample.channels),
-        Pcm::F32(frames) => clangor::Sample::from_f32(frames, SAMPLE_RATE, sample.channels),
+        Pcm::I16(frames) => clangor::Sample::from_i16(frames, SAMPLE_RATE, sample.channels.into()),
+        Pcm::F32(frames) => clangor::Sample::from_f32(frames, SAMPLE_RATE, sample.channels.into()),
     }
 }

@@ -17,6 +17,7 @@ mod ima;
 pub(crate) mod ms_adpcm;
 pub(crate) mod pcm;
 pub(crate) mod ps_adpcm;
+#[cfg(any(feature = "flac", feature = "mp3"))]
 pub(crate) mod symphonia;
 
 use std::io;

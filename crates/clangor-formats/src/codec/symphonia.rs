@@ -10,25 +10,18 @@ use symphonia::core::units::{Duration, Timestamp};
 use crate::packets::{PacketCodec, contained};
 use crate::{Error, Samples};
 
-/// A codec that this build may or may not have.
 pub(crate) struct Kind {
     id: AudioCodecId,
     name: &'static str,
-    feature: &'static str,
-    built: bool,
 }
 
 pub(crate) const FLAC: Kind = Kind {
     id: CODEC_ID_FLAC,
     name: "FLAC",
-    feature: "flac",
-    built: cfg!(feature = "flac"),
 };
 pub(crate) const MP3: Kind = Kind {
     id: CODEC_ID_MP3,
     name: "MP3",
-    feature: "mp3",
-    built: cfg!(feature = "mp3"),
 };
 
 impl Kind {
@@ -39,12 +32,6 @@ impl Kind {
         offset: u64,
         pre_roll: u64,
     ) -> Result<Box<dyn PacketCodec>, Error> {
-        if !self.built {
-            return Err(Error::NotBuilt {
-                what: self.name,
-                feature: self.feature,
-            });
-        }
         let mut parameters = AudioCodecParameters::new();
         parameters
             .for_codec(self.id)

@@ -7,9 +7,6 @@
 //! | `timeline` | Gives packets their times, and the stream its length |
 //! | `vorbis`, `opus` | Each codec's headers |
 
-// A build with neither codec still needs enough of this to say which is missing.
-#![cfg_attr(not(any(feature = "opus", feature = "vorbis")), allow(unused))]
-
 #[cfg(feature = "opus")]
 mod opus;
 mod page;

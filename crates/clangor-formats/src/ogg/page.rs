@@ -2,8 +2,7 @@
 
 use std::io;
 
-use symphonia::core::checksum::Crc32;
-use symphonia::core::io::Monitor;
+use crc::{Algorithm, Crc, Table};
 
 use crate::input::{Input, field};
 
@@ -91,9 +90,14 @@ impl Page {
 }
 
 fn has_right_checksum(page: &[u8]) -> bool {
-    let mut crc = Crc32::new(0);
+    // That of POSIX's `cksum`, without its last inversion.
+    static OGG: Crc<u32, Table<16>> = Crc::<u32, Table<16>>::new(&Algorithm {
+        xorout: 0,
+        ..crc::CRC_32_CKSUM
+    });
+    let mut crc = OGG.digest();
     for part in [&page[..22], &[0; 4], &page[26..]] {
-        crc.process_buf_bytes(part);
+        crc.update(part);
     }
-    crc.crc() == u32::from_le_bytes(field(page, 22))
+    crc.finalize() == u32::from_le_bytes(field(page, 22))
 }

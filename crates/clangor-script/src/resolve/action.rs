@@ -206,7 +206,7 @@ impl Timeline<'_, '_> {
             bus: self.existing(&BUS, step.name(0)?)?,
             control,
             value,
-            seconds: step.number(2),
+            seconds: step.number(if control == BusControl::Pause { 1 } else { 2 }),
         })
     }
 

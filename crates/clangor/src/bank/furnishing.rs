@@ -19,10 +19,6 @@ use crate::Error;
 const BATTLEFRONT: &str = "battlefront";
 
 /// What a load comes to.
-#[cfg_attr(
-    not(feature = "watch"),
-    expect(dead_code, reason = "only a reload uses the sources and the draft")
-)]
 pub(super) struct Furnished<'s> {
     pub bank: Bank,
     /// The part that is made of everything but built banks.

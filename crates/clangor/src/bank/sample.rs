@@ -62,13 +62,13 @@ pub enum Encoding {
 
 impl Sample {
     /// Interleaved 16-bit frames, at `rate` frames a second.
-    pub fn from_i16(samples: &[i16], rate: u32, channels: u16) -> Self {
+    pub fn from_i16(samples: &[i16], rate: u32, channels: usize) -> Self {
         let bytes = samples.iter().flat_map(|sample| sample.to_le_bytes());
         Self::from_bytes(Vec::from_iter(bytes), Encoding::S16, rate, channels)
     }
 
     /// Interleaved frames with a full scale of 1, at `rate` frames a second.
-    pub fn from_f32(samples: &[f32], rate: u32, channels: u16) -> Self {
+    pub fn from_f32(samples: &[f32], rate: u32, channels: usize) -> Self {
         let bytes = samples.iter().flat_map(|sample| sample.to_le_bytes());
         Self::from_bytes(Vec::from_iter(bytes), Encoding::F32, rate, channels)
     }
@@ -78,7 +78,7 @@ impl Sample {
         bytes: impl Into<Vec<u8>>,
         encoding: Encoding,
         rate: u32,
-        channels: u16,
+        channels: usize,
     ) -> Self {
         let encoding = match encoding {
             Encoding::U8 => RawEncoding::U8,
@@ -95,7 +95,7 @@ impl Sample {
             format: RawFormat {
                 encoding,
                 rate,
-                channels,
+                channels: channels.try_into().unwrap_or(u16::MAX),
             },
             loop_region: None,
         }

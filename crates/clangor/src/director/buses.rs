@@ -43,6 +43,8 @@ pub(super) struct Desk {
     mute: Option<bool>,
     solo: Option<bool>,
     is_paused: bool,
+    /// The fade into a pause and out of it. The bus is paused when this comes to 0.
+    hush: Glide,
     /// The level that this bus leaves the one that it ducks.
     pub duck: Glide,
 }
@@ -115,6 +117,7 @@ impl Buses {
             mute: None,
             solo: None,
             is_paused: false,
+            hush: one,
             duck: one,
         };
         let bus = |(index, bus)| Bus {
@@ -198,7 +201,22 @@ impl Director {
             }
             BusControl::Mute => desk.mute = Some(value > 0.0),
             BusControl::Solo => desk.solo = Some(value > 0.0),
-            BusControl::Pause => desk.is_paused = value > 0.0,
+            BusControl::Pause if value > 0.0 && frames == 0 => desk.is_paused = true,
+            // Asking again, as a game may on every frame, never puts the pause off.
+            BusControl::Pause if value > 0.0 => {
+                if desk.hush.goal() > 0.0 {
+                    desk.hush.head_for(0.0, frame, frames);
+                }
+            }
+            BusControl::Pause => {
+                if std::mem::take(&mut desk.is_paused) {
+                    desk.hush = Glide::steady(if frames > 0 { 0.0 } else { 1.0 });
+                }
+                if desk.hush.goal() == 0.0 {
+                    desk.hush
+                        .head_for(1.0, frame, frames.max((arrival - frame) as u32));
+                }
+            }
         }
         match (control, over) {
             (BusControl::Pause, _) => {
@@ -210,6 +228,20 @@ impl Director {
             (_, Some(_)) => {}
         }
         self.buses.is_stale = true;
+    }
+
+    /// Begins a block: works the buses out, and holds those that have faded into a pause.
+    pub(super) fn tend_buses(&mut self) {
+        let mut has_paused = false;
+        for Bus { desk, .. } in &mut self.buses.states {
+            if !desk.is_paused && desk.hush.goal() == 0.0 && desk.hush.end() <= self.now {
+                (desk.is_paused, has_paused) = (true, true);
+            }
+        }
+        self.work_out_buses();
+        if has_paused {
+            self.follow_paused_buses(self.now);
+        }
     }
 
     /// To be called before anything reads a bus's [`Mix`], if commands may have run.
@@ -286,7 +318,7 @@ impl Director {
             own.gain *= if bus.is_muted {
                 0.0
             } else {
-                desk.fader.at(frame)
+                desk.fader.at(frame) * desk.hush.at(frame)
             };
             own.pitch *= desk.pitch.at(frame);
             own.low_pass = own

@@ -248,7 +248,7 @@ impl Director {
     /// Directs and mixes one block.
     pub fn run_block<'a>(&mut self, channel: &mut AudioEnd, mixer: &'a mut Mixer) -> &'a [Block] {
         channel.shared.next_block.store(self.block_end(), Relaxed);
-        self.work_out_buses();
+        self.tend_buses();
         self.locate_listeners();
         self.receive_tapes();
         self.take_commands(channel);

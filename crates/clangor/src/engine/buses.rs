@@ -121,12 +121,12 @@ impl Timed<'_> {
         self.set_bus("solo_bus", bus.into(), BusControl::Solo, is_solo.into());
     }
 
-    /// See [`Engine::pause_bus`]. It takes no time, whatever [`over`](Self::over) says.
+    /// See [`Engine::pause_bus`]. With [`over`](Self::over), the bus fades out first.
     pub fn pause_bus<'a>(self, bus: impl Into<Name<'a>>) {
         self.set_bus("pause_bus", bus.into(), BusControl::Pause, 1.0);
     }
 
-    /// See [`Engine::resume_bus`]. It takes no time, whatever [`over`](Self::over) says.
+    /// See [`Engine::resume_bus`]. With [`over`](Self::over), the bus fades in.
     pub fn resume_bus<'a>(self, bus: impl Into<Name<'a>>) {
         self.set_bus("resume_bus", bus.into(), BusControl::Pause, 0.0);
     }

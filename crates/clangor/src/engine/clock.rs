@@ -15,7 +15,7 @@ pub(super) struct Tick {
 
 /// The game's time, which turns moves into velocities and sets the length of glides.
 pub(super) struct Clock {
-    /// When the last update was. `None` offline, where rendering is what makes time pass.
+    /// When the last update was. `None` offline or with no clock, where rendering is what makes time pass.
     last_instant: Option<Instant>,
     last_rendered: f64,
     time: f64,
@@ -25,7 +25,8 @@ pub(super) struct Clock {
 
 impl Clock {
     pub fn new(is_offline: bool) -> Self {
-        let last_instant = (!is_offline).then(Instant::now);
+        let has_clock = !cfg!(all(target_family = "wasm", target_os = "unknown"));
+        let last_instant = (has_clock && !is_offline).then(Instant::now);
         Self {
             last_instant,
             last_rendered: 0.0,

@@ -96,6 +96,11 @@ impl Emitters {
         Some(is_known)
     }
 
+    pub fn has(&self, emitter: EmitterId) -> bool {
+        let slot = self.slots.get(emitter.index as usize);
+        slot.is_some_and(|slot| slot.is_alive && slot.generation == emitter.generation)
+    }
+
     /// Whether any sound is playing on it, or `None` if there is no such emitter.
     pub fn has_plays(&mut self, emitter: EmitterId) -> Option<bool> {
         self.slot(emitter).map(|slot| slot.plays > 0)

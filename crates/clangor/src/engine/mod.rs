@@ -3,6 +3,7 @@
 //! | Module | Job |
 //! |---|---|
 //! | `banks` | Calls that load and unload banks, and switch profile |
+//! | `device` | Opens a sound device, and answers for it |
 //! | `sounds` | Calls that play sounds and act on them |
 //! | `timed`, `plays` | Checks those calls, and turns them into commands |
 //! | `notes` | Calls for patches, sequences and MIDI |
@@ -26,6 +27,8 @@ mod buses;
 mod capturing;
 mod clock;
 mod coalesce;
+#[cfg(feature = "device")]
+mod device;
 mod emitters;
 mod handles;
 mod inbox;
@@ -48,8 +51,8 @@ mod world;
 use std::collections::BTreeSet;
 use std::fmt;
 use std::hash::{BuildHasher, RandomState};
-use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex};
 
 use clangor_dsp::Kernels;
 
@@ -64,11 +67,10 @@ pub use self::timed::Timed;
 use crate::audit::Ledger;
 use crate::capture::{Log, Recorder, Script, Step};
 use crate::channel::{self, Command, GameEnd, Report};
-use crate::device::{Output, Request};
 use crate::director::{Agenda, BodyTable, Director, Instances, Pools, Synths, ValuePool};
 use crate::mixer::{Mixer, Racks, Voices};
 use crate::plan::Plan;
-use crate::streaming::Supply;
+use crate::streaming::{Pump, Supply};
 use crate::{Bank, Diagnostic, EmitterId, Error, Event, Renderer, Settings};
 
 /// Handles beyond the profile's `Instances`, for plays whose outcome has not come back yet.
@@ -76,7 +78,7 @@ const HANDLES_IN_FLIGHT: usize = 4096;
 
 /// What decides when a stream's frames come.
 pub(crate) enum Timing {
-    /// A worker thread.
+    /// A worker thread, or the game's updates.
     Live,
     /// The renderer's need.
     InStep,
@@ -108,7 +110,10 @@ pub struct Engine {
     inbox: Inbox,
     pub(crate) ledger: Ledger,
     channel: GameEnd,
-    output: Option<Output>,
+    #[cfg(feature = "device")]
+    output: Option<clangor_device::Output>,
+    /// Where no thread decodes streams.
+    pump: Option<Arc<Mutex<Pump>>>,
     /// After the output, so that it is dropped when the renderer has stopped.
     recorder: Option<Box<Recorder>>,
     /// Until the renderer has been sent its synthesizers and their effects.
@@ -118,41 +123,10 @@ pub struct Engine {
 }
 
 impl Engine {
-    /// An engine that plays through a sound device.
-    ///
-    /// Having no device is not an error: time passes all the same, and a device is adopted when one
-    /// appears.
-    ///
-    /// # Errors
-    /// If a setting is out of range or names an unknown profile.
-    pub fn open(bank: Bank, settings: Settings) -> Result<Self, Error> {
-        let (mut engine, renderer) = Self::with_renderer(bank, settings)?;
-        let Settings {
-            rate,
-            buffer,
-            device,
-            server,
-            ..
-        } = engine.settings.clone();
-        let request = Request {
-            rate,
-            channels: renderer.channels() as u16,
-            buffer,
-            device,
-            server,
-        };
-        let output = Output::start(renderer, request);
-        engine.output = Some(
-            output
-                .map_err(|cause| Error::new(format!("cannot start the audio thread: {cause}")))?,
-        );
-        Ok(engine)
-    }
-
     /// An engine whose [`Renderer`] the game calls from its own audio callback.
     ///
     /// # Errors
-    /// As for [`open`](Self::open).
+    /// If a setting is out of range or names an unknown profile.
     pub fn with_renderer(bank: Bank, settings: Settings) -> Result<(Self, Renderer), Error> {
         Self::assemble(bank, None, settings, Timing::Live, Ledger::default())
     }
@@ -161,19 +135,9 @@ impl Engine {
     /// same bytes, on any machine: streams are decoded in step, and are never late.
     ///
     /// # Errors
-    /// As for [`open`](Self::open).
+    /// As for [`with_renderer`](Self::with_renderer).
     pub fn offline(bank: Bank, settings: Settings) -> Result<(Self, Renderer), Error> {
         Self::assemble(bank, None, settings, Timing::InStep, Ledger::default())
-    }
-
-    /// A new engine on the same device, whose banks go on being reloaded.
-    pub(crate) fn reopen(mut self) -> Result<Self, Error> {
-        self.output = None;
-        let engine = Self::open(Bank::joined([&self.bank]), self.settings)?;
-        Ok(Self {
-            banks: self.banks,
-            ..engine
-        })
     }
 
     /// Its audit goes on from `ledger`. The loader rules are those of `linked_as`, or else of the profile that mixes.
@@ -208,6 +172,9 @@ impl Engine {
         let (supply, mut log) = match timing {
             Timing::InStep => (Supply::in_step(shared), Log::default()),
             Timing::Scripted(script, log) => (Supply::scripted(shared, script), log),
+            Timing::Live if !(cfg!(feature = "threads") && settings.has_stream_thread) => {
+                (Supply::pumped(shared), Log::default())
+            }
             Timing::Live => {
                 let failure =
                     |cause| Error::new(format!("cannot start the streaming thread: {cause}"));
@@ -217,8 +184,12 @@ impl Engine {
                 )
             }
         };
-        let mut recorder = None;
-        if let Some(path) = &settings.capture {
+        let (pump, mut recorder) = (supply.pump(), None);
+        if let Some(path) = settings
+            .capture
+            .as_ref()
+            .filter(|_| cfg!(feature = "capture"))
+        {
             let started =
                 Recorder::start(path, &settings, seed, !is_offline, channel.shared.clone())?;
             (recorder, log) = (Some(Box::new(started.0)), started.1);
@@ -266,7 +237,9 @@ impl Engine {
             inbox,
             ledger,
             channel,
+            #[cfg(feature = "device")]
             output: None,
+            pump,
             recorder,
             kernels_for_racks: Some(kernels),
             #[cfg(feature = "studio")]
@@ -292,10 +265,21 @@ impl Engine {
         self.update_for(seconds, 0);
     }
 
+    /// Opens and decodes streams, where there is no [thread](Settings::stream_thread) for that. Otherwise it does nothing.
+    ///
+    /// Each [`update`](Self::update) does this too. Call it during any work that keeps the game from updating for more
+    /// than a few tenths of a second.
+    pub fn pump_streams(&mut self) {
+        if let Some(Ok(mut pump)) = self.pump.as_deref().map(Mutex::lock) {
+            while pump.turn() {}
+        }
+    }
+
     /// Sends a batch that the renderer holds until the block with frame `due`.
     pub(crate) fn update_for(&mut self, seconds: Option<f64>, due: u64) {
         #[cfg(feature = "watch")]
         self.take_revisions();
+        self.pump_streams();
         self.collect();
         #[cfg(feature = "studio")]
         self.serve_studio();
@@ -353,7 +337,8 @@ impl Engine {
                 .drain(..)
                 .for_each(|problem| self.inbox.add(Event::StreamProblem(problem)));
         }
-        while let Some(event) = self.output.as_mut().and_then(Output::next_event) {
+        #[cfg(feature = "device")]
+        while let Some(event) = self.output.as_mut().and_then(|output| output.next_event()) {
             self.inbox.add(Event::Device(event));
         }
         self.outbox.can_send()

@@ -18,7 +18,7 @@ impl Engine {
     }
 
     /// Changes the [attack time](crate::Play::attack_time) of the notes that have yet to start.
-    pub fn set_attack_time(&mut self, target: impl Into<Target>, seconds: f32) {
+    pub fn set_attack_time(&mut self, target: impl Into<Target>, seconds: f64) {
         self.at_once().set_attack_time(target, seconds);
     }
 
@@ -66,12 +66,12 @@ impl Timed<'_> {
     }
 
     /// See [`Engine::set_attack_time`].
-    pub fn set_attack_time(self, target: impl Into<Target>, seconds: f32) {
+    pub fn set_attack_time(self, target: impl Into<Target>, seconds: f64) {
         self.control(
             "set_attack_time",
             target.into(),
             Control::AttackTime,
-            seconds,
+            seconds as f32,
         );
     }
 

@@ -1,15 +1,17 @@
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Duration;
 
 use clangor_dsp::Limiter;
 
 use super::Engine;
 use crate::audit::survey;
-use crate::{Audit, Diagnostic, Event, InstanceId, Layout, Name, Reason, Status};
+use crate::director::Material;
+use crate::mixer::Source;
+use crate::{Audit, Diagnostic, EmitterId, Event, InstanceId, Layout, Name, Reason, Status};
 
 /// Asking what happened.
 impl Engine {
-    /// The problems in the bank. The rest of it plays all the same.
+    /// The problems in the banks. The rest of them plays all the same.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics
     }
@@ -32,6 +34,37 @@ impl Engine {
         survey(&self.plan, &self.ledger, |name| {
             self.inbox.spell(name).name().to_string()
         })
+    }
+
+    /// Whether any bank defines a sound of this name, or has a file that [plays under it](crate::Loader::files_as).
+    pub fn has_sound<'a>(&self, sound: impl Into<Name<'a>>) -> bool {
+        let name = sound.into();
+        self.plan
+            .sound_of(name.key, &Material::File(name.as_checksum()))
+            .is_some()
+    }
+
+    /// The seconds of a sound's or a stream's longest sample at a pitch of 1, if it has any of its own.
+    pub fn duration<'a>(&self, sound: impl Into<Name<'a>>) -> Option<f64> {
+        let name = sound.into();
+        let seconds = |source: &Arc<Source>| Some(source.frames()? as f64 / source.rate());
+        let Some(sound) = self
+            .plan
+            .sound_index(name.key)
+            .map(|index| &self.plan.sounds[index])
+        else {
+            return seconds(self.plan.file(&Material::File(name.as_checksum()))?.1);
+        };
+        let sources = sound
+            .samples
+            .iter()
+            .filter_map(|choice| self.plan.source(sound, choice.name.hash()));
+        sources.filter_map(seconds).reduce(f64::max)
+    }
+
+    /// Whether an emitter has been made and not removed.
+    pub fn has_emitter(&self, emitter: EmitterId) -> bool {
+        self.emitters.has(emitter)
     }
 
     /// What an instance is doing, as of the last block mixed.
@@ -73,35 +106,26 @@ impl Engine {
         self.channel.shared.next_block.load(Relaxed) as f64 / self.rate_f64()
     }
 
-    /// How long after its [`time`](Self::time) a sound is heard: the limiter's 64 frames, and the
+    /// Seconds from its [`time`](Self::time) until a sound is heard: the limiter's 64 frames, and the
     /// device's buffer if the engine has opened one.
-    pub fn latency(&self) -> Duration {
-        let limiter = Duration::from_secs_f64(Limiter::DELAY as f64 / self.rate_f64());
-        limiter
-            + self
-                .output
-                .as_ref()
-                .map_or(Duration::ZERO, |output| output.latency())
-    }
-
-    /// The name of the device in use, if there is one.
-    pub fn device(&self) -> Option<String> {
-        self.output.as_ref()?.device()
-    }
-
-    /// Why there is no device, in words for a user.
-    pub(crate) fn device_absence(&self) -> Option<String> {
-        self.output.as_ref()?.absence()
+    pub fn latency(&self) -> f64 {
+        let device = cfg_select! {
+            feature = "device" => self.output.as_ref().map_or(0.0, |output| output.latency().as_secs_f64()),
+            _ => 0.0,
+        };
+        Limiter::DELAY as f64 / self.rate_f64() + device
     }
 
     pub(crate) fn layout(&self) -> Layout {
         self.settings.layout
     }
 
+    #[cfg(feature = "device")]
     pub(crate) fn scenes(&self) -> &[clangor_script::Scene] {
         &self.plan.scenes
     }
 
+    #[cfg(feature = "device")]
     pub(crate) fn is_watching(&self) -> bool {
         cfg_select! {
             feature = "watch" => self.banks.list.iter().any(|held| held.reloading.is_some()),
@@ -118,10 +142,5 @@ impl Engine {
     /// Whether a reverb has anything still to give.
     pub(crate) fn is_ringing(&self) -> bool {
         self.channel.shared.is_ringing.load(Relaxed)
-    }
-
-    /// How many times the device has run out of audio.
-    pub fn underruns(&self) -> u64 {
-        self.output.as_ref().map_or(0, |output| output.underruns())
     }
 }

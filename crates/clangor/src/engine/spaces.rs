@@ -88,7 +88,7 @@ impl Timed<'_> {
     }
 
     pub(super) fn change(self, call: &str, emitter: EmitterId, change: Change) {
-        if self.engine.has_emitter(call, emitter) {
+        if self.engine.knows_emitter(call, emitter) {
             self.send(call, Order::Emitter(emitter, change));
         }
     }

@@ -54,7 +54,7 @@ impl Timed<'_> {
 
     fn store(self, call: &str, Scope(owner): Scope, name: Name, value: Option<Value>) {
         let exists = match owner {
-            Owner::Emitter(emitter) => self.engine.has_emitter(call, emitter),
+            Owner::Emitter(emitter) => self.engine.knows_emitter(call, emitter),
             Owner::Instance(instance) => self.engine.handles.gauge(instance).is_some(),
             Owner::Global | Owner::NextPlay => true,
         };

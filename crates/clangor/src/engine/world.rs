@@ -51,7 +51,7 @@ impl Engine {
                 "add_listener",
                 format_args!("there are already {MAX_LISTENERS} listeners"),
             );
-        } else if self.has_emitter("add_listener", emitter) {
+        } else if self.knows_emitter("add_listener", emitter) {
             self.listeners.push(emitter);
             self.push(Command::at_once(Order::Emitter(
                 emitter,
@@ -161,7 +161,7 @@ impl Engine {
         }
     }
 
-    pub(super) fn has_emitter(&mut self, call: &str, emitter: EmitterId) -> bool {
+    pub(super) fn knows_emitter(&mut self, call: &str, emitter: EmitterId) -> bool {
         let found = self.emitters.has_plays(emitter);
         self.expect_emitter(call, found).is_some()
     }

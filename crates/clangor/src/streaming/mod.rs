@@ -3,7 +3,7 @@
 //! | Module | Job |
 //! |---|---|
 //! | `streamer` | Decodes every open file onto its tape, the most urgent first |
-//! | `supply` | How the director gets tapes: from the one worker thread or, offline, at once |
+//! | `supply` | How the director gets tapes: from the one worker thread, from the game's thread or, offline, at once |
 //! | `feeder` | [`Feeder`]: a tape that the game writes |
 
 mod feeder;
@@ -11,4 +11,4 @@ mod streamer;
 mod supply;
 
 pub use self::feeder::Feeder;
-pub(crate) use self::supply::{Order, Supply};
+pub(crate) use self::supply::{Order, Pump, Supply};

@@ -1,6 +1,7 @@
 use std::collections::VecDeque;
+use std::convert::Infallible;
 use std::io;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::thread::{self, Thread};
 use std::time::Duration;
 
@@ -42,8 +43,21 @@ enum Way {
         orders: Producer<Order>,
         answers: Consumer<Order>,
         unanswered: usize,
-        worker: Thread,
+        worker: Worker,
     },
+}
+
+enum Worker {
+    Thread(Thread),
+    /// The audio thread never locks it. It only keeps it alive, so that tapes are not freed there if the engine goes.
+    Game(Arc<Mutex<Pump>>),
+}
+
+/// The other end of a live supply.
+pub(crate) struct Pump {
+    streamer: Streamer,
+    orders: Consumer<Order>,
+    answers: Producer<Order>,
 }
 
 impl Supply {
@@ -61,20 +75,48 @@ impl Supply {
 
     /// Starts the worker, which ends soon after this is dropped.
     pub fn from_worker(shared: Arc<Shared>) -> io::Result<Self> {
+        Self::live(shared, |pump| {
+            let thread = thread::Builder::new().name("clangor streams".into());
+            Ok(Worker::Thread(
+                thread.spawn(|| pump.serve())?.thread().clone(),
+            ))
+        })
+    }
+
+    /// The game's side turns its [`pump`](Self::pump).
+    pub fn pumped(shared: Arc<Shared>) -> Self {
+        let Ok::<_, Infallible>(supply) =
+            Self::live(shared, |pump| Ok(Worker::Game(Arc::new(pump.into()))));
+        supply
+    }
+
+    fn live<E>(
+        shared: Arc<Shared>,
+        start: impl FnOnce(Pump) -> Result<Worker, E>,
+    ) -> Result<Self, E> {
         let (orders, take_orders) = RingBuffer::new(UNANSWERED);
         let (give_answers, answers) = RingBuffer::new(UNANSWERED);
-        let work = move || serve(Streamer::new(shared), take_orders, give_answers);
-        let worker = thread::Builder::new()
-            .name("clangor streams".into())
-            .spawn(work)?
-            .thread()
-            .clone();
+        let worker = start(Pump {
+            streamer: Streamer::new(shared),
+            orders: take_orders,
+            answers: give_answers,
+        })?;
         Ok(Self(Way::Worker {
             orders,
             answers,
             unanswered: 0,
             worker,
         }))
+    }
+
+    pub fn pump(&self) -> Option<Arc<Mutex<Pump>>> {
+        match &self.0 {
+            Way::Worker {
+                worker: Worker::Game(pump),
+                ..
+            } => Some(pump.clone()),
+            _ => None,
+        }
     }
 
     /// The most frames that a tape is sure to be filled to, ahead of its playhead.
@@ -117,7 +159,9 @@ impl Supply {
                 ..
             } => {
                 *unanswered += usize::from(orders.push(order).is_ok());
-                worker.unpark();
+                if let Worker::Thread(thread) = worker {
+                    thread.unpark();
+                }
                 None
             }
         }
@@ -186,16 +230,26 @@ impl Supply {
     }
 }
 
-fn serve(mut streamer: Streamer, mut orders: Consumer<Order>, mut answers: Producer<Order>) {
-    while !orders.is_abandoned() {
+impl Pump {
+    /// Does a little work, and says whether there was any.
+    pub fn turn(&mut self) -> bool {
         // One order for each turn of decoding, so that a burst of starts starves no stream that is playing.
-        let order = orders.pop().map(|mut order| {
-            order.run.tape = Some(streamer.open(&order.run, order.playhead));
-            answers.push(order)
+        let order = self.orders.pop().map(|mut order| {
+            order.run.tape = Some(self.streamer.open(&order.run, order.playhead));
+            self.answers.push(order)
         });
-        if !streamer.work() && order.is_err() {
-            streamer.close_unwanted();
-            thread::park_timeout(if streamer.is_idle() { SLEEP } else { NAP });
+        let was_busy = self.streamer.work() || order.is_ok();
+        if !was_busy {
+            self.streamer.close_unwanted();
+        }
+        was_busy
+    }
+
+    fn serve(mut self) {
+        while !self.orders.is_abandoned() {
+            if !self.turn() {
+                thread::park_timeout(if self.streamer.is_idle() { SLEEP } else { NAP });
+            }
         }
     }
 }

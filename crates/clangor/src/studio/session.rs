@@ -50,7 +50,12 @@ pub(super) fn run(socket: &mut Socket, hub: &Hub) {
         replies: mpsc::sync_channel(REPLIES),
         life: Arc::new(()),
     };
-    while !hub.is_closed.load(Relaxed) && session.step().is_ok() {}
+    // Each step waits a little for the page.
+    while !hub.is_closed.load(Relaxed) {
+        if session.step().is_err() {
+            break;
+        }
+    }
 }
 
 impl Session<'_> {

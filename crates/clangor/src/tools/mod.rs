@@ -13,6 +13,7 @@
 mod actions;
 mod actor;
 mod performer;
+#[cfg(feature = "device")]
 mod show;
 #[cfg(feature = "studio")]
 pub mod studio;
@@ -20,6 +21,7 @@ mod take;
 
 use clangor_script::{Config, Definitions, Platform, Scene, Sound, resolve};
 
+#[cfg(feature = "device")]
 pub use self::show::Show;
 pub use self::take::Take;
 pub use crate::audit::Ledger;

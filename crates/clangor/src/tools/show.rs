@@ -99,7 +99,7 @@ impl Show {
         if has_run_out || self.performer.has_fallen_silent(&self.engine) {
             self.engine.stop(Target::ALL);
             self.engine.update();
-            thread::sleep(Duration::from_secs_f64(self.lead) + self.engine.latency());
+            thread::sleep(Duration::from_secs_f64(self.lead + self.engine.latency()));
             return false;
         }
         thread::sleep(NAP);

@@ -226,3 +226,32 @@ fn unknown_names_and_bad_numbers_are_reported_and_change_nothing() {
         10
     );
 }
+
+#[test]
+fn a_bus_can_fade_into_a_pause_and_out_of_it() {
+    let mut rig = Rig::new(
+        &(sound("it", "flat", r#"Bus("world"); Looping(1);"#) + r#"Bus() { Name("world"); }"#),
+    );
+    let it = rig.audio.play("it");
+    rig.run(0.096);
+    // A pause menu may well ask on every frame.
+    for _ in 0..25 {
+        rig.audio.over(0.2).pause_bus("world");
+        rig.run(0.016);
+    }
+    assert_eq!(rig.audio.status(it), Status::Paused);
+    assert_near!(rig.audio.playhead(it).unwrap(), 0.296, 0.006);
+    rig.audio.over(0.1).resume_bus("world");
+    let left = rig.run(0.2).mix().left;
+    for (time, gain) in [
+        (0.09, 1.0),
+        (0.146, 0.75),
+        (0.246, 0.25),
+        (0.4, 0.0),
+        (0.546, 0.5),
+        (0.65, 1.0),
+    ] {
+        assert_near!(left.at(time) / LEVEL, gain, 0.02, "at {time} s");
+    }
+    assert!(left.during(0.01..0.69).largest_step() < 1e-3);
+}

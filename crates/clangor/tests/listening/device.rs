@@ -1,7 +1,5 @@
 //! The engine against a real PulseAudio server on a private socket.
 
-use std::time::Duration;
-
 use clangor::DeviceEvent;
 use clangor_testkit::pulse::{SINK, Server};
 use clangor_testkit::wait_until;
@@ -11,9 +9,7 @@ use crate::rig::*;
 fn open(server: &Server, text: &str) -> Engine {
     Engine::open(
         bank(text),
-        Settings::default()
-            .server(server.address())
-            .buffer(Duration::from_millis(300)),
+        Settings::default().server(server.address()).buffer(0.3),
     )
     .unwrap()
 }

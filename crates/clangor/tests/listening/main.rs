@@ -25,6 +25,7 @@ mod filters;
 mod fonts;
 mod graphs;
 mod hostile;
+mod hosting;
 mod jukebox;
 mod laws;
 mod layers;

@@ -56,11 +56,7 @@ fn the_engine_reports_the_delay_that_the_audio_has() {
         .position(|&sample| sample != 0.0)
         .unwrap()
         / 2;
-    assert_near!(
-        seconds(first),
-        time + rig.audio.latency().as_secs_f64(),
-        1e-8
-    );
+    assert_near!(seconds(first), time + rig.audio.latency(), 1e-8);
 }
 
 #[test]

@@ -11,9 +11,9 @@ use pulseaudio::protocol::{
 
 use super::Socket;
 use super::connection::{Connection, Fault};
-use crate::device::Request;
-use crate::device::output::Shared;
-use crate::device::speakers::{self, Speaker};
+use crate::Request;
+use crate::output::Shared;
+use crate::speakers::{self, Speaker};
 
 /// How often the latency is asked for. The answer also shows that an idle server is alive.
 const PING: Duration = Duration::from_millis(250);
@@ -28,7 +28,7 @@ const LATENCY: u32 = 1;
 const OLD_SINK: u32 = 2;
 
 /// A playback stream.
-pub(in crate::device) struct Stream<'a> {
+pub(crate) struct Stream<'a> {
     connection: Connection<'a>,
     shared: &'a Shared,
     channel: u32,
@@ -41,7 +41,7 @@ pub(in crate::device) struct Stream<'a> {
 }
 
 impl<'a> Stream<'a> {
-    pub(in crate::device) fn open(socket: Socket, shared: &'a Shared) -> Result<Self, String> {
+    pub(crate) fn open(socket: Socket, shared: &'a Shared) -> Result<Self, String> {
         let request = &shared.request;
         let create = Command::CreatePlaybackStream(parameters(request)?);
         let mut connection = Connection::open(socket, Some(&shared.source))?;
@@ -78,7 +78,7 @@ impl<'a> Stream<'a> {
 
     /// Sends the audio that is owed, and acts on the next message if one comes in a short wait.
     /// It allocates only when the device changes.
-    pub(in crate::device) fn serve(&mut self) -> Result<(), String> {
+    pub(crate) fn serve(&mut self) -> Result<(), String> {
         self.send_audio()?;
         if self.pinged_at.elapsed() >= PING {
             self.pinged_at = Instant::now();

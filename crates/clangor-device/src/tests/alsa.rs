@@ -7,7 +7,7 @@ use clangor_testkit::pulse::Server;
 use clangor_testkit::wait_until;
 
 use super::feeds::{Calls, Counter, request};
-use crate::device::{Output, Request, devices};
+use crate::{Output, Request, devices};
 
 /// `default` takes any format. `narrow` takes only 16-bit samples in six channels.
 const CONFIG: &str = r#"

@@ -4,8 +4,8 @@ use std::f64::consts::TAU;
 
 use assert_no_alloc::assert_no_alloc;
 
-use crate::device::convert::{Converter, Shape};
-use crate::device::speakers::layout;
+use crate::convert::{Converter, Shape};
+use crate::speakers::layout;
 
 fn shape(rate: u32, channels: u16) -> Shape<'static> {
     let speakers = layout(channels).unwrap();

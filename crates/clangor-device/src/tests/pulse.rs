@@ -12,8 +12,8 @@ use clangor_testkit::pulse::{SINK, Server};
 use clangor_testkit::{wait_for, wait_until};
 
 use super::feeds::{self, Calls, Counter, RATE};
-use crate::device::output::Shared;
-use crate::device::{DeviceEvent, Output, Request, pulse};
+use crate::output::Shared;
+use crate::{DeviceEvent, Output, Request, pulse};
 
 const SECOND: usize = RATE as usize;
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
-use crate::device::{Feed, Request};
+use crate::{Feed, Request};
 
 pub(super) const RATE: u32 = 48_000;
 

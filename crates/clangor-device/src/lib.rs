@@ -1,5 +1,7 @@
 //! Real output, which carries on when the device is absent or lost.
 //!
+//! This crate is internal to Clangor. Only what `clangor` exports of it is public.
+//!
 //! | Module | Job |
 //! |---|---|
 //! | `output` | [`Output`]: starts and stops the two threads |
@@ -31,17 +33,17 @@ mod tests;
 use std::fmt;
 use std::time::Duration;
 
-pub(crate) use output::Output;
+pub use output::Output;
 
 /// Where an [`Output`] gets its audio.
-pub(crate) trait Feed: Send + 'static {
+pub trait Feed: Send + 'static {
     /// Overwrites any number of whole frames. It must not allocate or block.
     fn fill(&mut self, interleaved: &mut [f32]);
 }
 
 /// What to open.
 #[derive(Clone, Debug)]
-pub(crate) struct Request {
+pub struct Request {
     /// The feed's rate, whatever the device's.
     pub rate: u32,
     /// The feed's channels, in WAV's order.

@@ -38,7 +38,7 @@ impl Shared {
 }
 
 /// Plays a feed until it is dropped: on a device when there is one, and to nobody when not.
-pub(crate) struct Output {
+pub struct Output {
     shared: Arc<Shared>,
     threads: Vec<JoinHandle<()>>,
 }
@@ -47,7 +47,7 @@ impl Output {
     /// Starts playing, and waits a short while to learn whether there is a device.
     ///
     /// Fails only if a thread cannot be started.
-    pub(crate) fn start(feed: impl Feed, request: Request) -> io::Result<Self> {
+    pub fn start(feed: impl Feed, request: Request) -> io::Result<Self> {
         let mut output = Self {
             shared: Shared::new(feed, request),
             threads: Vec::new(),
@@ -68,27 +68,27 @@ impl Output {
     }
 
     /// The oldest event not yet taken. Never blocks.
-    pub(crate) fn next_event(&mut self) -> Option<DeviceEvent> {
+    pub fn next_event(&mut self) -> Option<DeviceEvent> {
         self.shared.status.next_event()
     }
 
     /// The name of the device in use.
-    pub(crate) fn device(&self) -> Option<String> {
+    pub fn device(&self) -> Option<String> {
         self.shared.status.device()?.ok()
     }
 
     /// Why no device is in use, in words for a user.
-    pub(crate) fn absence(&self) -> Option<String> {
+    pub fn absence(&self) -> Option<String> {
         self.shared.status.device()?.err()
     }
 
     /// The time from the feed to the speakers, as well as is known. Zero with no device.
-    pub(crate) fn latency(&self) -> Duration {
+    pub fn latency(&self) -> Duration {
         self.shared.status.latency()
     }
 
     /// How often a device has run out of audio.
-    pub(crate) fn underruns(&self) -> u64 {
+    pub fn underruns(&self) -> u64 {
         self.shared.status.underruns()
     }
 

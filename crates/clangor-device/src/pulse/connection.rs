@@ -10,8 +10,8 @@ use pulseaudio::protocol::{
 };
 
 use super::Socket;
-use crate::device::backend::HANG;
-use crate::device::source::Source;
+use crate::backend::HANG;
+use crate::source::Source;
 
 /// The most of [`HANG`] that one wait counts for. If this process is stopped for a while, as by a
 /// debugger, the server is not to blame.

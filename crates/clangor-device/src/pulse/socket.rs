@@ -21,7 +21,7 @@ const INBOX_BYTES: usize = 16 * 1024;
 const LONGEST_PACKET: usize = 16 * 1024 * 1024;
 
 /// A connection to a server, as a stream of packets.
-pub(in crate::device) struct Socket {
+pub(crate) struct Socket {
     stream: UnixStream,
     inbox: Vec<u8>,
     /// The part of `inbox` that has been received and not yet taken.
@@ -30,7 +30,7 @@ pub(in crate::device) struct Socket {
 
 impl Socket {
     /// Connects to `server`, or to the one that the environment gives. Does not wait.
-    pub(in crate::device) fn connect(server: Option<&str>) -> Result<Self, String> {
+    pub(crate) fn connect(server: Option<&str>) -> Result<Self, String> {
         let mut failures = Vec::new();
         for path in address::sockets(server, |name| std::env::var_os(name))? {
             let cause = match Self::connect_to(&path) {
