@@ -44,6 +44,9 @@
 //! **Decoding** is of a whole file from memory to floats, beside `ffmpeg -benchmark`, whose own figure
 //! for processor time leaves out its start-up and the opening of the file. Rounds take turns likewise.
 //!
+//! **Banks** have no peer, and are timed by the wall clock with their files in the system's cache. A save is timed
+//! from the rename to the update that sends the new plan, with an update each millisecond.
+//!
 //! **Where the engines differ.** A peer sits out a workload that needs something it lacks.
 //!
 //! | | Clangor | OpenAL Soft | miniaudio | Firewheel | Kira |
@@ -98,7 +101,7 @@ use crate::contestant::Contestant;
 use crate::options::{Options, choose};
 use crate::quality::Quality;
 use crate::race::Results;
-use crate::sections::{Section, off_path, scaling, speed, targets, worst};
+use crate::sections::{Section, banks, capture, off_path, scaling, speed, targets, worst};
 use crate::workloads::{Workload, w1, w4};
 
 fn main() -> Result<()> {
@@ -138,6 +141,8 @@ fn main() -> Result<()> {
             Section::WorstCase => worst::write(&alone(section)?),
             Section::Scaling => scaling::write(&field, &alone(section)?),
             Section::OffPath => off_path::write(&field, &alone(section)?),
+            Section::Banks => banks::write(rounds)?,
+            Section::Capture => capture::write(rounds)?,
             Section::Decoding if !decoding::has_ffmpeg() => {
                 "\nLeft out: `ffmpeg` is not on PATH.\n".into()
             }

@@ -7,7 +7,11 @@
 //! | `worst` | The slowest blocks |
 //! | `scaling` | More voices, and more emitters |
 //! | `off_path` | Awkward cases against W1 |
+//! | `banks` | Opening, adding and reloading |
+//! | `capture` | W1 and W5, with a capture and without |
 
+pub mod banks;
+pub mod capture;
 pub mod off_path;
 pub mod scaling;
 pub mod speed;
@@ -38,6 +42,10 @@ pub enum Section {
     OffPath,
     /// Bink, beside ffmpeg
     Decoding,
+    /// Opening a bank, adding one, and reloading a saved file
+    Banks,
+    /// What a capture costs a game
+    Capture,
 }
 
 impl Section {
@@ -51,6 +59,8 @@ impl Section {
             Self::Scaling => "Scaling",
             Self::OffPath => "Off the friendly path",
             Self::Decoding => "Decoding",
+            Self::Banks => "Banks",
+            Self::Capture => "Capture",
         }
     }
 
@@ -61,7 +71,7 @@ impl Section {
             Self::WorstCase => worst::WORKS.into(),
             Self::Scaling => scaling::works(),
             Self::OffPath => off_path::works(),
-            Self::Quality | Self::Decoding => Vec::new(),
+            Self::Quality | Self::Decoding | Self::Banks | Self::Capture => Vec::new(),
         }
     }
 
@@ -73,7 +83,7 @@ impl Section {
             Self::WorstCase => worst::wants(contestant, work),
             Self::Scaling => contestant.path().is_some() && contestant.grade == Grade::Sinc,
             Self::OffPath => contestant.path().is_some() && contestant.grade != Grade::Linear,
-            Self::Quality | Self::Decoding => false,
+            Self::Quality | Self::Decoding | Self::Banks | Self::Capture => false,
         }
     }
 }

@@ -26,18 +26,7 @@
 //! A [`Bank`] holds a project's sounds. An [`Engine`] takes the game's calls and reports [`Event`]s.
 //! Its [`Renderer`] mixes, for a sound device or for a callback of the game's own.
 //!
-//! # Features
-//!
-//! | Feature | Default | Adds |
-//! |---|---|---|
-//! | `device` | Yes | `Engine::open`, which plays through a sound device |
-//! | `threads` | Yes | A thread that decodes streams. Without it, [`Engine::update`] does that. |
-//! | `vorbis`, `opus`, `flac`, `mp3` | Yes | Those decoders |
-//! | `watch` | Yes | `Loader::watch`, which reloads files as they are saved |
-//! | `capture` | Yes | `Settings::capture`, which records a run |
-//! | `alsa` | No | On Linux, output through ALSA where there is no sound server |
-//! | `sofa` | No | `Hrtf::load`, for SOFA files |
-//! | `studio` | No | `Engine::open_studio`, which serves the studio's page |
+//! Cargo features choose the sound device, threads, codecs, hot reload and capture. `docs/rust.md` lists them.
 //!
 //! # Units
 //!
@@ -127,7 +116,15 @@ pub use shape::Shape;
 pub use streaming::Feeder;
 pub use value::{Scope, Value};
 
-/// Compiles the tutorial's Rust.
+/// Compiles the Rust in the manual.
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/tutorial.md")]
-struct Tutorial;
+mod manual {
+    #[doc = include_str!("../../../docs/banks.md")]
+    struct Banks;
+    #[doc = include_str!("../../../docs/live.md")]
+    struct Live;
+    #[doc = include_str!("../../../docs/rust.md")]
+    struct Rust;
+    #[doc = include_str!("../../../docs/tutorial.md")]
+    struct Tutorial;
+}

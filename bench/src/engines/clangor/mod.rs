@@ -71,7 +71,8 @@ struct Game {
     pitches: std::vec::IntoIter<Vec<f32>>,
 }
 
-fn start(scene: &Scene, settings: Settings) -> Result<Box<dyn Player>> {
+/// Loads a scene into a fresh engine, and starts its voices.
+pub fn start(scene: &Scene, settings: Settings) -> Result<Box<dyn Player>> {
     let settings = settings.layout(match scene.output {
         Output::Stereo => Layout::Stereo,
         Output::Binaural => Layout::Binaural,

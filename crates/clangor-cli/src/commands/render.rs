@@ -60,8 +60,9 @@ pub fn to_file(
 ) -> Result {
     check_outputs(mixing, encoding, path)?;
     let mut take = Take::new(cast.bank.clone(), cast.settings.clone(), cast.scene.clone())?;
+    let draft = Draft::create(path)?;
     let journal = Journal::open("Rendering", cast, mixing.trace.as_deref())?;
-    write(&mut take, journal, title, encoding, path)
+    write(&mut take, journal, title, encoding, draft)
 }
 
 /// Renders all of a performance, and publishes its files together.
@@ -70,12 +71,12 @@ pub fn write(
     mut journal: Journal,
     title: &str,
     encoding: &Encoding,
-    path: &Path,
+    draft: Draft,
 ) -> Result {
+    let path = &draft.path().to_owned();
     let (rate, layout, format) = (take.rate(), take.layout(), encoding.format);
     let channels = take.channels();
     let failed = |cause| Failure::writing(path, &cause);
-    let draft = Draft::create(path)?;
     let wav = match channels {
         1 | 2 => WavWriter::new(draft, rate, channels as u16, format),
         _ => WavWriter::with_channel_mask(draft, rate, layout.channel_mask(), format),

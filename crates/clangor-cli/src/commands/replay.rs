@@ -7,6 +7,7 @@ use clangor::tools::{Capture, Ledger, Likeness, Performance, Replay};
 use super::render;
 use crate::arguments::{self, Source};
 use crate::console;
+use crate::draft::Draft;
 use crate::failure::Result;
 use crate::inputs::Inputs;
 use crate::journal::Journal;
@@ -35,9 +36,10 @@ pub fn run(arguments: &arguments::Replay) -> Result {
     let changes = mixing.changes(project.as_ref(), rules)?;
     let mut replay = Replay::new(opened, changes, Ledger::default())?;
     warn_of_caveats(capture, &replay);
+    let draft = Draft::create(output)?;
     let journal = Journal::of_game("Replaying", replay.seconds(), mixing.trace.as_deref())?;
     let title = capture.file_name().unwrap_or_default().to_string_lossy();
-    render::write(&mut replay, journal, &title, encoding, output)?;
+    render::write(&mut replay, journal, &title, encoding, draft)?;
     match replay.likeness() {
         Likeness::Same => {
             console::note("by the capture's checksums, this is what the game produced")

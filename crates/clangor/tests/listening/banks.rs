@@ -226,7 +226,7 @@ fn a_run_in_which_banks_come_and_go_replays_to_the_same_bytes() {
             let harbour = add(rig, level(&text, &[("a.wav", 700.0)]));
             let text = sound("wind", "a", "Looping(1);") + &stream("song", "b", "");
             add(rig, level(&text, &[("b.wav", 1300.0)]));
-            ["gull", "wind", "song"].map(|name| rig.audio.play(name));
+            _ = ["gull", "wind", "song"].map(|name| rig.audio.play(name));
             assert_eq!(gains(rig), [1.0, 0.25, 1.0]);
             rig.audio.remove_bank(harbour).unwrap();
             assert_eq!(gains(rig), [1.0, 0.0, 1.0]);

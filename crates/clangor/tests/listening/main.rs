@@ -56,6 +56,7 @@ mod rig;
 mod scenes;
 mod sequences;
 mod spaces;
+mod stored;
 mod streams;
 mod switches;
 mod thug;
