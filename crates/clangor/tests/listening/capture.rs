@@ -192,7 +192,7 @@ fn a_live_run_with_uneven_frames_streams_pushed_audio_and_reloads_replays_to_the
 
 #[test]
 fn the_settings_and_the_shapes_of_spaces_are_captured() {
-    let text = sound("it", "tone", "Looping(1); PitchDev(0.2); SpaceDistance(9);")
+    let text = sound("it", "tone", "Looping(1); PitchDev(0.2);")
         + r#"Space() { Name("box"); OcclusionHFGain(0.2); }"#;
     let settings = |settings: Settings| {
         let settings = settings
