@@ -59,18 +59,19 @@ pub(crate) fn values(
         property,
         diagnostics,
     };
+    let mut values = Vec::with_capacity(parameters.len());
     let written = parameters.iter().zip(arguments);
-    let written: Vec<_> = written
-        .map(|(parameter, argument)| fitter.fit(parameter, argument))
-        .collect();
+    values.extend(written.filter_map(|(parameter, argument)| fitter.fit(parameter, argument)));
+    let is_whole = values.len() == arguments.len();
     let defaults =
         parameters[arguments.len()..]
             .iter()
             .map_while(|parameter| match parameter.need {
-                Need::Or(value) => Some(Some(Fitted::Number(value))),
+                Need::Or(value) => Some(Fitted::Number(value)),
                 Need::Required | Need::Optional => None,
             });
-    written.into_iter().chain(defaults).collect()
+    values.extend(defaults);
+    is_whole.then_some(values)
 }
 
 /// Two whole numbers with only a comma between them.

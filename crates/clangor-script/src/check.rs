@@ -158,8 +158,9 @@ fn settings(
     properties: impl Iterator<Item = &'static Property> + Clone,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Vec<Arc<Setting>> {
-    let mut settings = Vec::with_capacity(statements.len());
-    let mut in_force: Vec<Arc<Setting>> = Vec::new();
+    let mut settings = Vec::<Arc<Setting>>::with_capacity(statements.len());
+    // The place of the latest setting of each property that does not repeat.
+    let mut in_force = Vec::<usize>::new();
     for statement in statements {
         let keyword = &statement.keyword;
         let Some(property) = properties
@@ -173,13 +174,14 @@ fn settings(
             continue;
         };
         if !property.repeats {
-            if let Some(index) = in_force
-                .iter()
-                .position(|earlier| earlier.is(property.name))
-            {
-                diagnostics.extend(overridden(&in_force.swap_remove(index), &setting));
+            let is_namesake = |at: &&mut usize| settings[**at].property.hash == property.hash;
+            match in_force.iter_mut().find(is_namesake) {
+                Some(at) => diagnostics.extend(overridden(
+                    &settings[std::mem::replace(at, settings.len())],
+                    &setting,
+                )),
+                None => in_force.push(settings.len()),
             }
-            in_force.push(Arc::clone(&setting));
         }
         settings.push(setting);
     }

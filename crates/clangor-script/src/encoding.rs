@@ -15,7 +15,10 @@ pub(crate) fn decode(bytes: &[u8]) -> Option<String> {
         encoding.decode_without_bom_handling(body).0.into_owned()
     };
     let text = text.trim_end_matches(['\0', END_OF_FILE]);
-    (!text.contains('\0')).then(|| text.replace("\r\n", "\n").replace('\r', "\n"))
+    (!text.contains('\0')).then(|| match text.contains('\r') {
+        true => text.replace("\r\n", "\n").replace('\r', "\n"),
+        false => text.to_owned(),
+    })
 }
 
 /// Configs are mostly ASCII, so in UTF-16 most zero bytes fall on one side of each pair.
@@ -25,7 +28,9 @@ fn guess(bytes: &[u8]) -> &'static Encoding {
         let ascii = |pair: &&[u8; 2]| pair[side] == 0 && pair[1 - side] != 0;
         pairs.iter().filter(ascii).count() * 4 > pairs.len()
     };
-    if mostly_zero(1) {
+    if !bytes.contains(&0) {
+        UTF_8
+    } else if mostly_zero(1) {
         UTF_16LE
     } else if mostly_zero(0) {
         UTF_16BE
@@ -36,6 +41,9 @@ fn guess(bytes: &[u8]) -> &'static Encoding {
 
 /// Decides byte by byte, because a file that passed through two editors may hold both.
 fn utf8_or_windows(bytes: &[u8]) -> String {
+    if let Ok(text) = str::from_utf8(bytes) {
+        return text.to_owned();
+    }
     let mut text = String::with_capacity(bytes.len());
     for chunk in bytes.utf8_chunks() {
         text.push_str(chunk.valid());
@@ -45,11 +53,13 @@ fn utf8_or_windows(bytes: &[u8]) -> String {
 }
 
 /// Whether a character shows as nothing: any space, or a zero-width mark left by pasting.
+#[inline]
 pub(crate) fn is_blank(character: char) -> bool {
     character.is_whitespace() || matches!(character, '\u{feff}' | '\u{200b}'..='\u{200f}')
 }
 
 /// Whether a character is a straight or curly double quote.
+#[inline]
 pub(crate) fn is_quote(character: char) -> bool {
     matches!(character, '"' | '“' | '”' | '„')
 }

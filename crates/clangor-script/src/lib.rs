@@ -59,7 +59,7 @@ pub use resolve::{
     Midi, Mixer, Object, Output, Part, Patch, Piece, Profile, Region, ReverbPreset, Rivalry, Rule,
     SampleChoice, SampleKey, Scene, Sequence, Shape, Sink, Snapshot, Sound, Space, Speaker, Stage,
     Steal, Step, Surface, Target, Tempo, Value, VoicePolicy, Watcher, Watchers, Writer, resolve,
-    rules_of,
+    resolve_with, rules_of,
 };
 pub use rules::Rules;
 pub use sample_list::{

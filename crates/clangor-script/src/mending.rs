@@ -1,9 +1,10 @@
 //! Keeps a running game whole while its text is being edited: a definition that is saved with errors gives way to
 //! its last good version.
 
-use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
 
 use crate::check::{Declaration, Setting};
 use crate::{Config, Diagnostic, Span, Tally};

@@ -1,6 +1,6 @@
 //! Turns hashes back into the names that they came from.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use crate::encoding::{self, is_blank, is_quote};
 use crate::hash;

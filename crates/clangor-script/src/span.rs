@@ -13,6 +13,9 @@ const REACH: usize = 200;
 /// Characters are counted ahead of time at every multiple of this many bytes, for the same reason.
 const STRIDE: usize = 1024;
 
+/// The most bytes in a config or a list. The largest of the stock games is under a hundredth of this.
+pub const LARGEST_TEXT: usize = 32 << 20;
+
 struct Source {
     path: PathBuf,
     text: String,
@@ -38,12 +41,21 @@ fn characters(bytes: &[u8]) -> usize {
 #[derive(Clone)]
 pub struct Span {
     source: Arc<Source>,
-    range: Range<usize>,
+    /// Spans are most of a config's memory, so these are kept small.
+    start: u32,
+    end: u32,
 }
 
 impl Span {
     /// Decodes a file and spans all of it.
     pub(crate) fn of_file(path: &Path, bytes: &[u8]) -> Result<Self, Diagnostic> {
+        if bytes.len() > LARGEST_TEXT {
+            let message = format!(
+                "this file is larger than {} MB, which is the limit for text",
+                LARGEST_TEXT >> 20
+            );
+            return Err(Diagnostic::file_error(path, message).with_help("split it into several"));
+        }
         let text = encoding::decode(bytes).ok_or_else(|| {
             Diagnostic::file_error(path, "this file is not text")
                 .with_help("save it as plain text, in UTF-8, UTF-16 or Windows-1252")
@@ -55,7 +67,7 @@ impl Span {
             Some(*total)
         });
         let counts = std::iter::once(0).chain(totals).collect();
-        let range = 0..text.len();
+        let end = text.len() as u32;
         let path = path.to_owned();
         let source = Arc::new(Source {
             path,
@@ -63,16 +75,16 @@ impl Span {
             line_starts,
             counts,
         });
-        Ok(Self { source, range })
+        Ok(Self {
+            source,
+            start: 0,
+            end,
+        })
     }
 
     /// All of its file.
     pub(crate) fn whole(&self) -> Self {
-        let range = 0..self.source.text.len();
-        Self {
-            range,
-            ..self.clone()
-        }
+        self.at(0..self.source.text.len())
     }
 
     /// The same for the spans of one reading of one file, and for no others that are alive.
@@ -88,13 +100,13 @@ impl Span {
     /// The line on which the span starts, counted from 1.
     pub fn line(&self) -> usize {
         let starts = &self.source.line_starts;
-        starts.partition_point(|&start| start <= self.range.start)
+        starts.partition_point(|&start| start <= self.range().start)
     }
 
     /// The character of that line at which the span starts, counted from 1.
     pub fn column(&self) -> usize {
         let before = |byte| self.source.characters_before(byte);
-        before(self.range.start) - before(self.line_start()) + 1
+        before(self.range().start) - before(self.line_start()) + 1
     }
 
     pub(crate) fn text(&self) -> &str {
@@ -103,28 +115,36 @@ impl Span {
 
     /// The span's bytes within the whole file's text.
     pub(crate) fn range(&self) -> Range<usize> {
-        self.range.clone()
+        self.start as usize..self.end as usize
     }
 
     /// Another stretch of the same file.
     pub(crate) fn at(&self, range: Range<usize>) -> Self {
-        let source = Arc::clone(&self.source);
-        Self { source, range }
+        Self {
+            source: Arc::clone(&self.source),
+            start: range.start as u32,
+            end: range.end as u32,
+        }
+    }
+
+    /// Moves its start to this byte of the file.
+    pub(crate) fn skip_to(&mut self, start: usize) {
+        self.start = start as u32;
     }
 
     /// A part of this span, in bytes from its start.
     pub(crate) fn part(&self, range: Range<usize>) -> Self {
-        self.at(self.range.start + range.start..self.range.start + range.end)
+        self.at(self.range().start + range.start..self.range().start + range.end)
     }
 
     /// From the start of this span to the end of a later one.
     pub(crate) fn to(&self, last: &Self) -> Self {
-        self.at(self.range.start..last.range.end)
+        self.at(self.range().start..last.range().end)
     }
 
     /// From the start of this span to the end of the file.
     pub(crate) fn to_end(&self) -> Self {
-        self.at(self.range.start..self.source.text.len())
+        self.at(self.range().start..self.source.text.len())
     }
 
     /// The span's first line, or the near part of a very long one, and the bytes of it that it covers.
@@ -138,14 +158,19 @@ impl Span {
                 .unwrap_or(0)
         };
         let start = boundary(
-            self.range
+            self.range()
                 .start
                 .saturating_sub(REACH)
                 .max(self.line_start()),
         );
-        let last = boundary(self.range.end.min(self.range.start + REACH).min(line_end));
+        let last = boundary(
+            self.range()
+                .end
+                .min(self.range().start + REACH)
+                .min(line_end),
+        );
         let end = boundary((last + REACH).min(line_end));
-        (&text[start..end], self.range.start - start..last - start)
+        (&text[start..end], self.range().start - start..last - start)
     }
 
     fn line_start(&self) -> usize {

@@ -55,13 +55,17 @@ pub struct Symbol {
     hash: u32,
     span: Span,
     /// The name's bytes within the span, which also covers any quotes.
-    name: Range<usize>,
+    name: Range<u32>,
 }
 
 impl Symbol {
     pub(crate) fn within(span: Span, name: Range<usize>) -> Self {
         let hash = hash(&span.text()[name.clone()]);
-        Self { hash, span, name }
+        Self {
+            hash,
+            span,
+            name: name.start as u32..name.end as u32,
+        }
     }
 
     pub(crate) fn bare(span: Span) -> Self {
@@ -71,7 +75,7 @@ impl Symbol {
 
     /// A part of this name, as a name.
     pub(crate) fn part(&self, range: Range<usize>) -> Self {
-        Self::bare(self.span.part(self.name.clone()).part(range))
+        Self::bare(self.span.part(self.within_span()).part(range))
     }
 
     /// The name's [`hash`].
@@ -81,7 +85,11 @@ impl Symbol {
 
     /// The name as written, without quotes.
     pub fn text(&self) -> &str {
-        &self.span.text()[self.name.clone()]
+        &self.span.text()[self.within_span()]
+    }
+
+    fn within_span(&self) -> Range<usize> {
+        self.name.start as usize..self.name.end as usize
     }
 
     /// Whether `text` is this name in some letter case or as `0x...`, and not merely one with its hash.

@@ -1,7 +1,8 @@
 //! Gathers the uses of one thing, so that a single diagnostic can stand for them all.
 
-use std::collections::HashMap;
 use std::hash::Hash;
+
+use foldhash::HashMap;
 
 /// Values grouped by key, with the groups in the order in which their keys were first seen.
 pub struct Tally<K, V> {
@@ -12,7 +13,7 @@ pub struct Tally<K, V> {
 impl<K, V> Default for Tally<K, V> {
     fn default() -> Self {
         Self {
-            positions: HashMap::new(),
+            positions: HashMap::default(),
             groups: Vec::new(),
         }
     }

@@ -1,7 +1,9 @@
 //! Finds the errors that touch one object, so that a tool can carry on past the rest.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::VecDeque;
 use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
 
 use super::{Definitions, SampleKey};
 use crate::schema::KINDS;
@@ -23,8 +25,8 @@ impl Blame {
         Self {
             by_name,
             sound_objects,
-            sample_errors: HashMap::new(),
-            sound_errors: HashMap::new(),
+            sample_errors: HashMap::default(),
+            sound_errors: HashMap::default(),
         }
     }
 }
@@ -64,7 +66,7 @@ impl Definitions {
             .filter_map(|sound| blame.sound_errors.get(sound))
             .flatten()
             .collect();
-        let mut lists = HashSet::new();
+        let mut lists = HashSet::default();
         heard.retain(|&index| {
             let sound = &self.sounds[index];
             lists.insert((Arc::as_ptr(&sound.samples), SampleKey::of(sound, 0)))
@@ -81,7 +83,7 @@ impl Definitions {
                 .map(|choice| SampleKey::of(sound, choice.name.hash()));
             keys.filter_map(|key| blame.sample_errors.get(&key))
         });
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         let errors = in_text.chain(in_audio).chain(in_instruments);
         errors
             .filter(|error| seen.insert(error.identity()))
@@ -139,7 +141,7 @@ pub(super) fn reach<I: Iterator<Item = usize>>(
     next: impl Fn(usize) -> I,
 ) -> Vec<usize> {
     let mut waiting: VecDeque<_> = starts.into_iter().collect();
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     let mut reached = Vec::new();
     while let Some(index) = waiting.pop_front() {
         if seen.insert(index) {

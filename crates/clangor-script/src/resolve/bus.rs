@@ -1,7 +1,8 @@
 //! The tree of buses.
 
-use std::collections::HashMap;
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use super::ancestry::parents_first;
 use super::graph::Graphs;

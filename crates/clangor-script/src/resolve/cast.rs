@@ -1,6 +1,6 @@
 //! The sounds, tracks, layers, groups and classes that scenes name, and those that the project lacks.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::blame::reach;
 use super::group::Groups;
@@ -41,7 +41,7 @@ impl<'a> Cast<'a> {
         foley: &'a [Surface],
         names: &'a mut SoundNames,
     ) -> Self {
-        let mut classes = HashMap::new();
+        let mut classes = HashMap::default();
         for surface in foley {
             for member in &surface.members {
                 if let Some(class) = &member.class {
@@ -58,8 +58,8 @@ impl<'a> Cast<'a> {
             surfaces: foley.iter().map(|one| (one.name.hash(), one)).collect(),
             classes,
             missing_classes: Tally::default(),
-            tracks: HashMap::new(),
-            layers: HashMap::new(),
+            tracks: HashMap::default(),
+            layers: HashMap::default(),
             missing_tracks: Tally::default(),
             missing_layers: Tally::default(),
             missing_groups: Vec::new(),

@@ -1,7 +1,8 @@
 //! The constants of profiles and sounds, which are inherited one by one and not all together.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
 
 use super::object::Uses;
 use super::project::Project;

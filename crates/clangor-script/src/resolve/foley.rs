@@ -1,6 +1,6 @@
 //! Foley: the sound for a surface, a class of soldier and something that the soldier does.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::project::Project;
 use super::sound_names::SoundNames;

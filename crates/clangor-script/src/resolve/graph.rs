@@ -1,7 +1,8 @@
 //! Graphs, the values that feed them and the properties that they drive.
 
-use std::collections::HashMap;
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use super::project::Project;
 use crate::check::Setting;
@@ -129,7 +130,7 @@ impl Graphs {
             |index: usize| Some((project.objects[index].name.hash(), graph(project, index)?));
         Self {
             by_name: all.filter_map(named).collect(),
-            shared: HashMap::new(),
+            shared: HashMap::default(),
             triggers: Vec::new(),
         }
     }

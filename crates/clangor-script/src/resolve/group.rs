@@ -1,6 +1,6 @@
 //! Groups of sounds, and the limits that sounds, groups and buses can have.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::Object;
 use super::project::Project;

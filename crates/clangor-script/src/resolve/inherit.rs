@@ -49,7 +49,8 @@ fn inherit(project: &mut Project, child: usize, parent: usize, except: &str) {
         .uses()
         .filter(|uses| is_unsaid(uses[0].property.name));
     let inherited = whole.cloned().chain(constants::handed_down(heir, source));
-    project.objects[child].inherited = inherited.collect();
+    let inherited = inherited.collect();
+    project.objects[child].inherit(inherited);
     project.objects[child].needs.push(parent);
 }
 

@@ -1,7 +1,8 @@
 //! Builds the synthesizer of each `Midi`.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
 
 use super::project::Project;
 use super::{Midi, Sound, space};
@@ -14,7 +15,7 @@ pub(super) fn attach(project: &mut Project, sounds: &mut [Sound], objects: &[usi
     let parent = |index| project.named_by(index, "Inherit", &MIDI);
     let parents: HashSet<_> = project.all(&MIDI).into_iter().filter_map(parent).collect();
     // By the address of the first setting, so that heirs share one copy.
-    let mut shared: HashMap<_, Arc<[_]>> = HashMap::new();
+    let mut shared: HashMap<_, Arc<[_]>> = HashMap::default();
     for (sound, &index) in sounds.iter_mut().zip(objects) {
         if sound.kind != SoundKind::Midi {
             continue;

@@ -87,7 +87,7 @@ pub use watchers::{
     Combine, Component, Deed, Deeds, Mixer, Rivalry, Rule, Sink, Watcher, Watchers, Writer,
 };
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use crate::schema::KINDS;
 use crate::{Config, Diagnostic, repeats};
@@ -135,6 +135,16 @@ pub fn resolve<'a>(
     profile: &str,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Definitions {
+    resolve_with(configs, profile, true, diagnostics)
+}
+
+/// [`resolve`], which takes a third less time without `doubts`: the warnings for what loads and cannot be heard as meant.
+pub fn resolve_with<'a>(
+    configs: impl IntoIterator<Item = &'a Config>,
+    profile: &str,
+    doubts: bool,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Definitions {
     let configs: Vec<_> = configs.into_iter().collect();
     let rules = rules_of(configs.iter().copied(), profile);
     let mut found = Vec::new();
@@ -167,7 +177,9 @@ pub fn resolve<'a>(
         groups: &groups.list,
         scenes: &scenes,
     };
-    doubts::warn(&mut project, &built);
+    if doubts {
+        doubts::warn(&mut project, &built);
+    }
     let definitions = Definitions {
         snapshots: snapshot::build(&mut project, &buses),
         spaces: space::build(&mut project),
@@ -189,7 +201,7 @@ pub fn resolve<'a>(
 impl Definitions {
     /// Notes which of these banks wrote each sound's list, since two banks may give one name to different audio.
     pub fn assign_banks<'a>(&mut self, banks: impl IntoIterator<Item = &'a [Config]>) {
-        let mut writers = HashMap::new();
+        let mut writers = HashMap::default();
         for (bank, configs) in (0..).zip(banks) {
             for declaration in configs.iter().flat_map(|config| &config.declarations) {
                 writers

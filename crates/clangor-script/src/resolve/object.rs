@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::order::Place;
 use crate::check::{Declaration, Setting};
-use crate::schema::{FOLEY, FOLEY_GROUP, Fallback, Kind};
-use crate::{Data, Diagnostic, Rules, Span, Symbol, Tally, listing};
+use crate::schema::{FOLEY, FOLEY_GROUP, Fallback, Kind, slot};
+use crate::{Data, Diagnostic, Rules, Span, Symbol, listing};
 
 /// The settings of one property that are in force: one, or more if it repeats. Heirs share them.
 pub(super) type Uses = Arc<[Arc<Setting>]>;
@@ -26,6 +26,8 @@ pub struct Object {
     pub(super) own: Vec<Uses>,
     /// What it inherits and does not override.
     pub(super) inherited: Vec<Uses>,
+    /// A bit for the [`slot`] of every property that either of those has ever had.
+    slots: u128,
     /// The objects that it names or inherits from, other than the sounds that it plays.
     pub(super) needs: Vec<usize>,
     pub(super) errors: Vec<Diagnostic>,
@@ -44,6 +46,7 @@ impl Object {
             rules,
             place: None,
             own: in_force(&text),
+            slots: slots_of(text.iter()),
             text,
             inherited: Vec::new(),
             needs: Vec::new(),
@@ -51,6 +54,16 @@ impl Object {
             is_shadowed: false,
             is_orphan: false,
         }
+    }
+
+    pub(super) fn inherit(&mut self, inherited: Vec<Uses>) {
+        self.slots |= slots_of(inherited.iter().map(|uses| &uses[0]));
+        self.inherited = inherited;
+    }
+
+    #[inline(always)]
+    fn may_have(&self, property: &str) -> bool {
+        self.slots >> slot(property) & 1 == 1
     }
 
     /// Goes on as if its text had only these settings.
@@ -102,11 +115,16 @@ impl Object {
     }
 
     /// Every setting of a property, in written order.
+    #[inline]
     pub(super) fn every(&self, property: &str) -> &[Arc<Setting>] {
-        let found = self.uses().find(|uses| uses[0].is(property));
-        found.map_or(&[], |uses| uses)
+        let found = || self.uses().find(|uses| uses[0].is(property));
+        self.may_have(property)
+            .then(found)
+            .flatten()
+            .map_or(&[], |uses| uses)
     }
 
+    #[inline]
     pub(super) fn get(&self, property: &str) -> Option<&Arc<Setting>> {
         self.every(property).first()
     }
@@ -114,7 +132,8 @@ impl Object {
     /// The setting, only if this object's own text has it.
     pub(super) fn written(&self, property: &str) -> Option<&Arc<Setting>> {
         let mut settings = self.own.iter().map(|uses| &uses[0]);
-        settings.find(|setting| setting.is(property))
+        self.may_have(property)
+            .then(|| settings.find(|setting| setting.is(property)))?
     }
 
     /// Whether its own text has this property or one that takes its place, so that it inherits neither.
@@ -165,14 +184,22 @@ impl Object {
     }
 }
 
+fn slots_of<'a>(settings: impl Iterator<Item = &'a Arc<Setting>>) -> u128 {
+    settings.fold(0, |slots, setting| slots | 1 << slot(setting.property.name))
+}
+
+/// A kind has few properties, so this is linear in the settings.
 fn in_force(settings: &[Arc<Setting>]) -> Vec<Uses> {
-    let mut by_property = Tally::default();
-    for setting in settings {
-        by_property.add(setting.property.hash, Arc::clone(setting));
+    let mut all = Vec::<Uses>::with_capacity(settings.len().min(16));
+    for (index, first) in settings.iter().enumerate() {
+        let is_namesake = |other: &&Arc<Setting>| other.property.hash == first.property.hash;
+        if !all.iter().any(|uses| is_namesake(&&uses[0])) {
+            let mut namesakes = settings[index..].iter().filter(is_namesake).cloned();
+            all.push(match first.property.repeats {
+                true => namesakes.collect(),
+                false => Uses::from([namesakes.next_back().unwrap_or_else(|| first.clone())]),
+            });
+        }
     }
-    let uses = |uses: &[Arc<Setting>]| match uses {
-        [.., last] if !last.property.repeats => Uses::from([Arc::clone(last)]),
-        _ => Uses::from(uses),
-    };
-    by_property.groups().map(uses).collect()
+    all
 }

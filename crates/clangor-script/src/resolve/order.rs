@@ -1,7 +1,9 @@
 //! Which objects are loaded before which, as far as the configs' sequences say.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
+
+use foldhash::HashMap;
 
 use crate::Config;
 

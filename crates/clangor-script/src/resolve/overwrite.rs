@@ -54,7 +54,8 @@ pub(super) fn inherit(project: &mut Project, child: usize, parent: usize) {
     }
 
     let heir = &mut project.objects[child];
-    (heir.own, heir.inherited) = (own, inherited);
+    heir.own = own;
+    heir.inherit(inherited);
     // These are not held against the sound, which can still be heard as the game would play it.
     project.diagnostics.extend(losses);
     for problem in problems {

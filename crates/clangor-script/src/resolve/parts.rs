@@ -1,7 +1,9 @@
 //! Gives layered sounds, parameterized sounds, switches, sequences and watchers their parts.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
 
 use super::bus::{Buses, ROOT};
 use super::graph::Graphs;
@@ -187,7 +189,7 @@ fn cases(
 ) -> Vec<Link> {
     let mut links = Vec::new();
     let object = &project.objects[user];
-    let mut seen: HashMap<_, &Setting> = HashMap::new();
+    let mut seen: HashMap<_, &Setting> = HashMap::default();
     for setting in object.every("Case") {
         let (Some(value), Some(name)) = (Value::of(setting, 0), setting.name(1)) else {
             continue;
@@ -257,7 +259,7 @@ impl Controls {
                 .map(Symbol::hash)
                 .collect()
         });
-        let mut by_layer: HashMap<_, Vec<_>> = HashMap::new();
+        let mut by_layer: HashMap<_, Vec<_>> = HashMap::default();
         for block in project.objects[user].every("Layer").to_vec() {
             let Some(name) = block.inner("Name").and_then(|name| name.name(0)) else {
                 let message = "this `Layer` has no `Name`, and is left out";

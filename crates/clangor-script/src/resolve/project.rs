@@ -1,7 +1,8 @@
 //! Every object under its name, and the names that are missing.
 
-use std::collections::HashMap;
 use std::sync::LazyLock;
+
+use foldhash::HashMap;
 
 use super::order::{MOST_COMPARED, Order, Place};
 use super::{Object, intake};
@@ -65,13 +66,19 @@ impl<'a> Project<'a> {
         rules: Rules,
         diagnostics: &'a mut Vec<Diagnostic>,
     ) -> Self {
+        let count = configs
+            .iter()
+            .copied()
+            .chain([&*BUILT_IN])
+            .map(|config| config.declarations.len())
+            .sum();
         let mut project = Self {
             rules,
             order: Order::of(configs),
-            objects: Vec::new(),
-            by_name: HashMap::new(),
+            objects: Vec::with_capacity(if kinds.len() > 1 { count } else { 0 }),
+            by_name: HashMap::default(),
             namesakes: Tally::default(),
-            losses: HashMap::new(),
+            losses: HashMap::default(),
             diagnostics,
         };
         let is_wanted = |one: &Declaration| kinds.iter().any(|kind| kind.is(one.kind));

@@ -56,19 +56,22 @@ struct Lookup<'a> {
 }
 
 impl Lookup<'_> {
+    /// Where lines are dropped, returns those that are not.
     fn usable(&mut self, project: &mut Project, settings: &[Arc<Setting>]) -> Vec<Arc<Setting>> {
-        let mut kept = Vec::with_capacity(settings.len());
+        let mut kept = Vec::new();
         for setting in settings {
             if !self.look_up(project, setting) && self.drops {
                 self.has_dropped = true;
                 continue;
             }
-            let mut setting = Arc::clone(setting);
             let block = self.usable(project, &setting.block);
-            if block.len() < setting.block.len() {
-                Arc::make_mut(&mut setting).block = block;
+            if self.drops {
+                let mut setting = Arc::clone(setting);
+                if block.len() < setting.block.len() {
+                    Arc::make_mut(&mut setting).block = block;
+                }
+                kept.push(setting);
             }
-            kept.push(setting);
         }
         kept
     }

@@ -1,6 +1,6 @@
 //! Trigger regions: the sound for a side, at each stage of a battle.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::project::Project;
 use super::sound_names::SoundNames;

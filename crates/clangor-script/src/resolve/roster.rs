@@ -1,6 +1,6 @@
 //! The sounds that a sequence or a `Watchers` names, each as one part.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::Part;
 use super::nesting::Link;
@@ -24,7 +24,8 @@ impl Roster {
         written: impl IntoIterator<Item = &'a Symbol>,
         names: &mut SoundNames,
     ) -> (Self, Vec<Link>) {
-        let (mut sounds, mut linked, mut links) = (HashMap::new(), HashSet::new(), Vec::new());
+        let (mut sounds, mut linked, mut links) =
+            (HashMap::default(), HashSet::default(), Vec::new());
         for name in written {
             let Some(sound) = names.require_sound(project, name, user) else {
                 continue;
@@ -35,7 +36,7 @@ impl Roster {
                 links.push(Link { part, name });
             }
         }
-        let parts = HashMap::new();
+        let parts = HashMap::default();
         (Self { sounds, parts }, links)
     }
 

@@ -1,6 +1,6 @@
 //! Snapshots: changes to several buses, blended as one.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::bus::{Buses, low_pass};
 use super::project::Project;
@@ -45,7 +45,7 @@ fn snapshot(project: &mut Project, index: usize, buses: &Buses) -> Snapshot {
     let object = &project.objects[index];
     let mut problems = Vec::new();
     let mut adjustments = Vec::new();
-    let mut seen: HashMap<usize, &Symbol> = HashMap::new();
+    let mut seen: HashMap<usize, &Symbol> = HashMap::default();
     for block in object.every("Bus") {
         let Some(name) = block.inner("Name").and_then(Setting::given_name) else {
             let message = "this `Bus` has no `Name`, and is left out";

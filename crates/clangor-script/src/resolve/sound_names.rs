@@ -1,6 +1,6 @@
 //! From a name, with or without a prefix, to a sound of any kind.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::Sound;
 use super::project::{Project, Use};

@@ -1,7 +1,8 @@
 //! Builds each sound from its own properties. Parts are added afterwards.
 
-use std::collections::HashMap;
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use super::bus::{Buses, ROOT, low_pass};
 use super::graph::Graphs;
@@ -32,10 +33,10 @@ pub(super) fn build(
         buses,
         graphs,
         groups,
-        lists: HashMap::new(),
-        markers: HashMap::new(),
+        lists: HashMap::default(),
+        markers: HashMap::default(),
     };
-    let mut sounds = Vec::new();
+    let mut sounds = Vec::with_capacity(all.len());
     for &(index, kind) in &all {
         let object = &project.objects[index];
         let mut sound = builder.sound(object, kind);
@@ -162,6 +163,7 @@ impl Builder<'_> {
 }
 
 /// A property's value. Where the object's kind lacks it, a plain sound's default, or else 0.
+#[inline]
 fn number(object: &Object, property: &str) -> f32 {
     let neutral = || match SOUND.property(property).map(|known| known.fallback) {
         Some(Fallback::Number(default)) => default as f32,

@@ -1,7 +1,9 @@
 //! Spaces, with their reverbs, extents and connections.
 
 use std::array;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
+
+use foldhash::HashMap;
 
 use super::Object;
 use super::project::Project;

@@ -1,6 +1,6 @@
 //! Turns a scene's `At` blocks into cues, following its emitters from start to end.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::cast::Cast;
 use super::project::{Project, Use};
@@ -32,9 +32,9 @@ pub(super) fn build(project: &mut Project, mut cast: Cast) -> Vec<Scene> {
             index,
             cast: &mut cast,
             emitters: Vec::new(),
-            indices: HashMap::new(),
+            indices: HashMap::default(),
             missing_emitters: Vec::new(),
-            played: HashSet::new(),
+            played: HashSet::default(),
             problems: Vec::new(),
         };
         scenes.push(timeline.scene());

@@ -38,6 +38,10 @@ pub(crate) use sounds::{OUTPUTS, PLAYLIST, SOUND, STREAM};
 pub(crate) use spaces::{REVERB, SPACE, SPU_PRESETS};
 pub(crate) use watchers::{TARGET, WATCHERS};
 
+use std::sync::LazyLock;
+
+use foldhash::{HashMap, HashSet};
+
 use crate::hash;
 
 /// The longest time that the language can name, in seconds.
@@ -103,8 +107,12 @@ pub(crate) struct Kind {
 
 impl Kind {
     pub fn of_keyword(keyword: u32) -> Option<&'static Self> {
-        let starts = |kind: &&Self| kind.keywords.iter().any(|word| hash(word) == keyword);
-        KINDS.iter().copied().find(starts)
+        static KEYWORDS: LazyLock<HashMap<u32, &Kind>> = LazyLock::new(|| {
+            let of_kind =
+                |&kind: &&'static Kind| kind.keywords.iter().map(move |word| (hash(word), kind));
+            KINDS.iter().rev().flat_map(of_kind).collect()
+        });
+        KEYWORDS.get(&keyword).copied()
     }
 
     pub fn properties(&self) -> impl Iterator<Item = &'static Property> + Clone + use<> {
@@ -123,18 +131,52 @@ impl Kind {
         }
     }
 
+    #[inline]
     pub fn property(&self, name: &str) -> Option<&'static Property> {
-        self.properties().find(|property| property.name == name)
+        static BY_SLOT: LazyLock<Vec<[Vec<&Property>; SLOTS]>> = LazyLock::new(|| {
+            let in_slot = |kind: &Kind, at| {
+                kind.properties()
+                    .filter(|property| slot(property.name) == at)
+                    .collect()
+            };
+            KINDS
+                .iter()
+                .map(|kind| std::array::from_fn(|at| in_slot(kind, at)))
+                .collect()
+        });
+        let kind = KINDS.iter().position(|kind| kind.is(self))?;
+        BY_SLOT[kind][slot(name)]
+            .iter()
+            .copied()
+            .find(|property| property.name == name)
     }
 
     pub fn is(&self, other: &Self) -> bool {
-        self.word == other.word
+        std::ptr::eq(self, other)
     }
 }
 
 /// Whether a property of this name, such as `SampleList`, has a block in every kind that has it.
 pub(crate) fn always_has_block(keyword: u32) -> bool {
-    let all = KINDS.iter().flat_map(|kind| kind.properties());
-    let mut namesakes = all.filter(|property| property.hash == keyword).peekable();
-    namesakes.peek().is_some() && namesakes.all(Property::has_block)
+    static WITH_BLOCKS: LazyLock<HashSet<u32>> = LazyLock::new(|| {
+        let all = || KINDS.iter().flat_map(|kind| kind.properties());
+        let always =
+            |one: &&Property| all().all(|other| other.hash != one.hash || other.has_block());
+        all()
+            .filter(|one| one.has_block())
+            .filter(always)
+            .map(|one| one.hash)
+            .collect()
+    });
+    WITH_BLOCKS.contains(&keyword)
+}
+
+/// Resolving asks each sound for about a hundred properties by name, nearly all of which it lacks. So names are sorted
+/// into this many slots, by something that is far cheaper than comparing them.
+pub(crate) const SLOTS: usize = u128::BITS as usize;
+
+#[inline(always)]
+pub(crate) fn slot(name: &str) -> usize {
+    let byte = |at: usize| name.as_bytes().get(at).copied().map_or(0, usize::from);
+    (37 * name.len() + 11 * byte(0) + 5 * byte(name.len() / 2) + byte(1)) % SLOTS
 }

@@ -42,11 +42,14 @@ pub(super) fn tokens(
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Vec<Token> {
     let mut blocks = Blocks::new(platform);
-    let mut tokens: Vec<Token> = Vec::new();
+    let mut tokens: Vec<Token> = Vec::with_capacity(file.text().len() / 4);
     let mut rest = file.text().trim_start_matches(is_blank);
+    let mut here = file.clone();
     while let Some(first) = rest.chars().next() {
-        let here = file.part(file.text().len() - rest.len()..file.text().len());
-        let length = if let Some(length) = comment_length(&here, diagnostics) {
+        here.skip_to(file.range().end - rest.len());
+        let length = if first == '/'
+            && let Some(length) = comment_length(&here, diagnostics)
+        {
             length
         } else if first == '#' {
             let line = rest[..line_length(rest)]
@@ -60,7 +63,7 @@ pub(super) fn tokens(
                 .last()
                 .is_some_and(|last| last.is('(') || last.is(','));
             let (token, problem) = token(first, &here, in_list);
-            let length = token.span().text().len();
+            let length = token.span().range().len();
             if blocks.applies() {
                 tokens.push(token);
                 diagnostics.extend(problem);

@@ -85,7 +85,7 @@ impl Loader {
         let profiles = only.map_or(vec![MODERN, BATTLEFRONT], |profile| vec![profile]);
         let mut drafts: Vec<_> = profiles
             .into_iter()
-            .map(|profile| Draft::of(&[&configs, &context], profile))
+            .map(|profile| Draft::of(&[&configs, &context], profile, only.is_some()))
             .collect();
         for draft in drafts.iter_mut().filter(|_| !context.is_empty()) {
             draft.definitions.sounds.retain(|sound| sound.bank == 0);
@@ -116,6 +116,7 @@ impl Loader {
             samples,
             instruments,
             platform: reading.platform,
+            is_built: false,
             holds_battlefront_files: reading.holds_battlefront_files,
             languages,
             language,

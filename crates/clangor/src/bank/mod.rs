@@ -117,6 +117,8 @@ pub(crate) struct Contents {
     samples: Samples,
     instruments: Instruments,
     platform: Platform,
+    /// Whether it has come from a file that Clangor wrote.
+    is_built: bool,
     /// Whether a `.req` or a munged file was loaded.
     holds_battlefront_files: bool,
     languages: Vec<String>,
@@ -195,8 +197,14 @@ impl Bank {
     }
 
     /// Looks up every name, by the loader rules of `profile`. This does no I/O.
+    ///
+    /// A game that has only built banks is spared the search for doubtful uses, which `clangor build` has made.
     pub(crate) fn resolve(&self, profile: &str) -> Resolved {
-        Draft::of(&self.configs().collect::<Vec<_>>(), profile).with_audio(&self.parts)
+        self.resolve_with(profile, self.parts.iter().any(|part| !part.is_built))
+    }
+
+    pub(crate) fn resolve_with(&self, profile: &str, doubts: bool) -> Resolved {
+        Draft::of(&self.configs().collect::<Vec<_>>(), profile, doubts).with_audio(&self.parts)
     }
 
     /// Whether the two are made of the very same parts.

@@ -1,5 +1,6 @@
 //! Banks with their names looked up, ready to be linked.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -42,15 +43,21 @@ pub(super) struct Draft {
 
 impl Draft {
     /// Looks up every name in the configs of some banks, by the loader rules of `profile`.
-    pub fn of(banks: &[&[Config]], profile: &str) -> Self {
-        let configs = chain(banks.iter().copied());
+    pub fn of(banks: &[&[Config]], profile: &str, doubts: bool) -> Self {
+        let is_several = banks.iter().skip(1).any(|configs| !configs.is_empty());
+        let configs = match banks {
+            [only, ..] if !is_several => Cow::from(*only),
+            _ => chain(banks.iter().copied()).into(),
+        };
+        let configs = &*configs;
         let mut diagnostics = Vec::new();
-        let mut definitions = clangor_script::resolve(&configs, profile, &mut diagnostics);
-        if banks.iter().skip(1).any(|configs| !configs.is_empty()) {
+        let mut definitions =
+            clangor_script::resolve_with(configs, profile, doubts, &mut diagnostics);
+        if is_several {
             definitions.assign_banks(banks.iter().copied());
         }
         Self {
-            rules: rules_of(&configs, profile),
+            rules: rules_of(configs, profile),
             definitions,
             diagnostics,
         }

@@ -59,8 +59,7 @@ enum Message {
 pub(crate) struct Watcher {
     messages: Sender<Message>,
     neighbours: Arc<Mutex<Neighbours>>,
-    /// The lock is never taken, and only lets an engine be shared.
-    revisions: Mutex<Receiver<Revision>>,
+    revisions: Receiver<Revision>,
 }
 
 impl Watcher {
@@ -86,7 +85,7 @@ impl Watcher {
         Ok(Self {
             messages,
             neighbours,
-            revisions: revisions.into(),
+            revisions,
         })
     }
 
@@ -98,7 +97,7 @@ impl Watcher {
     }
 
     pub fn next_revision(&mut self) -> Option<Revision> {
-        self.revisions.get_mut().ok()?.try_recv().ok()
+        self.revisions.try_recv().ok()
     }
 }
 

@@ -65,7 +65,7 @@ pub trait Performance {
 
 /// A bank's definitions, and the problems that an engine would report in it.
 pub fn inspect(bank: &Bank) -> (Definitions, Vec<Diagnostic>) {
-    let mut resolved = bank.resolve(bank.profile());
+    let mut resolved = bank.resolve_with(bank.profile(), true);
     let Definitions {
         profiles, sounds, ..
     } = &resolved.definitions;

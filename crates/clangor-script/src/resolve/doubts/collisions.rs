@@ -1,6 +1,6 @@
 //! Different names that have one hash, where the engine would take them for one.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::Doubts;
 use crate::check::Setting;
@@ -22,8 +22,8 @@ pub(super) fn check(project: &Project, doubts: &mut Doubts) {
         }
     }
 
-    let mut firsts = HashMap::new();
-    let mut reported = HashSet::new();
+    let mut firsts = HashMap::default();
+    let mut reported = HashSet::default();
     for (realm, name) in &names {
         let first = *firsts.entry((realm, name.hash())).or_insert(name);
         if !name.is_spelt_as(first.text()) && reported.insert((realm, name.text().to_lowercase())) {

@@ -18,7 +18,7 @@ mod reverbs;
 mod scaling;
 mod signals;
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::bus::Buses;
 use super::project::Project;

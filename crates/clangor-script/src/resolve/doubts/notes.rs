@@ -1,6 +1,6 @@
 //! Properties that need a patch or that a patch defeats, and sequences that cannot be heard.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::properties::idle;
 use super::{Built, Doubts, Heard};
@@ -60,7 +60,7 @@ fn sequence(built: &Built, &Heard { sound, object, .. }: &Heard, doubts: &mut Do
     }
     // A sequence with no parts has been reported for that.
     let sets = score::statements(object).filter(|step| step.is("Set") && !sound.parts.is_empty());
-    let mut judged = HashSet::from([Control::Tempo]);
+    let mut judged = HashSet::from_iter([Control::Tempo]);
     for set in sets {
         let control = set.name(0).and_then(controlling::named);
         if let Some(control) = control.filter(|control| judged.insert(*control)) {

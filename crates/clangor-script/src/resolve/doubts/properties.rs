@@ -1,6 +1,6 @@
 //! Properties of one object that need, or defeat, one another.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::{Built, Doubts, Heard};
 use crate::check::Setting;

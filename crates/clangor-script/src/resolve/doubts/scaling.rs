@@ -1,7 +1,8 @@
 //! Graphs and group controls that scale a property which is 0, or which is not in use.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
 
 use super::{Built, Doubts, Heard};
 use crate::{Action, Mapping, Output, Sound, Symbol};
@@ -11,7 +12,7 @@ type Outputs = u16;
 
 pub(super) fn check(built: &Built, heard: &[Heard], doubts: &mut Doubts) {
     let mut known = vec![None; built.sounds.len()];
-    let mut judged = HashSet::new();
+    let mut judged = HashSet::default();
     let mut judge = |mappings: &Arc<[Mapping]>, index: usize| {
         let live = live(built.sounds, index, &mut known);
         if judged.insert((Arc::as_ptr(mappings).addr(), live)) {
@@ -34,7 +35,7 @@ pub(super) fn check(built: &Built, heard: &[Heard], doubts: &mut Doubts) {
         }
     }
 
-    let mut by_group = HashMap::new();
+    let mut by_group = HashMap::default();
     for &Heard { index, sound, .. } in heard {
         if let Some(group) = sound.group {
             *by_group.entry(&built.groups[group].name).or_default() |=

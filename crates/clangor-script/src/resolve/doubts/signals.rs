@@ -1,7 +1,8 @@
 //! Values that a scene sets and nothing reads, and boundaries that no music gives.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
 
 use super::{Built, Doubts};
 use crate::check::Setting;
@@ -30,7 +31,7 @@ struct Readers<'a> {
 
 /// The readers of each value, and the values' names in the order in which they were met.
 fn readers<'a>(built: &Built<'a>) -> (HashMap<&'a Symbol, Readers<'a>>, Vec<&'a str>) {
-    let mut readers: HashMap<_, Readers> = HashMap::new();
+    let mut readers: HashMap<_, Readers> = HashMap::default();
     let mut names = Vec::new();
     let mut edit = |name: &'a Symbol, change: &dyn Fn(&mut Readers<'a>)| {
         change(readers.entry(name).or_insert_with(|| {
@@ -43,7 +44,7 @@ fn readers<'a>(built: &Built<'a>) -> (HashMap<&'a Symbol, Readers<'a>>, Vec<&'a 
         of_parts.chain([&sound.mappings]).map(|list| (list, true))
     });
     let of_buses = built.buses.list.iter().map(|bus| (&bus.mappings, false));
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     for (list, is_sound) in of_sounds.chain(of_buses) {
         if seen.insert(Arc::as_ptr(list)) {
             for Mapping { input, .. } in list.iter() {
@@ -124,7 +125,7 @@ fn values(built: &Built, doubts: &mut Doubts) {
     }
 
     let mut known_names = Suggester::new(names);
-    let mut known_words = HashMap::new();
+    let mut known_words = HashMap::default();
     for uses in faults.groups() {
         let (name, fault) = uses[0];
         let warn = |message: String| Diagnostic::warning(name.span(), message);

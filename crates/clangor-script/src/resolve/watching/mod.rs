@@ -12,7 +12,7 @@ mod routing;
 mod rules;
 mod wiring;
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::project::Project;
 use super::roster::Roster;

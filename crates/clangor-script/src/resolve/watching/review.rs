@@ -1,6 +1,6 @@
 //! Rivals, and warnings for what is wired and still cannot be heard.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::routing::Router;
 use crate::check::Setting;
@@ -59,7 +59,7 @@ fn unplayed(router: &mut Router) {
         (Sink::Input(..), ..) => None,
     });
     let mut uses: Vec<_> = controlled.chain(router.stops.iter().copied()).collect();
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     uses.retain(|(part, _)| !router.played.contains(part) && seen.insert(*part));
     for (part, setting) in uses {
         let message = format!("none of these watchers plays `{}`", router.sound(part).name);

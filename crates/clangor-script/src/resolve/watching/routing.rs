@@ -1,6 +1,6 @@
 //! From one use of a target to the parts and inputs that it reaches.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::wiring::{End, Leaf, Wiring};
 use crate::check::Setting;
@@ -45,10 +45,10 @@ impl<'a> Router<'a> {
             writer: Writer::Watcher(0),
             writes: Vec::new(),
             stops: Vec::new(),
-            played: HashSet::new(),
+            played: HashSet::default(),
             reached: Some(0),
-            suggesters: HashMap::new(),
-            reported: HashSet::new(),
+            suggesters: HashMap::default(),
+            reported: HashSet::default(),
             problems,
         }
     }

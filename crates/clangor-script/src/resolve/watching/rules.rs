@@ -1,6 +1,6 @@
 //! Each kind of watcher, with its deeds and its label.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::inside;
 use super::routing::Router;
@@ -14,7 +14,7 @@ pub(super) fn build<'a>(object: &'a Object, router: &mut Router<'a>) -> Vec<Watc
     let mut builder = Builder {
         router,
         watchers: Vec::new(),
-        labels: HashMap::new(),
+        labels: HashMap::default(),
     };
     let mut is_empty = true;
     for setting in &object.text {

@@ -1,7 +1,8 @@
 //! Splitters and mixers as a graph, free of cycles and within bounds.
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+
+use foldhash::HashMap;
 
 use super::inside;
 use crate::check::Setting;
@@ -69,7 +70,7 @@ impl<'a> Wiring<'a> {
         let mut wiring = Self {
             roster,
             junctions: Vec::new(),
-            by_name: HashMap::new(),
+            by_name: HashMap::default(),
             mixers: Vec::new(),
         };
         for (name, setting) in junctions(object) {
@@ -240,7 +241,7 @@ impl<'a> Wiring<'a> {
 
 impl<'a> Junction<'a> {
     fn new(name: &'a Symbol, setting: &'a Setting, problems: &mut Vec<Diagnostic>) -> Self {
-        let (mut inputs, mut input_indices) = (Vec::new(), HashMap::new());
+        let (mut inputs, mut input_indices) = (Vec::new(), HashMap::default());
         let written = inside(setting, "Input");
         for (input, value) in written.filter_map(|one| one.name(0).zip(one.float(1))) {
             match input_indices.entry(input) {

@@ -79,6 +79,7 @@ impl Unpacker {
             },
             instruments: Instruments::of(instruments.collect::<Result<_, _>>()?),
             platform: image.platform,
+            is_built: true,
             holds_battlefront_files: image.holds_battlefront_files,
             languages: image.languages.clone(),
             language: image.language.clone(),
