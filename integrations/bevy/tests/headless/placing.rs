@@ -40,10 +40,10 @@ fn an_emitter_is_heard_from_its_place() {
     let source = rig.spawn(hum(at(60.0, 0.0)));
     assert_gains(&rig.listen(), LOW, 0.0, 0.5);
 
+    // Only a move from rest, which takes a quarter of a second, has no doppler.
+    rig.listen();
     // 30 degrees to the left, where the rightward part is -0.5 and the pan's angle 22.5 degrees.
     rig.entity(source).insert(at(-2.5, -2.5 * 3f32.sqrt()));
-    // The engine spreads a move over the time since the last one.
-    rig.run(0.4);
     let (sine, cosine) = 22.5f64.to_radians().sin_cos();
     assert_gains(&rig.listen(), LOW, cosine, sine);
 }

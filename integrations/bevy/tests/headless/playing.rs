@@ -31,8 +31,8 @@ fn an_event_plays_at_a_place_or_follows_an_entity() {
     assert_near!(mix.left.level_of(LOW), 0.75 * LEVEL, 0.001);
     assert_near!(mix.right.level_of(HIGH), 0.5 * LEVEL, 0.001);
 
-    rig.entity(entity).insert(Transform::from_xyz(-5., 0., 0.));
-    rig.run(0.4);
+    let left = Transform::from_xyz(-5.0, 0.0, 0.0);
+    rig.entity(entity).insert(left).trigger(Teleported);
     assert_near!(rig.listen().left.level_of(HIGH), LEVEL, 0.001);
     assert_eq!(rig.outcomes("hum"), [(Started, None)]);
     assert_eq!(rig.outcomes("whine"), [(Started, Some(entity))]);
