@@ -6,6 +6,7 @@ use super::Engine;
 use crate::capture::{Recorder, Step};
 use crate::channel::{Command, Move, Report};
 use crate::mixer::Source;
+use crate::tools::foreign::Mishap;
 use crate::{Bank, Error, Event, InstanceId, Name, Outcome, Reason};
 
 impl Engine {
@@ -37,6 +38,7 @@ impl Engine {
     /// For a play that never reaches the renderer.
     pub(crate) fn report_refusal(&mut self, frame: u64, sound: u32, reason: Reason) -> InstanceId {
         let instance = self.handles.void();
+        self.mishap = Some(Mishap::Refused(reason));
         self.take_report(Report::of_play(
             frame,
             instance,

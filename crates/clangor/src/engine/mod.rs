@@ -71,6 +71,7 @@ use crate::director::{Agenda, BodyTable, Director, Instances, Pools, Synths, Val
 use crate::mixer::{Mixer, Racks, Voices};
 use crate::plan::Plan;
 use crate::streaming::{Pump, Supply};
+use crate::tools::foreign::Mishap;
 use crate::{Bank, Diagnostic, EmitterId, Error, Event, Renderer, Settings};
 
 /// Handles beyond the profile's `Instances`, for plays whose outcome has not come back yet.
@@ -109,6 +110,8 @@ pub struct Engine {
     outbox: Outbox,
     inbox: Inbox,
     pub(crate) ledger: Ledger,
+    /// The last call that came to nothing, for callers that want a result from each.
+    pub(crate) mishap: Option<Mishap>,
     channel: GameEnd,
     #[cfg(feature = "device")]
     output: Option<clangor_device::Output>,
@@ -236,6 +239,7 @@ impl Engine {
             outbox,
             inbox,
             ledger,
+            mishap: None,
             channel,
             #[cfg(feature = "device")]
             output: None,
@@ -362,6 +366,7 @@ impl Engine {
     fn ignore(&mut self, call: &str, cause: impl fmt::Display) {
         let message = format!("`{call}` was ignored: {cause}");
         self.record(|recorder| recorder.step(Step::Ignored(message.clone())));
+        self.mishap = Some(Mishap::Ignored(message.clone()));
         self.inbox.add(Event::Ignored(message));
     }
 

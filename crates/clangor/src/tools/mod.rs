@@ -1,4 +1,4 @@
-//! What the `clangor` program needs from inside the library. This is not part of the API, and may
+//! What the `clangor` program and the C library need from inside. This is not part of the API, and may
 //! change in any release.
 //!
 //! | Module | Job |
@@ -6,12 +6,14 @@
 //! | `performer` | Makes the calls that a scene describes, a block at a time |
 //! | `actions` | The call for each action |
 //! | `actor` | An emitter or the listener, on its way through a scene |
+//! | `foreign` | Ids as integers, and a result for each call, for the C library |
 //! | `take` | Renders a scene offline |
 //! | `show` | Plays a scene through a device |
 //! | `studio` | Runs an engine for the studio alone, and finds a game's |
 
 mod actions;
 mod actor;
+pub mod foreign;
 mod performer;
 #[cfg(feature = "device")]
 mod show;
