@@ -8,7 +8,8 @@
  *           after a call, except callbacks and their `user`. Callbacks must not throw or jump out.
  * Structs   Each begins with its size, for outputs too. Zero it and set `size`, or call its init function if it has one.
  *           With a newer library, the fields that a caller lacks have their defaults. With an older one, the fields
- *           that the library lacks must be 0, and are given as 0.
+ *           that the library lacks must be 0, and are given as 0. A struct that is lent to a callback has the
+ *           library's size, so a callback that may meet an older library checks that before it touches newer fields.
  * Text      UTF-8, paths too. Letter case never matters in a name. Text that the library gives is valid until the next
  *           call on the same thread that gives any, unless its comment says otherwise.
  * Units     Times are seconds, gains and pitches are ratios in which 1 changes nothing, and cutoffs and rates are hertz.
@@ -27,8 +28,7 @@
 extern "C" {
 #endif
 
-/* === Results =========================================================================================================
- */
+/* === Results ====================================================================================================== */
 
 /* What came of a call. Errors are negative, and the others are harmless to ignore. */
 typedef int32_t clangor_result;
@@ -116,8 +116,7 @@ typedef uint64_t clangor_scope;
  * Threads: any, but not in an audio callback, nor during another call on the object. */
 clangor_result clangor_destroy(uint64_t object);
 
-/* === The game's own files ============================================================================================
- */
+/* === The game's own files ========================================================================================= */
 
 /* The names in a folder, so far. It is valid only during the callback that is given it. */
 typedef struct clangor_listing clangor_listing;
@@ -446,8 +445,7 @@ clangor_result clangor_constants_choice(clangor_constants *constants, const char
  * Threads: that of the callback which was given the constants. */
 clangor_result clangor_constants_speed_of_sound(clangor_constants *constants, float *speed);
 
-/* === Settings ========================================================================================================
- */
+/* === Settings ===================================================================================================== */
 
 /* How samples are read at rates other than their own. */
 typedef int32_t clangor_interpolation;
@@ -662,8 +660,8 @@ typedef struct clangor_value {
     float vector[3];
 } clangor_value;
 
-/* Choices for one playing of a sound. Begin with `clangor_play_options_init`, since zeros would make it silent.
- * Where the default is -1, that leaves the sound as it is written. */
+/* Choices for one playing of a sound. Begin with `clangor_play_options_init`: zeros are refused. Where the default
+ * is -1, that leaves the sound as it is written. */
 typedef struct clangor_play_options {
     uint32_t size;
     /* Multiplies the sound's `Gain`. The default is 1. */
@@ -1143,8 +1141,7 @@ typedef struct clangor_event {
  * Threads: any, but one call at a time for each engine. */
 clangor_result clangor_next_event(clangor_engine engine, clangor_event *event);
 
-/* === Queries =========================================================================================================
- */
+/* === Queries ====================================================================================================== */
 
 /* What an instance is doing. Anything but 0 means that it is yet to end. */
 typedef int32_t clangor_status;
@@ -1276,8 +1273,7 @@ clangor_result clangor_battlefront_pan(float side, clangor_bool headphones, floa
 clangor_result clangor_battlefront_doppler(const float offset[3], const float velocity[3], float speed_of_sound,
     float *ratio);
 
-/* === The BattleTech pod ==============================================================================================
- */
+/* === The BattleTech pod =========================================================================================== */
 
 /* The share of volume, or of cutoff, that is left at a distance. The pod has a knee of 60 and an exponent of 2. Its
  * scale is 0.003 for volume and 0.0035 for cutoff.
@@ -1610,8 +1606,7 @@ clangor_result clangor_thug_random_below(clangor_thug_random generator, uint32_t
 clangor_result clangor_thug_random_shuffle(clangor_thug_random generator, uint32_t *tracks, size_t count,
     uint32_t last);
 
-/* === The PS2's reverb ================================================================================================
- */
+/* === The PS2's reverb ============================================================================================= */
 
 /* The console's mode numbers. 0 means a room too. */
 typedef int32_t clangor_ps2_mode;

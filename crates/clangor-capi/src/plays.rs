@@ -40,7 +40,7 @@ growable! {
 }
 
 growable! {
-    /// Choices for one playing of a sound. Begin with `clangor_play_options_init`, since zeros would make it silent.
+    /// Choices for one playing of a sound. Begin with `clangor_play_options_init`: zeros are refused.
     /// Where the default is -1, that leaves the sound as it is written.
     pub struct clangor_play_options {
         /// Multiplies the sound's `Gain`. The default is 1.
@@ -161,6 +161,12 @@ pub fn with_options<T>(
 ) -> Answer<T> {
     let options = options.read_or_default("options")?;
     check_reserved(options.reserved.is_null())?;
+    if (options.gain, options.pitch) == (0.0, 0.0) {
+        return Err(Failure::argument(
+            "options",
+            "has no gain and no pitch; begin with `clangor_play_options_init`",
+        ));
+    }
     if options.value_count > 4 {
         return Err(Failure::argument("value_count", "is above 4"));
     }

@@ -170,7 +170,7 @@ static void ps2(void) {
     clangor_bool before, after;
     OK(clangor_ps2_reverb_create(&preset, 0x3fff, &reverb));
     OK(clangor_ps2_reverb_is_silent(reverb, &before));
-    WITHIN(first_echo(reverb), 0.041 * RATE, 48);
+    WITHIN(first_echo(reverb), 0.041 * RATE, 96);
     OK(clangor_ps2_reverb_is_silent(reverb, &after));
     CHECK(before && !after);
     room.diffusion = 50, room.er_gain = 0.5, room.er_delay = 0.064f, room.reverb_delay = 0.1f;

@@ -61,20 +61,23 @@ static void a_loader_chooses_platform_profile_language_and_base(void) {
     HEARS(0.25, 0.25);
 }
 
+static clangor_diagnostic first_error(void) {
+    clangor_diagnostic problem = {.size = sizeof problem};
+    for (uint32_t index = 0; !problem.is_error && !failures; index++) OK(clangor_get_diagnostic(audio, index, &problem));
+    return problem;
+}
+
 static void names_make_the_reports_of_munged_files_readable(void) {
-    clangor_loader loader = loader_of("");
-    const char *report;
+    clangor_loader loader = loader_of(SOUND(hum, hidden_nane, ""));
     OK(clangor_loader_path(loader, "munged.lvl"));
     OK(clangor_loader_name(loader, "hidden_name"));
     start_with(load(loader), NULL);
-    OK(clangor_get_audit(audio, &report, NULL));
-    CHECK(strstr(report, "hidden_name") != NULL);
+    CHECK(!strcmp(first_error().suggestion, "hidden_name"));
 }
 
 static void a_diagnostic_says_what_and_where(void) {
     start_with(load(loader_of("Sound() { Name(hum); SampleList() {\n  Sample(flt); } }")), NULL);
-    clangor_diagnostic problem = {.size = sizeof problem};
-    OK(clangor_get_diagnostic(audio, 0, &problem));
+    clangor_diagnostic problem = first_error();
     CHECK(problem.is_error && problem.line == 2 && problem.column == 10 && !strcmp(problem.path, "test.snd"));
     CHECK(strstr(problem.message, "flt") && !strcmp(problem.suggestion, "flat") && strstr(problem.report, "^^^"));
 }

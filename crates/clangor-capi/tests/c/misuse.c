@@ -66,6 +66,7 @@ static void a_bad_argument_is_explained_and_changes_nothing(void) {
     options.gain = NAN;
     FAILS(clangor_play(audio, "hum", &options, &none), CLANGOR_ERROR_ARGUMENT, "not finite");
     CHECK(none == 0);
+    FAILS(clangor_play(audio, "hum", &(clangor_play_options){.size = sizeof options}, NULL), CLANGOR_ERROR_ARGUMENT, "_init");
     FAILS(clangor_play(audio, "hmu", NULL, NULL), CLANGOR_ERROR_ARGUMENT, "no sound named `hmu`");
     FAILS(clangor_play(audio, "\xff", NULL, NULL), CLANGOR_ERROR_ARGUMENT, "UTF-8");
     FAILS(clangor_play(audio, NULL, NULL, NULL), CLANGOR_ERROR_NULL, "clangor_play: `sound` is null");

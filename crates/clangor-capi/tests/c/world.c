@@ -20,8 +20,10 @@ static void sounds_follow_emitters_and_listeners(void) {
     OK(clangor_teleport(audio, emitter, V(-3, 0, 0)));
     HEARS(0.75, 0);
     OK(clangor_listen_from(audio, V(2, 0, 0), V(0, 1, 0, 0)));
+    run(0.5);
     HEARS(0, 0.5);
     OK(clangor_listen_along(audio, V(4, 0, 0), V(-1, 0, 0), V(0, 1, 0)));
+    run(0.5);
     HEARS(0.25 * HALF_POWER, 0.25 * HALF_POWER);
     OK(clangor_turn(audio, CLANGOR_LISTENER, V(0, 0, 0, 1)));
     HEARS(0.25, 0);

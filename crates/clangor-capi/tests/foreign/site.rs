@@ -19,7 +19,10 @@ pub static PREFIX: LazyLock<PathBuf> = LazyLock::new(|| {
         ["c-first", "c-prefix"].map(|name| Path::new(env!("CARGO_TARGET_TMPDIR")).join(name));
     _ = fs::remove_dir_all(&moved);
     let mut install = Command::new(format!("{CRATE}/../../scripts/install-c"));
-    install.arg(&first).args(["--all-features", "--from"]);
+    install
+        .arg("--prefix")
+        .arg(&first)
+        .args(["--all-features", "--from"]);
     succeed(install.arg(env::current_exe().unwrap().parent().unwrap()));
     fs::rename(first, &moved).unwrap();
     moved

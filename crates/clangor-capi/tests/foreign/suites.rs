@@ -43,8 +43,8 @@ fn banks_are_loaded_and_a_capture_replays() {
     let site = Site::new();
     let flat = Signal::from_fn(RATE, 2 * RATE as usize, |_| 0.25);
     site.write("pack/music/cc12115e.wav", pcm_wav(&[&flat]));
-    let config = munged::config("test", r#"SoundProperties() { Name("hidden_name"); }"#);
-    site.write("munged.lvl", munged::file(&[config]));
+    let samples = munged::bank("test", 2, &[munged::Entry::pcm("hidden_name", &flat)]);
+    site.write("munged.lvl", munged::file(&[samples]));
     pass(&site, "loading", "");
 
     let capture = Capture::open(&site.path("run.capture")).unwrap();

@@ -69,11 +69,15 @@ impl Writer {
     pub fn module(&mut self, source: &str) {
         let mut introduction = source.lines().map_while(|line| line.strip_prefix("//!"));
         let title = format!("/* ==={} ", introduction.next().unwrap());
-        self.header += &format!("\n{title:=<WIDTH$}\n");
-        introduction
-            .skip(1)
-            .for_each(|line| self.header += &format!(" *{line}\n"));
-        self.header += " */\n";
+        if !source.contains("\n//!") {
+            self.header += &format!("\n{title:=<0$} */\n", WIDTH - 3);
+        } else {
+            self.header += &format!("\n{title:=<WIDTH$}\n");
+            introduction
+                .skip(1)
+                .for_each(|line| self.header += &format!(" *{line}\n"));
+            self.header += " */\n";
+        }
 
         let lines = documented(source);
         for (index, (doc, line)) in lines.iter().enumerate() {
