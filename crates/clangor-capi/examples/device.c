@@ -34,7 +34,8 @@ static clangor_result check(clangor_result result) {
 static clangor_bank make_bank(void) {
     static float tone[FRAMES];
     for (int frame = 0; frame < FRAMES; frame++) tone[frame] = (float)(0.5 * sin(6.283185307 * 440 * frame / RATE));
-    clangor_sample_format format = {.size = sizeof format, .encoding = CLANGOR_ENCODING_F32, .rate = RATE, .channels = 1};
+    clangor_sample_format format = {
+        .size = sizeof format, .encoding = CLANGOR_ENCODING_F32, .rate = RATE, .channels = 1};
 
     clangor_loader loader;
     clangor_bank bank;

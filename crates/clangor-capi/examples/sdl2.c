@@ -28,8 +28,10 @@ static clangor_result check(clangor_result result) {
 
 static clangor_bank load(const char *path) {
     static int16_t pop[FRAMES];
-    for (int frame = 0; frame < FRAMES; frame++) pop[frame] = (int16_t)(16384 * SDL_sin(6.283185307 * 1000 * frame / RATE));
-    clangor_sample_format format = {.size = sizeof format, .encoding = CLANGOR_ENCODING_S16, .rate = RATE, .channels = 1};
+    for (int frame = 0; frame < FRAMES; frame++)
+        pop[frame] = (int16_t)(16384 * SDL_sin(6.283185307 * 1000 * frame / RATE));
+    clangor_sample_format format = {
+        .size = sizeof format, .encoding = CLANGOR_ENCODING_S16, .rate = RATE, .channels = 1};
 
     clangor_loader loader;
     clangor_bank bank;
@@ -44,7 +46,7 @@ static clangor_bank load(const char *path) {
     return bank;
 }
 
-/* On SDL's audio thread. A port that mixes other audio itself, such as a film's, would put that in place of the zeros. */
+/* On SDL's audio thread. A port that mixes other audio itself would put that in place of the zeros. */
 static void mix(void *renderer, Uint8 *bytes, int count) {
     SDL_memset(bytes, 0, (size_t)count);
     clangor_add_to_i16(*(clangor_renderer *)renderer, (int16_t *)bytes, (size_t)count / sizeof(int16_t));
@@ -70,8 +72,8 @@ int main(int argc, char **argv) {
     check(clangor_open_with_renderer(bank, &settings, &audio, &renderer));
     clangor_destroy(bank);
 
-    SDL_AudioSpec wanted = {
-        .freq = RATE, .format = AUDIO_S16SYS, .channels = CHANNELS, .samples = 1024, .callback = mix, .userdata = &renderer};
+    SDL_AudioSpec wanted = {.freq = RATE, .format = AUDIO_S16SYS, .channels = CHANNELS, .samples = 1024,
+                            .callback = mix, .userdata = &renderer};
     SDL_AudioDeviceID device = SDL_Init(SDL_INIT_AUDIO) ? 0 : SDL_OpenAudioDevice(NULL, 0, &wanted, NULL, 0);
     if (!device) {
         fprintf(stderr, "%s\n", SDL_GetError());

@@ -6,13 +6,13 @@
  *           was wrong. Unless the result is CLANGOR_OK, treat outputs as unset; a handle is then 0.
  * Pointers  None may be null unless its comment says so, or it is an array whose count is 0. The library keeps none
  *           after a call, except callbacks and their `user`. Callbacks must not throw or jump out.
- * Structs   Each begins with its size, for outputs too. Zero it and set `size`, or call its init function if it has one.
+ * Structs   Each begins with its size, for outputs too. Zero it and set `size`, or call its init function if any.
  *           With a newer library, the fields that a caller lacks have their defaults. With an older one, the fields
  *           that the library lacks must be 0, and are given as 0. A struct that is lent to a callback has the
  *           library's size, so a callback that may meet an older library checks that before it touches newer fields.
  * Text      UTF-8, paths too. Letter case never matters in a name. Text that the library gives is valid until the next
  *           call on the same thread that gives any, unless its comment says otherwise.
- * Units     Times are seconds, gains and pitches are ratios in which 1 changes nothing, and cutoffs and rates are hertz.
+ * Units     Times are seconds, gains and pitches are ratios in which 1 changes nothing, and cutoffs and rates hertz.
  * Threads   Each function has its rule. "One call at a time" is checked: a second call returns CLANGOR_ERROR_BUSY, and
  *           does not wait. An engine, its renderer and its feeders are separate objects. A function that is marked
  *           "Real-time" never allocates, frees, locks or waits, so an audio callback or a law may call it.
@@ -271,7 +271,8 @@ clangor_result clangor_loader_load(clangor_loader loader, clangor_bank *bank);
 
 /* === Banks ===========================================================================================================
  * A change to an engine's banks takes effect at the next update, before that update's other calls. Playing sounds keep
- * their place, and those that are no longer defined fade out. It takes a few milliseconds for each thousand definitions.
+ * their place, and those that are no longer defined fade out. It takes a few milliseconds for each thousand
+ * definitions.
  */
 
 /* Loads a folder, a built bank, a `.req`, a munged file, or one config with the samples under its folder. It fails
@@ -582,8 +583,8 @@ clangor_result clangor_add_to_f32(clangor_renderer renderer, float *samples, siz
 clangor_result clangor_add_to_i16(clangor_renderer renderer, int16_t *samples, size_t count);
 
 /* === Timing ==========================================================================================================
- * A call acts from the start of the next block, and glides or fades just enough not to click. These change that for the
- * engine's next call that is marked "Timed", which uses them up whatever it returns, and checks their numbers:
+ * A call acts from the start of the next block, and glides or fades just enough not to click. These change that for
+ * the engine's next call that is marked "Timed", which uses them up whatever it returns, and checks their numbers:
  *
  *     clangor_at_next(engine, CLANGOR_BOUNDARY_BAR);
  *     clangor_over(engine, 2.0);
@@ -1515,8 +1516,8 @@ clangor_result clangor_dothack_driver_load_area(clangor_dothack_driver driver);
 clangor_result clangor_dothack_driver_next_message(clangor_dothack_driver driver, uint8_t message[8], size_t *count);
 
 /* === Tony Hawk's Underground =========================================================================================
- * Its units are inches, and percentages for volume and pitch. An offset is from the camera, with +X right, +Y up and -Z
- * forward. Five channels are front left, front right, centre, rear left and rear right.
+ * Its units are inches, and percentages for volume and pitch. An offset is from the camera, with +X right, +Y up and
+ * -Z forward. Five channels are front left, front right, centre, rear left and rear right.
  */
 
 /* How volume falls on the way to a sound's radius. */

@@ -1,7 +1,8 @@
 //! Banks
 //!
 //! A change to an engine's banks takes effect at the next update, before that update's other calls. Playing sounds keep
-//! their place, and those that are no longer defined fade out. It takes a few milliseconds for each thousand definitions.
+//! their place, and those that are no longer defined fade out. It takes a few milliseconds for each thousand
+//! definitions.
 
 use clangor::tools::foreign::Id;
 use clangor::{Bank, BankId};

@@ -136,8 +136,8 @@ pub extern "C" fn clangor_scale_group(
     })
 }
 
-/// What a bus adds to the output, where full scale is 1: its greatest recent sample, and its root mean square over about
-/// 0.1 s. The first call for a bus starts its meter from the next update, and gives zeros.
+/// What a bus adds to the output, where full scale is 1: its greatest recent sample, and its root mean square over
+/// about 0.1 s. The first call for a bus starts its meter from the next update, and gives zeros.
 #[unsafe(no_mangle)]
 pub extern "C" fn clangor_get_meter(
     engine: clangor_engine,

@@ -51,7 +51,8 @@ fn count_frames(
     })
 }
 
-/// Takes as many whole frames from `count` interleaved samples as there is room for, and gives how many. It never waits.
+/// Takes as many whole frames from `count` interleaved samples as there is room for, and gives how many. It never
+/// waits.
 #[unsafe(no_mangle)]
 pub extern "C" fn clangor_feeder_push_f32(
     feeder: clangor_feeder,

@@ -56,7 +56,8 @@ enumeration! {
 growable! {
     /// What a law is told about one play of a sound, and about the listener that is nearest to it.
     pub struct clangor_emission {
-        /// Flat for a 2D sound, whose vectors are zero. A 3D sound that is played with no place is a point at the listener.
+        /// Flat for a 2D sound, whose vectors are zero. A 3D sound that is played with no place is a point at the
+        /// listener.
         placement: clangor_placement,
         /// How far it is to the listener's right, above and behind.
         offset: [f32; 3],

@@ -93,8 +93,8 @@ pub extern "C" fn clangor_get_status(
     })
 }
 
-/// Seconds into its sample that an instance has reached. It returns `CLANGOR_NONE` before the start, and `CLANGOR_ENDED`
-/// after the end.
+/// Seconds into its sample that an instance has reached. It returns `CLANGOR_NONE` before the start, and
+/// `CLANGOR_ENDED` after the end.
 #[unsafe(no_mangle)]
 pub extern "C" fn clangor_get_playhead(
     engine: clangor_engine,
@@ -216,8 +216,8 @@ fn output(_: &Engine) -> Answer<(Option<String>, u64)> {
     Err(Failure::lacks("device"))
 }
 
-/// A report of what has gone unheard since the engine was made, and the share from 0 to 1 of watchers and sounds that have
-/// been heard. `coverage` may be null. It is for tests and tools, and takes too long for every frame.
+/// A report of what has gone unheard since the engine was made, and the share from 0 to 1 of watchers and sounds that
+/// have been heard. `coverage` may be null. It is for tests and tools, and takes too long for every frame.
 #[unsafe(no_mangle)]
 pub extern "C" fn clangor_get_audit(
     engine: clangor_engine,

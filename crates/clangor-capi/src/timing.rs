@@ -1,7 +1,7 @@
 //! Timing
 //!
-//! A call acts from the start of the next block, and glides or fades just enough not to click. These change that for the
-//! engine's next call that is marked "Timed", which uses them up whatever it returns, and checks their numbers:
+//! A call acts from the start of the next block, and glides or fades just enough not to click. These change that for
+//! the engine's next call that is marked "Timed", which uses them up whatever it returns, and checks their numbers:
 //!
 //!     clangor_at_next(engine, CLANGOR_BOUNDARY_BAR);
 //!     clangor_over(engine, 2.0);
@@ -114,7 +114,8 @@ pub extern "C" fn clangor_at_next(
     })
 }
 
-/// Makes it take this long: a play or resume fades in, a stop or pause fades out, a skip crossfades, and a value glides.
+/// Makes it take this long: a play or resume fades in, a stop or pause fades out, a skip crossfades, and a value
+/// glides.
 #[unsafe(no_mangle)]
 pub extern "C" fn clangor_over(engine: clangor_engine, seconds: f64) -> clangor_result {
     call(|| note(engine, |next| next.seconds = Some(seconds)))

@@ -177,7 +177,8 @@ pub extern "C" fn clangor_listen_along(
     })
 }
 
-/// Makes an emitter a further listener, as for a split screen. There may be four in all, and the nearest hears each sound.
+/// Makes an emitter a further listener, as for a split screen. There may be four in all, and the nearest hears each
+/// sound.
 #[unsafe(no_mangle)]
 pub extern "C" fn clangor_add_listener(
     engine: clangor_engine,
@@ -276,7 +277,8 @@ impl clangor_shape {
     }
 }
 
-/// Gives a `Space` its extent, besides the shapes that are written for it, and in place of any that an earlier call gave.
+/// Gives a `Space` its extent, besides the shapes that are written for it, and in place of any that an earlier call
+/// gave.
 #[unsafe(no_mangle)]
 pub extern "C" fn clangor_set_shapes(
     engine: clangor_engine,

@@ -83,7 +83,8 @@ impl<T> Out<T> {
         self.0.is_null()
     }
 
-    /// Zeroes it, so that it holds that if the call fails. Arrays are set in one go instead, since they may be inputs too.
+    /// Zeroes it, so that it holds that if the call fails. Arrays are set in one go instead, since they may be inputs
+    /// too.
     pub fn cleared(&mut self, name: &'static str) -> Answer<&mut T>
     where
         T: Default,

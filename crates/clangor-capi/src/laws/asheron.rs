@@ -60,7 +60,8 @@ pub extern "C" fn clangor_asheron_azimuth(pan: i32, speaker: f32) -> f32 {
     pure(|| asheron::azimuth(pan, speaker))
 }
 
-/// The row of a sound table for a `draw` from 0 up to 1, or -1 if it has none. In the shipped client `can_be_last` is false.
+/// The row of a sound table for a `draw` from 0 up to 1, or -1 if it has none. In the shipped client `can_be_last` is
+/// false.
 #[unsafe(no_mangle)]
 pub extern "C" fn clangor_asheron_row(rows: i32, draw: f32, can_be_last: clangor_bool) -> i32 {
     pure(|| asheron::row(rows.max(0) as usize, draw, can_be_last != 0).map_or(-1, |row| row as i32))

@@ -39,8 +39,8 @@ pub extern "C" fn clangor_battletech_doppler(
     pure(|| battletech::doppler(receding, range, speed_of_sound))
 }
 
-/// Gains of constant power for the front left, front right, rear left and rear right, given how far a unit vector to the
-/// source points to the right and forwards.
+/// Gains of constant power for the front left, front right, rear left and rear right, given how far a unit vector to
+/// the source points to the right and forwards.
 #[unsafe(no_mangle)]
 pub extern "C" fn clangor_battletech_quadrants(
     side: f32,

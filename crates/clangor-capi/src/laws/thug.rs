@@ -1,7 +1,7 @@
 //! Tony Hawk's Underground
 //!
-//! Its units are inches, and percentages for volume and pitch. An offset is from the camera, with +X right, +Y up and -Z
-//! forward. Five channels are front left, front right, centre, rear left and rear right.
+//! Its units are inches, and percentages for volume and pitch. An offset is from the camera, with +X right, +Y up and
+//! -Z forward. Five channels are front left, front right, centre, rear left and rear right.
 
 use clangor::law::thug::{self, Dropoff, Random};
 
