@@ -71,6 +71,11 @@ impl<'a> Play<'a> {
         }
     }
 
+    /// The sound that it asks for.
+    pub fn sound(&self) -> Name<'a> {
+        self.sound
+    }
+
     /// At a fixed place.
     pub fn at(self, position: impl Into<[f32; 3]>) -> Self {
         Self {

@@ -78,12 +78,14 @@ impl Engine {
     /// ```
     ///
     /// # Errors
-    /// If the bank is watched, and the thread for that cannot be started.
+    /// If the bank is watched, and the thread for that cannot be started. It is then not added.
     pub fn add_bank(&mut self, bank: Bank) -> Result<BankId, Error> {
         let at = self.banks.list.len();
         self.link_with(at, Some(&bank))?;
         let id = self.banks.push(bank);
-        self.watch_bank(at).map(|()| id)
+        self.watch_bank(at)
+            .map(|()| id)
+            .inspect_err(|_| _ = self.remove_bank(id))
     }
 
     /// Removes a bank that was added. Its audio is freed by an [`update`](Self::update), once its sounds have faded.
