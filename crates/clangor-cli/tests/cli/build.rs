@@ -181,3 +181,19 @@ fn a_bank_that_was_built_with_errors_still_reports_them() {
     desk.run("render it.bank --sound lost -o out.wav", 1)
         .mentions(&["no bank has audio for sample `gone`"]);
 }
+
+#[test]
+fn a_flood_of_missing_audio_in_a_bank_is_one_error() {
+    let lost = (0..30)
+        .map(|n| format!(r#"Sound() {{ Name("s{n}"); SampleList() {{ Sample("gone{n}"); }} }}"#));
+    let desk = Desk::with(&lost.collect::<String>());
+    desk.run("build p -o it.bank --allow-errors", 0);
+    let said = desk.run("check it.bank", 1);
+    assert!(
+        said.mentions(&["no bank has audio for 30 names"])
+            .text()
+            .contains(": 1 error.")
+    );
+    desk.run("render it.bank --sound s7 -o out.wav", 1)
+        .mentions(&["sample `gone7`"]);
+}

@@ -5,10 +5,11 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use clangor_script::{Config, Definitions, Diagnostic, SampleKey, Sound};
+use clangor_script::{Config, Definitions, Diagnostic, SampleKey, Sound, Symbol, Tally};
 
-use super::Clip;
 use super::samples::Selection;
+use super::shortage::MOST_APART;
+use super::{Clip, names_in_brief};
 
 /// The configs of each bank in turn. No bank's `.req` files order another's configs.
 pub(super) fn chain<'a>(banks: impl IntoIterator<Item = &'a [Config]>) -> Vec<Config> {
@@ -48,9 +49,10 @@ pub(super) fn choose_audio(
                     let explained = banks
                         .get(key.bank as usize)
                         .and_then(|bank| bank.explain(key));
-                    explained
+                    let error = explained
                         .cloned()
-                        .unwrap_or_else(|| Diagnostic::error(name.span(), message()))
+                        .unwrap_or_else(|| Diagnostic::error(name.span(), message()));
+                    (name.clone(), error)
                 });
             }
         }
@@ -65,8 +67,8 @@ pub(super) fn choose_audio(
     for (bank, _) in banks.iter().zip(&stands).filter(|(_, stands)| **stands) {
         diagnostics.extend_from_slice(&bank.shortages);
     }
-    let mut said = HashSet::new();
-    for (key, error) in lacks {
+    let (mut said, mut unreported) = (HashSet::new(), Tally::default());
+    for (key, (name, error)) in lacks {
         let at = key.bank as usize;
         let is_reported = stands[at] && banks[at].explain(key).is_some();
         if !is_reported
@@ -76,11 +78,27 @@ pub(super) fn choose_audio(
                 error.message().to_owned(),
             ))
         {
-            diagnostics.push(error.clone());
+            unreported.add(at, (name, error.clone()));
         }
         definitions.blame_sample(key, error);
     }
+    unreported
+        .groups()
+        .for_each(|lacks| report(lacks, diagnostics));
     clips
+}
+
+/// Gives one bank's errors, or one for them all if they are too many to read.
+fn report(lacks: &[(Symbol, Diagnostic)], diagnostics: &mut Vec<Diagnostic>) {
+    if lacks.len() <= MOST_APART {
+        return diagnostics.extend(lacks.iter().map(|(_, error)| error.clone()));
+    }
+    let (count, names) = (lacks.len(), lacks.iter().map(|(name, _)| name));
+    let message = format!(
+        "no bank has audio for {count} names: {}",
+        names_in_brief(names, count)
+    );
+    diagnostics.push(Diagnostic::error(lacks[0].0.span(), message).with_label("this is the first"));
 }
 
 fn find<'a>(key: SampleKey, banks: &[&'a Selection]) -> Option<&'a Clip> {

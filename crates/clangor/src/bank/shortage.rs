@@ -11,7 +11,7 @@ use super::catalogue::Catalogue;
 use super::names_in_brief;
 
 /// Up to this many errors of one kind in one place are shown one by one.
-const MOST_APART: usize = 10;
+pub(super) const MOST_APART: usize = 10;
 /// With more errors than this in all, fewer are: enough that a slip in a new folder stands out.
 const FLOOD: usize = 50;
 const MOST_APART_IN_FLOOD: usize = 2;
