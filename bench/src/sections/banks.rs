@@ -18,7 +18,7 @@ use crate::report::table;
 
 const SIZES: [usize; 3] = [100, 1_000, 10_000];
 const IN_A_FILE: usize = 100;
-/// They are a few frames long, so that decoding them does not count.
+/// They are a few frames long, so only opening them counts.
 const SAMPLES_FOR_A_FILE: usize = 20;
 
 /// A row for each size.
@@ -27,9 +27,15 @@ pub fn write(rounds: NonZeroUsize) -> Result<String> {
     for size in SIZES {
         let folder = tempfile::tempdir()?;
         let (sources, built) = (folder.path().join("sounds"), folder.path().join("it.bank"));
-        write_project(&sources, size / IN_A_FILE)?;
-        Build::new(&Bank::loader().path(&sources))?.write(BufWriter::new(File::create(&built)?))?;
-        let runs = (0..rounds.get()).map(|round| time_all(&sources, &built, round));
+        let (bare_sources, bare) = (folder.path().join("bare"), folder.path().join("bare.bank"));
+        for (sources, built, shares_samples) in
+            [(&sources, &built, false), (&bare_sources, &bare, true)]
+        {
+            write_project(sources, size / IN_A_FILE, shares_samples)?;
+            Build::new(&Bank::loader().path(sources))?
+                .write(BufWriter::new(File::create(built)?))?;
+        }
+        let runs = (0..rounds.get()).map(|round| time_all(&sources, [&built, &bare], round));
         let runs = runs.collect::<Result<Vec<_>>>()?;
         let column =
             |index: usize| format!("{:.1}", median(runs.iter().map(|run| run[index]).collect()));
@@ -44,6 +50,7 @@ pub fn write(rounds: NonZeroUsize) -> Result<String> {
         "Definitions",
         "Load sources",
         "Load the bank",
+        "With only 20 samples",
         "Make an engine",
         "Add a level",
         "Save to reload",
@@ -62,13 +69,15 @@ fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
     (work(), start.elapsed().as_secs_f64() * 1e3)
 }
 
-fn time_all(sources: &Path, built: &Path, round: usize) -> Result<[f64; 6]> {
+fn time_all(sources: &Path, [built, bare]: [&Path; 2], round: usize) -> Result<[f64; 7]> {
     let (watched, from_sources) = timed(|| Bank::loader().path(sources).watch(true).load());
+    let (few, from_bare) = timed(|| Bank::load(bare));
+    drop(few?);
     let (bank, from_bank) = timed(|| Bank::load(built));
     let (engine, linking) = timed(|| Engine::offline(bank?, Settings::default()));
     let (mut engine, _renderer) = engine?;
     let level = Bank::loader()
-        .file("level.snd", config("level", 0, 0.5))
+        .file("level.snd", config("level", 0, 0, 0.5))
         .load()?;
     let (added, adding) = timed(|| engine.add_bank(level));
     added?;
@@ -76,7 +85,15 @@ fn time_all(sources: &Path, built: &Path, round: usize) -> Result<[f64; 6]> {
         bail!("{problem}");
     }
     let [latency, longest] = time_save(watched?, sources, round)?;
-    Ok([from_sources, from_bank, linking, adding, latency, longest])
+    Ok([
+        from_sources,
+        from_bank,
+        from_bare,
+        linking,
+        adding,
+        latency,
+        longest,
+    ])
 }
 
 fn time_save(bank: Bank, sources: &Path, round: usize) -> Result<[f64; 2]> {
@@ -85,7 +102,7 @@ fn time_save(bank: Bank, sources: &Path, round: usize) -> Result<[f64; 2]> {
     thread::sleep(Duration::from_millis(300));
     fs::write(
         sources.join(".new"),
-        config("s", 0, 1.0 / (round + 3) as f32),
+        config("s", 0, 0, 1.0 / (round + 3) as f32),
     )?;
     fs::rename(sources.join(".new"), sources.join("0.snd"))?;
     let (start, mut longest) = (Instant::now(), 0.0);
@@ -103,14 +120,18 @@ fn time_save(bank: Bank, sources: &Path, round: usize) -> Result<[f64; 2]> {
     }
 }
 
-fn write_project(folder: &Path, files: usize) -> Result<()> {
+fn write_project(folder: &Path, files: usize, shares_samples: bool) -> Result<()> {
     fs::create_dir_all(folder.join("samples"))?;
     let wav = pcm_wav(&[&Signal::from_fn(44_100, 16, |_| 0.5)]);
     for file in 0..files {
-        fs::write(folder.join(format!("{file}.snd")), config("s", file, 0.5))?;
+        let set = if shares_samples { 0 } else { file };
+        fs::write(
+            folder.join(format!("{file}.snd")),
+            config("s", file, set, 0.5),
+        )?;
         for sample in 0..SAMPLES_FOR_A_FILE {
             fs::write(
-                folder.join(format!("samples/take_{file}_{sample}.wav")),
+                folder.join(format!("samples/take_{set}_{sample}.wav")),
                 &wav,
             )?;
         }
@@ -119,7 +140,7 @@ fn write_project(folder: &Path, files: usize) -> Result<()> {
 }
 
 /// A bus, a template, and heirs with two samples each, of which every tenth is a layered sound.
-fn config(prefix: &str, file: usize, gain: f32) -> String {
+fn config(prefix: &str, file: usize, set: usize, gain: f32) -> String {
     let own = format!("{prefix}_{file}");
     let mut text = format!(
         "Bus() {{ Name(\"{own}\"); Gain({gain}); }}\n\
@@ -137,7 +158,7 @@ fn config(prefix: &str, file: usize, gain: f32) -> String {
             _ => writeln!(
                 text,
                 "Sound()\n{{\n    Name(\"{own}_{index}\");\n    Inherit(\"{own}_base\");\n    Gain(0.8);\n    PitchDev(0.1);\n    \
-                 SampleList()\n    {{\n        Sample(\"take_{file}_{one}\", 0.5);\n        Sample(\"take_{file}_{other}\", 0.5);\n    }}\n}}"
+                 SampleList()\n    {{\n        Sample(\"take_{set}_{one}\", 0.5);\n        Sample(\"take_{set}_{other}\", 0.5);\n    }}\n}}"
             ),
         };
     }

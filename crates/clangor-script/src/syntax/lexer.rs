@@ -70,7 +70,9 @@ pub(super) fn tokens(
             }
             length
         };
-        rest = rest[length..].trim_start_matches(is_blank);
+        rest = rest[length..]
+            .trim_ascii_start()
+            .trim_start_matches(is_blank);
     }
     blocks.finish(diagnostics);
     tokens
@@ -99,9 +101,7 @@ fn token(first: char, rest: &Span, in_list: bool) -> (Token, Option<Diagnostic>)
 fn quoted(opener: char, rest: &Span, closes: fn(char) -> bool) -> (Token, Option<Diagnostic>) {
     let start = opener.len_utf8();
     let inside = &rest.text()[start..];
-    let stop = inside
-        .char_indices()
-        .find(|&(_, next)| next == '\n' || closes(next));
+    let stop = past_letters(inside).find(|&(_, next)| next == '\n' || closes(next));
     let name = &inside[..stop.map_or(inside.len(), |(at, _)| at)];
     let closer = stop
         .map(|(_, closer)| closer)
@@ -154,9 +154,18 @@ fn word_length(text: &str) -> usize {
             || PUNCTUATION.contains(&character)
             || (character == '/' && text[at + 1..].starts_with(['/', '*']))
     };
-    text.char_indices()
+    past_letters(text)
         .find(ends_word)
         .map_or(text.len(), |(at, _)| at)
+}
+
+/// The characters and their places, from the first that could end a word or a name. Most text is passed over here.
+fn past_letters(text: &str) -> impl Iterator<Item = (usize, char)> {
+    let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
+    let start = text.bytes().take_while(is_plain).count();
+    text[start..]
+        .char_indices()
+        .map(move |(at, character)| (start + at, character))
 }
 
 /// A decimal number, with any exponent and C's `f` suffix. `inf` and `nan` are only words.
