@@ -34,6 +34,8 @@ use std::fmt;
 use std::time::Duration;
 
 pub use output::Output;
+#[cfg(target_os = "linux")]
+pub use pulse::sockets;
 
 /// Where an [`Output`] gets its audio.
 pub trait Feed: Send + 'static {

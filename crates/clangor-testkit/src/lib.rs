@@ -5,6 +5,7 @@
 //! | `bink` | Bink files of random but legal sound |
 //! | `midi` | Standard MIDI Files |
 //! | `munged` | Battlefront's munged levels, banks, streams and configs |
+//! | `ogg` | Alters Ogg files without breaking their checksums |
 //! | `random` | A seeded generator |
 //! | `pulse` | A private PulseAudio server, and a recorder of what it plays (Linux only) |
 //! | `signal` | Tones, and measurements of level, pitch, steps and distortion |
@@ -17,6 +18,7 @@
 pub mod bink;
 pub mod midi;
 pub mod munged;
+pub mod ogg;
 #[cfg(target_os = "linux")]
 pub mod pulse;
 mod random;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 /// The sockets to try, in order; at least one. `variable` reads the environment.
 ///
 /// A server that is named, by the caller or by `PULSE_SERVER`, is the only one tried.
-pub(super) fn sockets(
+pub fn sockets(
     server: Option<&str>,
     variable: impl Fn(&str) -> Option<OsString>,
 ) -> Result<Vec<PathBuf>, String> {

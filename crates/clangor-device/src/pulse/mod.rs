@@ -17,6 +17,7 @@ mod stream;
 
 use pulseaudio::protocol::{Command, SinkInfoList};
 
+pub use address::sockets;
 pub(super) use socket::Socket;
 pub(super) use stream::Stream;
 

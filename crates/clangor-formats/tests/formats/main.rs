@@ -5,7 +5,7 @@
 //! | `wav`, `bink`, `vag`, `raw`, `thug`, `munged`, `soundfont`, `sony`, `midi` | Each of those |
 //! | `every_codec` | The tests that need all four optional codecs |
 //! | `missing` | Builds that leave a codec out |
-//! | `riff`, `bik`, `pages` | Build and alter files, for the above |
+//! | `riff` | Builds files, for the above |
 //! | `reference`, `seeking` | Run other programs, and check seeks |
 
 // Some of the builders serve only the tests that need every codec.
@@ -36,7 +36,6 @@ mod midi;
 )))]
 mod missing;
 mod munged;
-mod pages;
 mod raw;
 mod reference;
 mod riff;

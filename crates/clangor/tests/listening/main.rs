@@ -47,7 +47,6 @@ mod profiles;
 mod ps2;
 mod pushed;
 mod queues;
-mod random_calls;
 #[cfg(feature = "watch")]
 mod reloading;
 mod resampling;

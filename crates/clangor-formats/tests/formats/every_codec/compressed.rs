@@ -3,8 +3,8 @@
 use std::io::Cursor;
 
 use clangor_formats::{Decoder, Samples, decode};
+use clangor_testkit::ogg::{change_granules, pages, seal};
 
-use crate::pages::{change_granules, pages, seal};
 use crate::reference::{assert_matches, encode, encode_busy, ffmpeg, floats, shell};
 use crate::seeking::assert_file_seeks;
 

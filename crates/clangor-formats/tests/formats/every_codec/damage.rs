@@ -7,11 +7,11 @@ use clangor_testkit::Random;
 use clangor_testkit::bink::bik;
 
 use super::compressed::{FLAC, MP3, OPUS, VORBIS, seek_tolerance};
-use crate::pages::{change_granules, pages, seal};
 use crate::reference::{encode, encode_busy, ffmpeg};
 use crate::riff::assert_warns;
 use crate::seeking::assert_file_seeks;
 use crate::vag;
+use clangor_testkit::ogg::{change_granules, pages};
 
 #[test]
 fn a_cut_off_file_gives_what_it_has() {
@@ -95,55 +95,4 @@ fn joined_files_are_not_mistaken_for_one() {
         decode(&mp3.repeat(2)).unwrap().samples.len(),
         2 * ffmpeg(&mp3).len()
     );
-}
-
-#[test]
-fn a_mutated_file_is_an_error_or_valid_audio() {
-    let short = |options| {
-        encode(
-            2,
-            &format!("-t 0.2 -fflags +bitexact -metadata LOOPSTART=9 {options} OUT"),
-        )
-    };
-    let mut originals = [VORBIS, OPUS, "-metadata_header_padding 0 -f flac", MP3]
-        .map(short)
-        .to_vec();
-    originals.extend([bik(b'b', 8000, &[2, 1]), bik(b'k', 8000, &[1, 0, 1])]);
-    originals.extend([
-        vag::file(&vag::blocks(&[0, 4, 0, 3])),
-        vag::interleaved(&[7; 128], 32, 64),
-    ]);
-    let mut random = Random(1);
-    for original in originals {
-        let pages = if original.starts_with(b"OggS") {
-            pages(&original)
-        } else {
-            Vec::new()
-        };
-        for _ in 0..1500 {
-            let mut file = original.clone();
-            for _ in 0..=random.below(3) {
-                let reach = [128, file.len()][random.below(2)].min(file.len());
-                file[random.below(reach)] = [0, 0xFF, random.below(256) as u8][random.below(3)];
-            }
-            // Otherwise no change would reach the codec.
-            pages.iter().for_each(|page| seal(&mut file[page.clone()]));
-            file.truncate(1 + random.below(4 * file.len()));
-            let Ok(mut decoder) = Decoder::new(Cursor::new(&file)) else {
-                continue;
-            };
-            let info = decoder.info().clone();
-            decoder.seek(info.frames / 2);
-            decoder.read(10, &mut info.empty_samples()).unwrap();
-            let samples = decoder.read_all().unwrap().samples.to_f32();
-            assert!(
-                info.rate > 0 && samples.len() as u64 == info.frames * u64::from(info.channels)
-            );
-            assert!(samples.iter().all(|sample| sample.is_finite()));
-            assert!(
-                info.loop_region
-                    .is_none_or(|region| !region.is_empty() && region.end <= info.frames)
-            );
-        }
-    }
 }

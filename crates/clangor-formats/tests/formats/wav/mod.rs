@@ -6,14 +6,12 @@
 //! | `containers` | Files that are odd but playable, and loops |
 //! | `errors` | Files that are not playable |
 //! | `incremental` | Reading and seeking piece by piece |
-//! | `damage` | Files cut and mutated at random |
 //! | `writing` | Written files, as other programs read them |
 //! | `corpus` | Real files |
 
 mod codecs;
 mod containers;
 mod corpus;
-mod damage;
 mod errors;
 mod incremental;
 mod writing;

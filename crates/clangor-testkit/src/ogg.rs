@@ -2,22 +2,17 @@
 
 use std::ops::Range;
 
-/// Where each page of a sound file is.
+/// Where each whole page of a file is.
 pub fn pages(file: &[u8]) -> Vec<Range<usize>> {
-    let mut pages = Vec::new();
-    let mut at = 0;
-    while at < file.len() {
-        let segments = &file[at + 27..][..file[at + 26].into()];
-        let end = at
-            + 27
-            + segments
-                .iter()
-                .map(|length| 1 + usize::from(*length))
-                .sum::<usize>();
-        pages.push(at..end);
-        at = end;
-    }
-    pages
+    const HEADER: usize = 27;
+    let next = |from: usize| {
+        let start = from + file[from..].windows(4).position(|bytes| bytes == b"OggS")?;
+        let count = usize::from(*file.get(start + HEADER - 1)?);
+        let segments = file.get(start + HEADER..start + HEADER + count)?;
+        let end = start + HEADER + count + segments.iter().copied().map(usize::from).sum::<usize>();
+        (end <= file.len()).then_some(start..end)
+    };
+    std::iter::successors(next(0), |page| next(page.end)).collect()
 }
 
 /// Gives a page the checksum that its bytes call for.

@@ -1,0 +1,98 @@
+//! An engine whose output and events are checked as they come.
+
+use std::collections::HashMap;
+
+use assert_no_alloc::assert_no_alloc;
+use clangor::{Bank, Engine, Event, InstanceId, Outcome, Renderer, Settings};
+
+/// An engine, and its renderer.
+pub struct Stage {
+    pub audio: Engine,
+    renderer: Renderer,
+    /// An offline renderer decodes its own streams, and so may allocate.
+    is_offline: bool,
+    /// What the last run gave.
+    pub output: Vec<f32>,
+    pub frames: u64,
+    pub reloads: u64,
+    /// Each play that has yet to have its last event, and whether it has started.
+    lives: HashMap<InstanceId, bool>,
+}
+
+impl Stage {
+    /// Unless it is offline, its updates decode its streams. So it has no thread, and repeats itself either way.
+    pub fn open(bank: Bank, settings: Settings, is_offline: bool) -> Option<Self> {
+        let open = if is_offline {
+            Engine::offline
+        } else {
+            Engine::with_renderer
+        };
+        let (audio, renderer) = open(bank, settings.seed(1).stream_thread(false)).ok()?;
+        Some(Self {
+            audio,
+            renderer,
+            is_offline,
+            output: Vec::new(),
+            frames: 0,
+            reloads: 0,
+            lives: HashMap::new(),
+        })
+    }
+
+    /// Expects a play to start or be refused, and to have one last event.
+    pub fn follow(&mut self, play: InstanceId) -> InstanceId {
+        assert!(
+            self.lives.insert(play, false).is_none(),
+            "{play:?} was handed out twice"
+        );
+        play
+    }
+
+    /// The plays that have yet to end.
+    pub fn unended(&self) -> usize {
+        self.lives.len()
+    }
+
+    /// One frame of a game.
+    pub fn run(&mut self, frames: usize) {
+        self.audio
+            .update_after(frames as f64 / f64::from(self.audio.rate()));
+        self.take_events();
+        self.render(frames);
+    }
+
+    /// Renders with no update, as when the game has stalled.
+    pub fn render(&mut self, frames: usize) {
+        self.output.clear();
+        self.output
+            .resize(frames * self.renderer.channels(), f32::NAN);
+        match self.is_offline {
+            true => self.renderer.render(&mut self.output),
+            false => assert_no_alloc(|| self.renderer.render(&mut self.output)),
+        }
+        let is_finite = self
+            .output
+            .iter()
+            .fold(true, |all, sample| all & sample.is_finite());
+        assert!(
+            is_finite,
+            "the output is not finite after frame {}",
+            self.frames
+        );
+        self.frames += frames as u64;
+    }
+
+    fn take_events(&mut self) {
+        while let Some(event) = self.audio.next_event() {
+            self.reloads += u64::from(matches!(event, Event::Reloaded(_)));
+            let Event::Sound(event) = event else { continue };
+            let (play, outcome) = (event.instance(), event.outcome());
+            let has_started = self.lives.remove(&play).or(event.parent().map(|_| false));
+            let is_first = matches!(outcome, Outcome::Started | Outcome::Refused(_));
+            assert_eq!(has_started, Some(!is_first), "out of order: {event:?}");
+            if !outcome.is_final() {
+                self.lives.insert(play, true);
+            }
+        }
+    }
+}

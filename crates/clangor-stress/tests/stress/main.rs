@@ -1,0 +1,3 @@
+//! The quick, seeded form of each long trial.
+
+mod mutations;
