@@ -1,4 +1,4 @@
-//! The commands and their options. The doc comments here are the text of `--help`.
+//! The options that several commands share. The doc comments here are the text of `--help`.
 
 use std::path::{Path, PathBuf};
 
@@ -6,7 +6,7 @@ use clangor::tools::Changes;
 use clangor::{Hrtf, Interpolation, Layout, Platform, Settings, Simd};
 use clangor_formats::SampleFormat;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, Parser, value_parser};
+use clap::{Args, value_parser};
 
 use crate::failure::Failure;
 use crate::inputs::Inputs;
@@ -47,59 +47,6 @@ const INSTRUCTION_SETS: &[(&str, Simd)] = &[
     ("avx512", Simd::Avx512),
 ];
 
-/// Checks, lists, renders and plays game sounds that are written as text
-#[derive(Parser)]
-#[command(name = "clangor", version)]
-#[command(after_help = "Start with `clangor demo`, and then `clangor init my-sounds`.")]
-pub enum Command {
-    /// Plays the built-in project, or with no sound device writes it to a file
-    Demo(Demo),
-    /// Writes the built-in project out, as a starting point
-    Init {
-        /// The folder to write to, which is made if need be
-        dir: PathBuf,
-    },
-    /// Reports every problem in a project
-    Check(Survey),
-    /// Lists a project's definitions, with inheritance applied
-    List(Survey),
-    /// Renders a sound or a scene to a WAV file
-    Render(Render),
-    /// Plays a sound or a scene through the speakers
-    Play(Play),
-    /// Packs a project into one bank file, for shipping
-    Build(crate::commands::build::Build),
-    /// Serves a page on which to hear, inspect and mix a project, or a running game
-    Studio(crate::commands::studio::Studio),
-    /// Renders a game's capture to a WAV file: as it was, or through edited sounds or another profile
-    Replay(Replay),
-    /// Runs scenes or captures, and reports the watchers that never fired, the sounds that never played and the values that nothing read
-    Audit(Audit),
-    /// Plays a MIDI file through SoundFonts, or renders it to a WAV file
-    Midi(Midi),
-    /// Decodes an audio file to WAV, at its own rate and with its own channels and loop
-    Convert(Convert),
-    /// Writes each sound in an archive, a munged file or a SoundFont, or each track of a Bink file, as a WAV file
-    Extract(Extract),
-    /// Lines two recordings up, and reports how they differ in time, level, balance, pitch and spectrum
-    Diff(crate::commands::diff::Diff),
-}
-
-#[derive(Args)]
-pub struct Demo {
-    /// Writes this WAV file, and plays nothing
-    #[arg(short, long, value_name = "FILE", conflicts_with = "device")]
-    pub output: Option<PathBuf>,
-    #[command(flatten)]
-    pub encoding: Encoding,
-    #[command(flatten)]
-    pub speakers: Speakers,
-    #[command(flatten)]
-    pub rules: Rules,
-    #[command(flatten)]
-    pub mixing: Mixing,
-}
-
 #[derive(Args)]
 pub struct Survey {
     #[command(flatten)]
@@ -107,136 +54,6 @@ pub struct Survey {
     /// Prints one JSON array
     #[arg(long)]
     pub json: bool,
-}
-
-#[derive(Args)]
-pub struct Render {
-    #[command(flatten)]
-    pub subject: Subject,
-    /// The WAV file to write, or - for standard output
-    #[arg(short, long, value_name = "FILE")]
-    pub output: PathBuf,
-    #[command(flatten)]
-    pub encoding: Encoding,
-    #[command(flatten)]
-    pub source: Source,
-    #[command(flatten)]
-    pub mixing: Mixing,
-}
-
-#[derive(Args)]
-pub struct Play {
-    #[command(flatten)]
-    pub subject: Subject,
-    /// Goes on until it is interrupted, and reloads each file that is saved
-    #[arg(long, conflicts_with = "trace")]
-    pub watch: bool,
-    #[command(flatten)]
-    pub speakers: Speakers,
-    #[command(flatten)]
-    pub source: Source,
-    #[command(flatten)]
-    pub mixing: Mixing,
-}
-
-#[derive(Args)]
-#[command(mut_arg("rate", |it| it.hide(true)))]
-#[command(mut_arg("seconds", |it| it.help("Stops after this long")))]
-#[command(mut_arg("profile", |it| it.help("A profile in place of the game's")))]
-#[command(mut_arg("seed", |it| it.help("A seed in place of the game's")))]
-#[command(mut_arg("layout", |it| it.help("Speakers in place of the game's")))]
-pub struct Replay {
-    /// A file that a game has written with `Settings::capture`
-    pub capture: PathBuf,
-    /// A project to use in place of the sounds that the game had
-    #[arg(value_name = "PATH")]
-    pub paths: Vec<PathBuf>,
-    /// The WAV file to write, or - for standard output
-    #[arg(short, long, value_name = "FILE")]
-    pub output: PathBuf,
-    #[command(flatten)]
-    pub encoding: Encoding,
-    #[command(flatten)]
-    pub rules: Rules,
-    #[command(flatten)]
-    pub mixing: Mixing,
-}
-
-#[derive(Args)]
-#[command(mut_arg("paths", |it| it.help("A project's folders and files, captures, or both")))]
-pub struct Audit {
-    #[command(flatten)]
-    pub source: Source,
-    /// A scene to run; may be repeated [default: all of them, unless there is a capture]
-    #[arg(long, value_name = "NAME")]
-    pub scene: Vec<String>,
-    /// Fails if a smaller share of the watchers has fired and of the sounds has been heard
-    #[arg(long, value_name = "PERCENT", value_parser = up_to(100.0), allow_negative_numbers = true)]
-    pub min_coverage: Option<f64>,
-    /// Prints one JSON object
-    #[arg(long)]
-    pub json: bool,
-    #[command(flatten)]
-    pub mixing: Mixing,
-}
-
-#[derive(Args)]
-pub struct Midi {
-    /// A Standard MIDI File
-    pub song: PathBuf,
-    /// An .sf2 or .sbk; may be repeated, and a later one's presets replace an earlier one's
-    #[arg(long, value_name = "FILE", required_unless_present = "user_bank")]
-    pub bank: Vec<PathBuf>,
-    /// An .sf2 or .sbk to load as bank 1, where songs for the AWE32 look for their own
-    #[arg(long, value_name = "FILE")]
-    pub user_bank: Option<PathBuf>,
-    /// Writes this WAV file, or - for standard output, and plays nothing
-    #[arg(short, long, value_name = "FILE", conflicts_with = "device")]
-    pub output: Option<PathBuf>,
-    /// Scales the level
-    #[arg(long, value_name = "GAIN", default_value = "1", value_parser = up_to(10.0), allow_negative_numbers = true)]
-    pub gain: f64,
-    /// Scales what is sent to the reverb
-    #[arg(long, value_name = "GAIN", default_value = "1", value_parser = up_to(10.0), allow_negative_numbers = true)]
-    pub reverb: f64,
-    /// Scales what is sent to the chorus
-    #[arg(long, value_name = "GAIN", default_value = "1", value_parser = up_to(10.0), allow_negative_numbers = true)]
-    pub chorus: f64,
-    #[command(flatten)]
-    pub encoding: Encoding,
-    #[command(flatten)]
-    pub speakers: Speakers,
-    #[command(flatten)]
-    pub rules: Rules,
-    #[command(flatten)]
-    pub mixing: Mixing,
-}
-
-#[derive(Args)]
-pub struct Convert {
-    /// A WAV, Ogg Vorbis, Opus, FLAC, MP3, Bink or VAG file
-    pub file: PathBuf,
-    /// The WAV file to write, or - for standard output
-    #[arg(short, long, value_name = "FILE")]
-    pub output: PathBuf,
-    /// Which of a Bink file's tracks, counted from 0 [default: 0]
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    pub track: Option<usize>,
-    #[command(flatten)]
-    pub decoding: Decoding,
-}
-
-#[derive(Args)]
-pub struct Extract {
-    /// A munged .lvl, .bnk or .str, either half of an archive such as pcm.dat and pcm.wad, an .sf2 or .sbk, a PS2 .hd or .bd, or a Bink file
-    pub file: PathBuf,
-    /// The folder to write to, which is made if need be
-    #[arg(short, long, value_name = "DIR")]
-    pub output: PathBuf,
-    #[command(flatten)]
-    pub names: NameLists,
-    #[command(flatten)]
-    pub decoding: Decoding,
 }
 
 #[derive(Args)]
@@ -275,6 +92,17 @@ pub struct Rules {
     /// Whose dialogue is loaded: a Language, or that of lists such as .stm_French [default: the first]
     #[arg(long, value_name = "NAME")]
     pub language: Option<String>,
+}
+
+impl Rules {
+    /// For a project that the program writes itself, which has no platforms or languages.
+    pub fn of_profile(profile: Option<String>) -> Self {
+        Self {
+            profile,
+            platform: None,
+            language: None,
+        }
+    }
 }
 
 #[derive(Args)]
@@ -414,7 +242,7 @@ fn available(simd: Simd) -> Result<Simd, &'static str> {
     usable.ok_or("this processor does not have it")
 }
 
-fn up_to(most: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
+pub fn up_to(most: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
     move |text| {
         let number = text
             .trim_end_matches('%')

@@ -3,7 +3,7 @@
 //! Nothing here panics when a stream is closed, and only a terminal gets colour or progress.
 
 use std::fmt::Display;
-use std::io::{self, BufWriter, ErrorKind, Write};
+use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
 use std::path::Path;
 
 use clangor::{Diagnostic, Severity};
@@ -17,9 +17,9 @@ pub fn result(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result {
     let mut out = BufWriter::new(io::stdout().lock());
     match write(&mut out).and_then(|()| out.flush()) {
         // A reader such as `head` closes the pipe once it has all that it wants.
-        Err(cause) if cause.kind() != ErrorKind::BrokenPipe => Err(Failure::new(format!(
-            "cannot write to standard output: {cause}"
-        ))),
+        Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
+            Err(Failure::standard_output(&cause))
+        }
         _ => Ok(()),
     }
 }
@@ -31,6 +31,13 @@ pub fn json(value: &serde_json::Value) -> Result {
 /// Writes a line to standard error. If that fails, there is nowhere to say so.
 pub fn say(line: impl Display) {
     let _ = anstream::stderr().write_all(format!("{line}\n").as_bytes());
+}
+
+/// Wipes out any progress bar, for a last message.
+pub fn clear_line() {
+    if io::stderr().is_terminal() {
+        let _ = anstream::stderr().write_all(b"\r\x1b[2K");
+    }
 }
 
 pub fn wrote(seconds: f64, path: &Path) {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use tempfile::TempPath;
 
 use crate::failure::{Failure, Result};
-use crate::{console, litter};
+use crate::litter;
 
 /// The path that stands for standard output.
 pub const STANDARD_OUTPUT: &str = "-";
@@ -34,6 +34,7 @@ enum Destination {
 impl Draft {
     /// Fails at once if `path` cannot be written, so that no work is wasted.
     pub fn create(path: &Path) -> Result<Self> {
+        litter::sweep_if_interrupted();
         let (file, destination) = open(path).map_err(|cause| Failure::writing(path, &cause))?;
         Ok(Self {
             path: path.to_owned(),
@@ -73,7 +74,12 @@ impl Draft {
         match &mut self.destination {
             Destination::File { .. } => file.sync_all().map_err(failed),
             Destination::Stream(stream) => io::copy(file, stream).map(drop).map_err(failed),
-            Destination::StandardOutput => console::result(|out| io::copy(file, out).map(drop)),
+            // Half of a report may be all that is wanted, but half of a file is a loss.
+            Destination::StandardOutput => {
+                let mut out = io::stdout().lock();
+                let sent = io::copy(file, &mut out).and_then(|_| out.flush());
+                sent.map_err(|cause| Failure::standard_output(&cause))
+            }
         }
     }
 }
@@ -124,7 +130,7 @@ fn open(path: &Path) -> io::Result<(File, Destination)> {
         Err(cause) => return Err(cause),
     };
     let target = follow_links(path);
-    let (file, draft) = litter::temporary_file(folder_of(&target))?.into_parts();
+    let (file, draft) = litter::temporary_file(folder_of(&target), path)?.into_parts();
     if let Some(permissions) = permissions {
         // Some file systems have no permissions to set.
         let _ = file.set_permissions(permissions);

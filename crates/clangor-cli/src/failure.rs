@@ -50,6 +50,10 @@ impl Failure {
         Self::new(format!("cannot write `{}`: {cause}", path.display()))
     }
 
+    pub fn standard_output(cause: &io::Error) -> Self {
+        Self::new(format!("cannot write to standard output: {cause}"))
+    }
+
     /// Adds a line that says what to do.
     pub fn with_help(self, help: impl Into<String>) -> Self {
         Self {

@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 use std::ffi::OsString;
-use std::fs::{self, File};
-use std::io::{self, ErrorKind};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 
 use clangor::FileSystem;
+use clangor::tools::{Disk, DiskFile, read_whole};
 
 use crate::draft::STANDARD_OUTPUT;
 use crate::failure::{Failure, Result};
@@ -19,9 +19,14 @@ pub struct Inputs(Arc<Mutex<HashSet<PathBuf>>>);
 
 impl Inputs {
     /// Opens a file, or fails with its name.
-    pub fn read(&self, path: &Path) -> Result<File> {
+    pub fn read(&self, path: &Path) -> Result<DiskFile> {
         self.open(path)
             .map_err(|cause| Failure::reading(path, cause))
+    }
+
+    /// All of a file that has at most so many bytes.
+    pub fn read_whole(&self, path: &Path, most: u64) -> Result<Vec<u8>> {
+        read_whole(self.read(path)?, most).map_err(|cause| Failure::reading(path, cause))
     }
 
     /// Protects a file as if it had been opened. Devices and pipes lose nothing by being written to.
@@ -51,33 +56,22 @@ impl Inputs {
 }
 
 impl FileSystem for Inputs {
-    type File = File;
+    type File = DiskFile;
 
-    fn open(&self, path: &Path) -> io::Result<File> {
-        if path.is_dir() {
-            return Err(ErrorKind::IsADirectory.into());
-        }
+    fn open(&self, path: &Path) -> io::Result<DiskFile> {
         self.add(path);
-        File::open(path)
+        Disk::default().open(path)
     }
 
     fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, bool)>> {
-        let entries = fs::read_dir(folder)?.collect::<io::Result<Vec<_>>>()?;
-        let paths = entries
-            .iter()
-            .map(|entry| (entry.file_name(), entry.path()));
-        // A pipe would never finish loading. A broken link is kept, to be reported.
-        let ordinary = paths.filter(|(_, path)| path.is_file() || path.is_dir() || !path.exists());
-        Ok(ordinary.map(|(name, path)| (name, path.is_dir())).collect())
+        Disk::default().list(folder)
     }
 
     fn modified(&self, path: &Path) -> Option<SystemTime> {
-        fs::metadata(path).ok()?.modified().ok()
+        Disk::default().modified(path)
     }
 
     fn canonical(&self, path: &Path) -> PathBuf {
-        // The empty path stands for the working folder.
-        let real = Path::new(".").join(path).canonicalize();
-        real.unwrap_or_else(|_| path.to_owned())
+        Disk::default().canonical(path)
     }
 }

@@ -1,10 +1,10 @@
 //! What `--names` gives, which turns hashes and checksums back into names.
 
 use std::collections::{HashMap, HashSet};
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use clangor::FileSystem;
+use clangor::tools::LARGEST_WHOLE;
 use clangor_formats::thug::checksum;
 use clangor_script::{Names, has_audio_extension};
 use encoding_rs::{UTF_8, WINDOWS_1252};
@@ -32,7 +32,7 @@ impl KnownNames {
                 known.read_folder(path, inputs, &mut HashSet::new())?;
                 continue;
             }
-            let bytes = read(path, inputs)?;
+            let bytes = inputs.read_whole(path, LARGEST_WHOLE)?;
             if !known.hashes.learn_all(&bytes) {
                 let help = "`--names` takes a list of names, any other text, or a folder";
                 return Err(Failure::reading(path, "this file is not text").with_help(help));
@@ -71,7 +71,8 @@ impl KnownNames {
             self.learn_lines(&name);
             let is_small = path.metadata().is_ok_and(|file| file.len() <= LARGEST_TEXT);
             if is_small && !has_audio_extension(&name) {
-                self.hashes.learn_all(&read(&path, inputs)?);
+                self.hashes
+                    .learn_all(&inputs.read_whole(&path, LARGEST_TEXT)?);
             }
         }
         Ok(())
@@ -97,11 +98,4 @@ impl KnownNames {
             Digest::Hash(hash) => self.hashes.find(hash),
         }
     }
-}
-
-fn read(path: &Path, inputs: &Inputs) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    let read = inputs.read(path)?.read_to_end(&mut bytes);
-    read.map_err(|cause| Failure::reading(path, cause))?;
-    Ok(bytes)
 }

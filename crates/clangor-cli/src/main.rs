@@ -2,8 +2,8 @@
 //!
 //! | Module | Job |
 //! |---|---|
-//! | `arguments` | The commands and their options |
-//! | `commands` | One file for each command |
+//! | `arguments` | The options that several commands share |
+//! | `commands` | The list of commands, and one file for each |
 //! | `project` | A loaded project, and its names looked up |
 //! | `cast` | The scene that was asked for, and the errors that touch it |
 //! | `rehearsal` | A performance that goes on while its files are edited |
@@ -42,25 +42,9 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use arguments::Command;
-use commands::{audit, check, convert, diff, extract, init, list, midi, play, render, replay};
+use commands::Command;
 
 fn main() -> ExitCode {
-    let result = match Command::parse() {
-        Command::Demo(arguments) => commands::demo::run(&arguments),
-        Command::Init { dir } => init::run(&dir),
-        Command::Check(arguments) => check::run(&arguments),
-        Command::List(arguments) => list::run(&arguments),
-        Command::Render(arguments) => render::run(&arguments),
-        Command::Play(arguments) => play::run(&arguments),
-        Command::Build(arguments) => commands::build::run(&arguments),
-        Command::Replay(arguments) => replay::run(&arguments),
-        Command::Studio(arguments) => commands::studio::run(&arguments),
-        Command::Audit(arguments) => audit::run(&arguments),
-        Command::Midi(arguments) => midi::run(&arguments),
-        Command::Convert(arguments) => convert::run(&arguments),
-        Command::Extract(arguments) => extract::run(&arguments),
-        Command::Diff(arguments) => diff::run(&arguments),
-    };
+    let result = Command::parse().run();
     result.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
 }

@@ -81,11 +81,7 @@ impl Info {
 }
 
 /// The part of a loop that lies within audio of `frames` frames, with a warning unless that is all.
-pub(crate) fn fit_loop(
-    region: Range<u64>,
-    frames: u64,
-    warnings: &mut Vec<String>,
-) -> Option<Range<u64>> {
+pub fn fit_loop(region: Range<u64>, frames: u64, warnings: &mut Vec<String>) -> Option<Range<u64>> {
     let (first, last) = (region.start, region.end.saturating_sub(1));
     let fitted = first..region.end.min(frames);
     if fitted.is_empty() {

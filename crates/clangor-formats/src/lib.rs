@@ -76,7 +76,7 @@ mod vag;
 mod vorbis;
 mod wav;
 
-pub use audio::{Audio, Info, Samples};
+pub use audio::{Audio, Info, Samples, fit_loop};
 pub use decoder::{Decoder, decode};
 pub use error::Error;
 pub use raw::{RawEncoding, RawFormat};

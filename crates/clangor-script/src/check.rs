@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::arguments::{self, Fitted};
+use crate::config::is_hopeless;
 use crate::schema::{KINDS, Kind, Property, Type};
 use crate::syntax::{Argument, Statement};
 use crate::{Diagnostic, Span, Symbol, hash, nearest};
@@ -162,6 +163,9 @@ fn settings(
     // The place of the latest setting of each property that does not repeat.
     let mut in_force = Vec::<usize>::new();
     for statement in statements {
+        if is_hopeless(diagnostics) {
+            break;
+        }
         let keyword = &statement.keyword;
         let Some(property) = properties
             .clone()

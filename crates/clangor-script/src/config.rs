@@ -8,8 +8,10 @@ use crate::check::{self, Declaration};
 use crate::schema::Kind;
 use crate::{Diagnostic, Platform, Severity, SoundKind, Span, Symbol, repeats, syntax};
 
-/// A file with more problems than this is probably not in the language at all.
-const MOST_PER_FILE: usize = 100;
+/// The most problems that are shown of one file.
+const MOST_SHOWN: usize = 100;
+/// A file with this many problems is not in the language at all. Each takes memory, so its readers stop there.
+const MOST_PROBLEMS: usize = 100_000;
 
 /// The objects of one file, with their names not yet looked up.
 #[derive(Clone, Debug, Default)]
@@ -44,6 +46,9 @@ impl Config {
             let mut extents = Vec::new();
             let mut unknown = None;
             for statement in syntax::parse(file, platform, found) {
+                if is_hopeless(found) {
+                    break;
+                }
                 if unknown.is_none() && Kind::of_keyword(statement.keyword.hash()).is_none() {
                     unknown = Some((statement.keyword.clone(), declarations.len()));
                 }
@@ -140,6 +145,11 @@ impl Config {
     }
 }
 
+/// Whether a file that has had these problems is worth no more reading.
+pub(crate) fn is_hopeless(found: &[Diagnostic]) -> bool {
+    found.len() >= MOST_PROBLEMS
+}
+
 /// Decodes a file for `read`, and passes on what that finds, in order and at a readable length.
 pub(crate) fn read_text<T: Default>(
     path: &Path,
@@ -156,8 +166,16 @@ pub(crate) fn read_text<T: Default>(
         }
     };
     Diagnostic::sort(&mut found);
+    if is_hopeless(&found) {
+        let message = format!("this file has {MOST_PROBLEMS} problems or more, and is left out");
+        let error = Diagnostic::file_error(path, message);
+        diagnostics
+            .push(error.with_help("see that it is the right file; its first problem follows"));
+        diagnostics.push(found.swap_remove(0));
+        return T::default();
+    }
     let mut found = repeats::gather(found);
-    let hidden = found.split_off(found.len().min(MOST_PER_FILE));
+    let hidden = found.split_off(found.len().min(MOST_SHOWN));
     diagnostics.append(&mut found);
     if let Some(span) = hidden.first().and_then(Diagnostic::span) {
         let message = format!(

@@ -67,7 +67,7 @@ pub use sample_list::{
 };
 pub use schema::reference_tables;
 pub use sound_kind::{SoundKind, split_kind};
-pub use span::Span;
+pub use span::{LARGEST_TEXT, Span};
 pub use suggest::{Suggester, nearest};
 pub use symbol::{Symbol, hash};
 pub use tally::Tally;

@@ -4,7 +4,7 @@
 
 use std::path::Path;
 
-use crate::config::read_text;
+use crate::config::{is_hopeless, read_text};
 use crate::encoding::{is_blank, is_quote};
 use crate::platform::Blocks;
 use crate::syntax::{comment_length, line_length};
@@ -47,6 +47,9 @@ pub fn read_req(
         let mut open = Vec::new();
         let mut section = Section::Outside;
         for token in tokens {
+            if is_hopeless(found) {
+                break;
+            }
             let written = token.span().text();
             if written == "{" {
                 open.push(token);
@@ -123,7 +126,7 @@ fn tokens(file: &Span, platform: Platform, diagnostics: &mut Vec<Diagnostic>) ->
     let mut blocks = Blocks::new(platform);
     let mut tokens = Vec::new();
     let mut rest = file.text().trim_start_matches(is_gap);
-    while let Some(first) = rest.chars().next() {
+    while let Some(first) = rest.chars().next().filter(|_| !is_hopeless(diagnostics)) {
         let here = file.part(file.text().len() - rest.len()..file.text().len());
         let length = if let Some(length) = comment_length(&here, diagnostics) {
             length

@@ -4,7 +4,7 @@
 
 use std::path::Path;
 
-use crate::config::read_text;
+use crate::config::{is_hopeless, read_text};
 use crate::encoding::{is_blank, is_quote};
 use crate::platform::Blocks;
 use crate::syntax::{comment_length, line_length};
@@ -55,7 +55,7 @@ pub fn read_sample_list(
         let mut blocks = Blocks::new(platform);
         let mut entries = Vec::new();
         let mut at = 0;
-        while at < file.text().len() {
+        while at < file.text().len() && !is_hopeless(found) {
             let fields = line(file, &mut at, found);
             match &fields[..] {
                 [first, ..] if first.span().text().starts_with('#') => {

@@ -13,8 +13,8 @@ const REACH: usize = 200;
 /// Characters are counted ahead of time at every multiple of this many bytes, for the same reason.
 const STRIDE: usize = 1024;
 
-/// The most bytes in a config or a list. The largest of the stock games is under a hundredth of this.
-pub const LARGEST_TEXT: usize = 32 << 20;
+/// The most bytes in a config or a list.
+pub const LARGEST_TEXT: usize = 16 << 20;
 
 struct Source {
     path: PathBuf,

@@ -1,8 +1,10 @@
 //! An engine whose output and events are checked as they come.
 
 use std::collections::HashMap;
+use std::panic;
+use std::sync::Once;
 
-use assert_no_alloc::assert_no_alloc;
+use assert_no_alloc::{assert_no_alloc, permit_alloc};
 use clangor::{Bank, Engine, Event, InstanceId, Outcome, Renderer, Settings};
 
 /// An engine, and its renderer.
@@ -22,6 +24,12 @@ pub struct Stage {
 impl Stage {
     /// Unless it is offline, its updates decode its streams. So it has no thread, and repeats itself either way.
     pub fn open(bank: Bank, settings: Settings, is_offline: bool) -> Option<Self> {
+        // Else a panic in the renderer would be reported as the allocation that its message takes.
+        static HOOK: Once = Once::new();
+        HOOK.call_once(|| {
+            let report = panic::take_hook();
+            panic::set_hook(Box::new(move |panic| permit_alloc(|| report(panic))));
+        });
         let open = if is_offline {
             Engine::offline
         } else {

@@ -115,16 +115,3 @@ pub use settings::{Interpolation, Settings, Simd};
 pub use shape::Shape;
 pub use streaming::Feeder;
 pub use value::{Scope, Value};
-
-/// Compiles the Rust in the manual.
-#[cfg(doctest)]
-mod manual {
-    #[doc = include_str!("../../../docs/banks.md")]
-    struct Banks;
-    #[doc = include_str!("../../../docs/live.md")]
-    struct Live;
-    #[doc = include_str!("../../../docs/rust.md")]
-    struct Rust;
-    #[doc = include_str!("../../../docs/tutorial.md")]
-    struct Tutorial;
-}

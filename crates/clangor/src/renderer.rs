@@ -121,13 +121,6 @@ fn whole(sample: f32) -> f32 {
     (sample * 32_768.0).round_ties_even()
 }
 
-#[cfg(feature = "device")]
-impl clangor_device::Feed for Renderer {
-    fn fill(&mut self, interleaved: &mut [f32]) {
-        self.render(interleaved);
-    }
-}
-
 impl fmt::Debug for Renderer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Renderer")

@@ -5,13 +5,31 @@ use clangor::tools::{Capture, Ledger, Performance, Replay, Take, is_capture};
 use serde_json::{Value, json};
 
 use super::replay;
-use crate::arguments::{Audit, Source};
+use crate::arguments::{Mixing, Source, up_to};
 use crate::cast::Cast;
 use crate::console;
 use crate::draft::Draft;
 use crate::failure::{Failure, Result};
 use crate::journal::Journal;
 use crate::project::Project;
+
+#[derive(clap::Args)]
+#[command(mut_arg("paths", |it| it.help("A project's folders and files, captures, or both")))]
+pub struct Audit {
+    #[command(flatten)]
+    pub source: Source,
+    /// A scene to run; may be repeated [default: all of them, unless there is a capture]
+    #[arg(long, value_name = "NAME")]
+    pub scene: Vec<String>,
+    /// Fails if a smaller share of the watchers has fired and of the sounds has been heard
+    #[arg(long, value_name = "PERCENT", value_parser = up_to(100.0), allow_negative_numbers = true)]
+    pub min_coverage: Option<f64>,
+    /// Prints one JSON object
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub mixing: Mixing,
+}
 
 pub fn run(arguments: &Audit) -> Result {
     let Audit { source, mixing, .. } = arguments;

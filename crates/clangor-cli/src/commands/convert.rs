@@ -1,12 +1,28 @@
 //! `clangor convert`: any supported audio file, to a WAV file.
 
+use std::path::PathBuf;
+
 use clangor_formats::Decoder;
 
-use crate::arguments::Convert;
+use crate::arguments::Decoding;
 use crate::console::{self, Progress};
 use crate::failure::{Failure, Result};
 use crate::inputs::Inputs;
 use crate::transcode;
+
+#[derive(clap::Args)]
+pub struct Convert {
+    /// A WAV, Ogg Vorbis, Opus, FLAC, MP3, Bink or VAG file
+    pub file: PathBuf,
+    /// The WAV file to write, or - for standard output
+    #[arg(short, long, value_name = "FILE")]
+    pub output: PathBuf,
+    /// Which of a Bink file's tracks, counted from 0 [default: 0]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub track: Option<usize>,
+    #[command(flatten)]
+    pub decoding: Decoding,
+}
 
 pub fn run(arguments: &Convert) -> Result {
     let Convert { file, output, .. } = arguments;

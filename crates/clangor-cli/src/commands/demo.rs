@@ -1,17 +1,33 @@
 //! `clangor demo`: the built-in project, to the speakers or to a file.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use clangor::Bank;
 
 use super::{play, render};
-use crate::arguments::{Demo, Subject};
+use crate::arguments::{Encoding, Mixing, Rules, Speakers, Subject};
 use crate::cast::Cast;
 use crate::failure::Result;
 use crate::project::Project;
 use crate::{console, demo};
 
 const FALLBACK: &str = "clangor-demo.wav";
+
+#[derive(clap::Args)]
+pub struct Demo {
+    /// Writes this WAV file, and plays nothing
+    #[arg(short, long, value_name = "FILE", conflicts_with = "device")]
+    pub output: Option<PathBuf>,
+    #[command(flatten)]
+    pub encoding: Encoding,
+    #[command(flatten)]
+    pub speakers: Speakers,
+    /// One of the built-in profiles [default: modern]
+    #[arg(long, value_name = "NAME")]
+    pub profile: Option<String>,
+    #[command(flatten)]
+    pub mixing: Mixing,
+}
 
 pub fn run(arguments: &Demo) -> Result {
     let Demo {
@@ -25,7 +41,11 @@ pub fn run(arguments: &Demo) -> Result {
         sound: None,
         scene: Some(demo::SCENE.to_owned()),
     };
-    let cast = Cast::choose(&Project::load(loader, &arguments.rules)?, &subject, mixing)?;
+    let cast = Cast::choose(
+        &Project::load(loader, &Rules::of_profile(arguments.profile.clone()))?,
+        &subject,
+        mixing,
+    )?;
 
     if arguments.output.is_none() {
         let show = play::open(&cast, speakers)?;

@@ -1,10 +1,12 @@
 //! `clangor extract`: each sound in a container, to a WAV file of its own.
 
+use std::path::PathBuf;
+
 use std::fs;
 
 use clangor_formats::SampleFormat;
 
-use crate::arguments::Extract;
+use crate::arguments::{Decoding, NameLists};
 use crate::console::{self, Progress, counted};
 use crate::containers::{self, Digest, Entry};
 use crate::failure::{Failure, Result};
@@ -12,6 +14,19 @@ use crate::inputs::Inputs;
 use crate::known_names::KnownNames;
 use crate::naming::Namer;
 use crate::transcode;
+
+#[derive(clap::Args)]
+pub struct Extract {
+    /// A munged .lvl, .bnk or .str, either half of an archive such as pcm.dat and pcm.wad, an .sf2 or .sbk, a PS2 .hd or .bd, or a Bink file
+    pub file: PathBuf,
+    /// The folder to write to, which is made if need be
+    #[arg(short, long, value_name = "DIR")]
+    pub output: PathBuf,
+    #[command(flatten)]
+    pub names: NameLists,
+    #[command(flatten)]
+    pub decoding: Decoding,
+}
 
 pub fn run(arguments: &Extract) -> Result {
     let Extract { file, output, .. } = arguments;

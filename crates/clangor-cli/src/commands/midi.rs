@@ -1,18 +1,53 @@
 //! `clangor midi`: a song through SoundFonts, as a project of one `Midi`.
 
 use std::fmt::Write;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use clangor::{Bank, Severity, tools};
 
 use super::{play, render};
-use crate::arguments::Midi;
+use crate::arguments::{Encoding, Mixing, Rules, Speakers, up_to};
 use crate::cast::Cast;
 use crate::console;
 use crate::failure::{Failure, Result};
 use crate::inputs::Inputs;
 use crate::project::Project;
+
+/// As large as the format of a SoundFont allows.
+const LARGEST_RIFF: u64 = 1 << 32;
+
+#[derive(clap::Args)]
+pub struct Midi {
+    /// A Standard MIDI File
+    pub song: PathBuf,
+    /// An .sf2 or .sbk; may be repeated, and a later one's presets replace an earlier one's
+    #[arg(long, value_name = "FILE", required_unless_present = "user_bank")]
+    pub bank: Vec<PathBuf>,
+    /// An .sf2 or .sbk to load as bank 1, where songs for the AWE32 look for their own
+    #[arg(long, value_name = "FILE")]
+    pub user_bank: Option<PathBuf>,
+    /// Writes this WAV file, or - for standard output, and plays nothing
+    #[arg(short, long, value_name = "FILE", conflicts_with = "device")]
+    pub output: Option<PathBuf>,
+    /// Scales the level
+    #[arg(long, value_name = "GAIN", default_value = "1", value_parser = up_to(10.0), allow_negative_numbers = true)]
+    pub gain: f64,
+    /// Scales what is sent to the reverb
+    #[arg(long, value_name = "GAIN", default_value = "1", value_parser = up_to(10.0), allow_negative_numbers = true)]
+    pub reverb: f64,
+    /// Scales what is sent to the chorus
+    #[arg(long, value_name = "GAIN", default_value = "1", value_parser = up_to(10.0), allow_negative_numbers = true)]
+    pub chorus: f64,
+    #[command(flatten)]
+    pub encoding: Encoding,
+    #[command(flatten)]
+    pub speakers: Speakers,
+    /// One of the built-in profiles [default: modern]
+    #[arg(long, value_name = "NAME")]
+    pub profile: Option<String>,
+    #[command(flatten)]
+    pub mixing: Mixing,
+}
 
 pub fn run(arguments: &Midi) -> Result {
     let Midi {
@@ -45,10 +80,10 @@ pub fn run(arguments: &Midi) -> Result {
         Bank::loader().file("song.snd", text + " }"),
     );
     for (alias, path) in &aliases {
-        loader = loader.file(alias, read(&inputs, path)?);
+        loader = loader.file(alias, inputs.read_whole(path, LARGEST_RIFF)?);
     }
     inputs.spare(mixing.trace.iter().chain(&encoding.plot).chain(output))?;
-    let project = Project::load(loader, &arguments.rules)?;
+    let project = Project::load(loader, &Rules::of_profile(arguments.profile.clone()))?;
     report(&project, &aliases)?;
 
     let cast = Cast {
@@ -67,15 +102,6 @@ pub fn run(arguments: &Midi) -> Result {
         }
         None => play::on_speakers(&cast, speakers, mixing, "`-o` writes the song to a file"),
     }
-}
-
-fn read(inputs: &Inputs, path: &Path) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    inputs
-        .read(path)?
-        .read_to_end(&mut bytes)
-        .map_err(|cause| Failure::reading(path, cause))?;
-    Ok(bytes)
 }
 
 /// Shows the problems under the files' own names, and fails on the first error.

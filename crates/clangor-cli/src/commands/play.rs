@@ -2,13 +2,28 @@
 
 use clangor::tools::Show;
 
-use crate::arguments::{Mixing, Play, Speakers};
+use crate::arguments::{Mixing, Source, Speakers, Subject};
 use crate::cast::Cast;
 use crate::draft::Draft;
 use crate::failure::{Failure, Result};
 use crate::journal::Journal;
 use crate::project::Project;
 use crate::{console, rehearsal};
+
+#[derive(clap::Args)]
+pub struct Play {
+    #[command(flatten)]
+    pub subject: Subject,
+    /// Goes on until it is interrupted, and reloads each file that is saved
+    #[arg(long, conflicts_with = "trace")]
+    pub watch: bool,
+    #[command(flatten)]
+    pub speakers: Speakers,
+    #[command(flatten)]
+    pub source: Source,
+    #[command(flatten)]
+    pub mixing: Mixing,
+}
 
 pub fn run(arguments: &Play) -> Result {
     let mixing = &arguments.mixing;

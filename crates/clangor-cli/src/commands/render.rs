@@ -1,11 +1,11 @@
 //! `clangor render`: a sound or a scene, to a WAV file.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use clangor::tools::{Performance, Take};
 use clangor_formats::WavWriter;
 
-use crate::arguments::{Encoding, Mixing, Render};
+use crate::arguments::{Encoding, Mixing, Source, Subject};
 use crate::cast::Cast;
 use crate::console;
 use crate::draft::{Draft, collide};
@@ -13,6 +13,21 @@ use crate::failure::{Failure, Result};
 use crate::journal::Journal;
 use crate::plot::{Meter, Plot};
 use crate::project::Project;
+
+#[derive(clap::Args)]
+pub struct Render {
+    #[command(flatten)]
+    pub subject: Subject,
+    /// The WAV file to write, or - for standard output
+    #[arg(short, long, value_name = "FILE")]
+    pub output: PathBuf,
+    #[command(flatten)]
+    pub encoding: Encoding,
+    #[command(flatten)]
+    pub source: Source,
+    #[command(flatten)]
+    pub mixing: Mixing,
+}
 
 pub fn run(arguments: &Render) -> Result {
     let Render {

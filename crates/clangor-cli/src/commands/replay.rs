@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clangor::tools::{Capture, Ledger, Likeness, Performance, Replay};
 
 use super::render;
-use crate::arguments::{self, Source};
+use crate::arguments::{Encoding, Mixing, Rules, Source};
 use crate::console;
 use crate::draft::Draft;
 use crate::failure::Result;
@@ -13,8 +13,31 @@ use crate::inputs::Inputs;
 use crate::journal::Journal;
 use crate::project::Project;
 
-pub fn run(arguments: &arguments::Replay) -> Result {
-    let arguments::Replay {
+#[derive(clap::Args)]
+#[command(mut_arg("rate", |it| it.hide(true)))]
+#[command(mut_arg("seconds", |it| it.help("Stops after this long")))]
+#[command(mut_arg("profile", |it| it.help("A profile in place of the game's")))]
+#[command(mut_arg("seed", |it| it.help("A seed in place of the game's")))]
+#[command(mut_arg("layout", |it| it.help("Speakers in place of the game's")))]
+pub struct Arguments {
+    /// A file that a game has written with `Settings::capture`
+    pub capture: PathBuf,
+    /// A project to use in place of the sounds that the game had
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// The WAV file to write, or - for standard output
+    #[arg(short, long, value_name = "FILE")]
+    pub output: PathBuf,
+    #[command(flatten)]
+    pub encoding: Encoding,
+    #[command(flatten)]
+    pub rules: Rules,
+    #[command(flatten)]
+    pub mixing: Mixing,
+}
+
+pub fn run(arguments: &Arguments) -> Result {
+    let Arguments {
         capture,
         output,
         encoding,

@@ -14,11 +14,12 @@ mod sony;
 mod soundfont;
 mod thug;
 
-use std::fs::File;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use clangor::FileSystem;
+use clangor::FileSystem;
+use clangor::tools::{Disk, DiskFile};
 use clangor_formats::munged::{Coding, is_munged, split_levels};
 use clangor_formats::soundfont::{Excerpt, is_soundfont};
 use clangor_formats::{Decoder, RawFormat, Section};
@@ -64,9 +65,9 @@ pub enum Digest {
 }
 
 impl Entry {
-    pub fn decoder(&self, track: usize) -> Result<Decoder<Section<File>>> {
+    pub fn decoder(&self, track: usize) -> Result<Decoder<Section<DiskFile>>> {
         let open = || {
-            let section = Section::new(File::open(&self.file)?, self.bytes.clone())?;
+            let section = Section::new(Disk::default().open(&self.file)?, self.bytes.clone())?;
             match &self.storage {
                 Storage::File => Decoder::with_track(section, track),
                 Storage::Munged(coding) => Decoder::munged(section, coding),

@@ -1,11 +1,11 @@
 //! Battlefront's munged levels, banks and streams.
 
 use std::collections::{BTreeSet, HashMap};
-use std::fs::File;
 use std::io::{self, BufReader, Read};
 use std::path::Path;
 
 use clangor::FileSystem;
+use clangor::tools::Disk;
 use clangor_formats::Section;
 use clangor_formats::munged::{self, BankKind, COMMON_BANK, Contents, Part};
 use clangor_script::hash;
@@ -115,7 +115,7 @@ impl Found {
 
 fn have_same_bytes(a: &Entry, b: &Entry) -> io::Result<bool> {
     let bytes = |entry: &Entry| {
-        let section = Section::new(File::open(&entry.file)?, entry.bytes.clone())?;
+        let section = Section::new(Disk::default().open(&entry.file)?, entry.bytes.clone())?;
         io::Result::Ok(BufReader::new(section).bytes().map_while(io::Result::ok))
     };
     Ok(bytes(a)?.eq(bytes(b)?))

@@ -1,8 +1,8 @@
 //! The waves of a PlayStation 2 bank: tables in `X.hd`, beside the audio in `X.bd`.
 
-use std::fs;
 use std::path::Path;
 
+use clangor::tools::LARGEST_WHOLE;
 use clangor_formats::soundfont::sony::Pair;
 
 use super::{Entries, Entry, Storage, half};
@@ -14,10 +14,7 @@ pub fn entries(path: &Path, inputs: &Inputs) -> Result<Entries> {
     let help = "a PS2 bank is an `.hd` and a `.bd` of one name";
     let hd = half(path, "hd", help, inputs)?;
     let bd = half(path, "bd", help, inputs)?;
-    let read = |path: &Path| {
-        inputs.add(path);
-        fs::read(path).map_err(|cause| Failure::reading(path, cause))
-    };
+    let read = |path| inputs.read_whole(path, LARGEST_WHOLE);
     let pair =
         Pair::read(&read(&hd)?, &read(&bd)?).map_err(|cause| Failure::reading(&hd, cause))?;
 

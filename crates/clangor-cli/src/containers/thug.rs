@@ -1,8 +1,9 @@
 //! Tony Hawk's Underground's archives: an index, `X.dat`, beside its audio, `X.wad`.
 
-use std::fs;
+use std::io::{Seek, SeekFrom};
 use std::path::Path;
 
+use clangor::tools::LARGEST_WHOLE;
 use clangor_formats::thug::Index;
 
 use super::{Digest, Entries, Entry, Storage, half};
@@ -17,9 +18,8 @@ pub fn entries(path: &Path, inputs: &Inputs) -> Result<Entries> {
     let help = "an archive is a `.dat` and a `.wad` of one name";
     let dat = half(path, "dat", help, inputs)?;
     let wad = half(path, "wad", help, inputs)?;
-    inputs.add(&dat);
-    let index = fs::read(&dat).map_err(|cause| Failure::reading(&dat, cause))?;
-    let wad_length = inputs.read(&wad)?.metadata();
+    let index = inputs.read_whole(&dat, LARGEST_WHOLE)?;
+    let wad_length = inputs.read(&wad)?.seek(SeekFrom::End(0));
     let wad_length = wad_length.map_err(|cause| Failure::reading(&wad, cause))?;
     let Some((count, records)) = index.split_first_chunk() else {
         return Err(Failure::reading(&dat, "it is too short to be an index"));
@@ -28,7 +28,7 @@ pub fn entries(path: &Path, inputs: &Inputs) -> Result<Entries> {
 
     // A whole index keeps one entry for each checksum, so each record is read as an index of one.
     let entry = |record: &[u8]| {
-        let alone = Index::read(&[&1_u32.to_le_bytes(), record].concat(), wad_length.len());
+        let alone = Index::read(&[&1_u32.to_le_bytes(), record].concat(), wad_length);
         let Index { entries, warnings } = alone.map_err(|cause| Failure::reading(&dat, cause))?;
         let Some(entry) = entries.first() else {
             let faults = warnings.join("; ");

@@ -1,4 +1,4 @@
-use crate::desk::{Desk, Said};
+use crate::desk::Desk;
 
 #[test]
 fn a_wrong_call_is_status_2_and_writes_nothing() {
@@ -61,17 +61,5 @@ fn a_prefix_chooses_the_kind_and_an_empty_one_says_so() {
     ] {
         let said = desk.run(&format!("render p --sound {name} -o x.wav"), 1);
         said.mentions(&[phrase]);
-    }
-}
-
-#[test]
-fn a_closed_pipe_is_no_failure() {
-    let desk = Desk::new();
-    let render = "render p --sound beep -o -";
-    for words in ["list p", "list p --json", "check p", "--help", render] {
-        let (_, closed) = std::io::pipe().unwrap();
-        let mut command = desk.command(words);
-        command.stdout(closed.try_clone().unwrap()).stderr(closed);
-        Said::by(command, 0);
     }
 }

@@ -24,7 +24,6 @@ impl Desk {
     /// The project `p` has `beep`, its loop `hum`, and the scene `late`.
     pub fn new() -> Self {
         let desk = Self(TempDir::new().unwrap());
-        fs::create_dir(desk.path("p")).unwrap();
         desk.write("p/sounds.snd", SOUNDS);
         desk.write("p/tone.wav", float_wav(&[&tone()]));
         desk
@@ -42,7 +41,9 @@ impl Desk {
     }
 
     pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
-        fs::write(self.path(name), bytes).unwrap();
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, bytes).unwrap();
     }
 
     pub fn read(&self, name: &str) -> Vec<u8> {
@@ -107,6 +108,14 @@ impl Desk {
 
     pub fn command(&self, words: &str) -> Command {
         self.prepare(Command::new(PROGRAM), words)
+    }
+
+    /// The program, run after a shell has set something up.
+    #[cfg(unix)]
+    pub fn after(&self, setup: &str, words: &str) -> Command {
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &format!("{setup}; exec \"$0\" \"$@\""), PROGRAM]);
+        self.prepare(shell, words)
     }
 
     #[track_caller]

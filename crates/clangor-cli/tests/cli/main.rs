@@ -4,7 +4,7 @@
 //! |---|---|
 //! | `desk` | The fixture: a scratch folder with a small project in it |
 //! | `bink` | Another fixture: a Bink file with three tracks |
-//! | `calls` | Wrong calls, unknown names and closed pipes |
+//! | `calls` | Wrong calls and unknown names |
 //! | `survey` | `check` and `list` |
 //! | `render` | What is in a rendered file and its trace |
 //! | `loudness` | The peak and loudness that a render reports |
@@ -21,9 +21,11 @@
 //! | `midi` | That command, and patches and messages in scenes |
 //! | `audit`, `replay`, `build` | Those commands |
 //! | `errors` | Which problems stop a render, and why a sound is silent |
-//! | `output` | Files that appear whole or not at all |
+//! | `output` | Files that appear whole or not at all, whatever goes wrong |
 //! | `demo` | `demo -o` and `init` |
-//! | `tutorial` | Every file and command in `docs/tutorial.md` |
+//! | `limits` | Input that is past a limit, under a cap on memory and time |
+//! | `saved` | Configs and lists as people really save them |
+//! | `manual` | The examples in the documentation |
 //! | `live` | `play` and `demo`, with and without a sound server |
 //! | `real_game` | A scene made of the sounds of Chromium B.S.U. |
 
@@ -43,8 +45,12 @@ mod kinds;
 mod languages;
 mod layouts;
 #[cfg(target_os = "linux")]
+mod limits;
+#[cfg(target_os = "linux")]
 mod live;
 mod loudness;
+#[cfg(target_os = "linux")]
+mod manual;
 mod midi;
 #[cfg(target_os = "linux")]
 mod moments;
@@ -57,7 +63,7 @@ mod plot;
 mod real_game;
 mod render;
 mod replay;
+mod saved;
 mod soundfont;
 mod streams;
 mod survey;
-mod tutorial;

@@ -75,20 +75,10 @@ pub(super) fn low_pass(hertz: Option<f64>) -> f32 {
     closed.map_or(f32::INFINITY, |hertz| hertz as f32)
 }
 
-/// A bus's place in the tree.
-#[derive(Clone, Copy)]
-struct Rung {
-    depth: usize,
-    parent: usize,
-    /// An ancestor at a skew-binary distance, by which any climb takes logarithmic time.
-    leap: usize,
-}
-
 /// The buses, with what it takes to find one's way among them.
 pub(super) struct Buses {
     pub list: Vec<Bus>,
     indices: HashMap<u32, usize>,
-    rungs: Vec<Rung>,
 }
 
 impl Buses {
@@ -112,7 +102,6 @@ impl Buses {
         let mut buses = Self {
             list: Vec::new(),
             indices: order.iter().copied().map(name).zip(0..).collect(),
-            rungs: Vec::new(),
         };
         for index in order {
             let parent = parents[index].map_or(ROOT, |parent| buses.indices[&name(parent)]);
@@ -131,24 +120,14 @@ impl Buses {
 
     /// The deepest bus that is above or equal to both.
     pub fn common(&self, mut a: usize, mut b: usize) -> usize {
-        let depth = |bus: usize| self.rungs[bus].depth;
         while a != b {
-            if depth(a) < depth(b) {
-                (a, b) = (b, a);
-            }
-            let (deeper, other) = (self.rungs[a], self.rungs[b]);
-            (a, b) = match deeper.depth == other.depth {
-                true if deeper.leap != other.leap => (deeper.leap, other.leap),
-                true => (deeper.parent, other.parent),
-                false if depth(deeper.leap) >= other.depth => (deeper.leap, b),
-                false => (deeper.parent, b),
-            };
+            // A bus comes after its parent, so the later of two cannot be above the other.
+            (a, b) = (a.min(b), self.list[a.max(b)].parent.unwrap_or(ROOT));
         }
         a
     }
 
     fn add(&mut self, object: &Object, parent: Option<usize>, graphs: &mut Graphs) {
-        self.rungs.push(self.rung_under(parent));
         let ducked = object
             .symbol("AttenuateBus")
             .and_then(|name| self.find(name));
@@ -178,24 +157,5 @@ impl Buses {
             limit: Limit::of(object),
             mappings: graphs.mappings(object.every("ParameterGraph")),
         });
-    }
-
-    fn rung_under(&self, parent: Option<usize>) -> Rung {
-        let Some(parent) = parent else {
-            return Rung {
-                depth: 0,
-                parent: ROOT,
-                leap: ROOT,
-            };
-        };
-        let first = self.rungs[parent];
-        let second = self.rungs[first.leap];
-        let third = self.rungs[second.leap];
-        let leaps_match = first.depth - second.depth == second.depth - third.depth;
-        Rung {
-            depth: first.depth + 1,
-            parent,
-            leap: if leaps_match { second.leap } else { parent },
-        }
     }
 }

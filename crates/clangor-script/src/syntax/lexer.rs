@@ -1,6 +1,7 @@
 //! Characters to tokens.
 
 use super::{Argument, comment_length, line_length};
+use crate::config::is_hopeless;
 use crate::encoding::{is_blank, is_quote};
 use crate::platform::Blocks;
 use crate::{Diagnostic, Platform, Span, Symbol};
@@ -45,7 +46,7 @@ pub(super) fn tokens(
     let mut tokens: Vec<Token> = Vec::with_capacity(file.text().len() / 4);
     let mut rest = file.text().trim_start_matches(is_blank);
     let mut here = file.clone();
-    while let Some(first) = rest.chars().next() {
+    while let Some(first) = rest.chars().next().filter(|_| !is_hopeless(diagnostics)) {
         here.skip_to(file.range().end - rest.len());
         let length = if first == '/'
             && let Some(length) = comment_length(&here, diagnostics)

@@ -5,6 +5,7 @@
 
 use super::lexer::Token;
 use super::{Argument, Statement, stray_text};
+use crate::config::is_hopeless;
 use crate::schema::{self, Kind};
 use crate::{Diagnostic, Span, Symbol};
 
@@ -38,7 +39,9 @@ struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     fn peek(&self, ahead: usize) -> Option<&'a Token> {
-        self.tokens.get(self.next + ahead)
+        self.tokens
+            .get(self.next + ahead)
+            .filter(|_| !is_hopeless(self.diagnostics))
     }
 
     fn sees(&self, ahead: usize, mark: char) -> bool {

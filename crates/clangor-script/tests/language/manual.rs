@@ -1,10 +1,12 @@
 //! The pages on the language say what the code does.
 
+use clangor_manual::BLOCKS;
 use clangor_script::{Data, Platform, read_sample_list, reference_tables};
 
 use crate::{load, summaries};
 
 const DOCS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs");
+/// Those that may hold tables.
 const PAGES: [&str; 8] = [
     "profiles.md",
     "language.md",
@@ -22,14 +24,13 @@ fn page(name: &str) -> String {
     text.replace("\r\n", "\n")
 }
 
-/// The pages' code blocks in one language.
+/// The code blocks in one language, but for those that need a project around them.
 pub fn examples(language: &str) -> Vec<String> {
-    let opener = format!("{language}\n");
-    let pages = PAGES.map(page).concat();
-    let blocks = pages
-        .split("```")
-        .filter_map(|block| block.strip_prefix(&opener));
-    blocks.map(str::to_owned).collect()
+    let stands_alone = |page| !matches!(page, "battlefront" | "tutorial");
+    let blocks = BLOCKS
+        .iter()
+        .filter(|it| it.language == language && stands_alone(it.page));
+    blocks.map(|it| it.text.to_owned()).collect()
 }
 
 #[test]

@@ -5,16 +5,18 @@ use std::iter::repeat_n;
 use std::ops::Range;
 use std::sync::Arc;
 
-use clangor_formats::{Error, Samples};
+use clangor_formats::{Error, Samples, fit_loop};
 
 use super::audio_file::{AudioFile, StreamFile};
 use super::decode::FileDecoder;
+use crate::layout::MAX_CHANNELS;
 
 /// Floats are limited to this, 60 dB over full scale, so that no sum of voices can overflow.
 const LOUDEST: f32 = 1024.0;
 /// Floats under this become 0, so that no gain makes them subnormal, which is slow.
 const QUIETEST: f32 = 1e-20;
-pub(super) const MOST_CHANNELS: usize = 8;
+/// The most samples in memory for one clip, over all its channels: 93 minutes of stereo at 48 kHz.
+const MOST_RESIDENT: u64 = 1 << 29;
 /// The frames that are decoded at a time, on their way into a resident clip.
 const BATCH: usize = 4096;
 
@@ -99,9 +101,9 @@ impl Clip {
         let mut decoder = file.open().map_err(|error| error.to_string())?;
         let info = decoder.info().clone();
         let channels = usize::from(info.channels);
-        if channels > MOST_CHANNELS {
+        if channels > MAX_CHANNELS {
             return Err(format!(
-                "it has {channels} channels, and at most {MOST_CHANNELS} can be played"
+                "it has {channels} channels, and at most {MAX_CHANNELS} can be played"
             ));
         }
         let data = match is_streamed {
@@ -127,6 +129,12 @@ impl Clip {
 pub(super) fn decode(decoder: &mut FileDecoder) -> Result<ClipData, Error> {
     let info = decoder.info().clone();
     let count = info.frames.saturating_mul(info.channels.into());
+    if count > MOST_RESIDENT {
+        let cause = format!(
+            "it has {count} samples, and the limit in memory is {MOST_RESIDENT}; play it as a stream"
+        );
+        return Err(std::io::Error::other(cause).into());
+    }
     let mut batch = info.empty_samples();
     let mut data = match batch {
         Samples::I16(_) => ClipData::I16(silence(count)?),
@@ -168,22 +176,6 @@ fn spread<T: Copy>(from: &[T], to: &mut [T], frames: usize, first: usize, map: i
             *sample = map(frame[channel]);
         }
     }
-}
-
-fn fit_loop(region: Range<u64>, frames: u64, warnings: &mut Vec<String>) -> Option<Range<u64>> {
-    let fitted = region.start..region.end.min(frames);
-    if fitted.is_empty() {
-        warnings.push(format!(
-            "its loop, {region:?}, holds none of its {frames} frames, and is ignored"
-        ));
-        return None;
-    }
-    if fitted != region {
-        warnings.push(format!(
-            "its loop, {region:?}, runs past its {frames} frames, and ends with them"
-        ));
-    }
-    Some(fitted)
 }
 
 /// Makes a sample safe to mix: 0, or between [`QUIETEST`] and [`LOUDEST`] in size.

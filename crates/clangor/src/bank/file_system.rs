@@ -1,8 +1,7 @@
-//! What a game provides to keep its audio in archives of its own, and the same for the real disk.
+//! What a game provides to keep its audio in archives of its own.
 
 use std::ffi::OsString;
-use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read, Seek};
+use std::io::{self, Read, Seek};
 use std::path::{Component, Path, PathBuf};
 use std::time::SystemTime;
 
@@ -85,43 +84,5 @@ pub trait FileSystem: Send + Sync + 'static {
             };
         }
         joined.into()
-    }
-}
-
-/// The system's own files.
-pub(super) struct Disk;
-
-impl FileSystem for Disk {
-    type File = File;
-
-    fn open(&self, path: &Path) -> io::Result<File> {
-        match path.is_dir() {
-            true => Err(ErrorKind::IsADirectory.into()),
-            false => File::open(path),
-        }
-    }
-
-    /// Leaves out pipes and devices. Broken links stay, so that reading them says what is wrong.
-    fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, bool)>> {
-        let mut names = Vec::new();
-        for entry in fs::read_dir(folder)? {
-            let entry = entry?;
-            match fs::metadata(entry.path()) {
-                Ok(found) if found.is_dir() => names.push((entry.file_name(), true)),
-                Ok(found) if !found.is_file() => {}
-                _ => names.push((entry.file_name(), false)),
-            }
-        }
-        Ok(names)
-    }
-
-    fn modified(&self, path: &Path) -> Option<SystemTime> {
-        fs::metadata(path).ok()?.modified().ok()
-    }
-
-    /// Absolute, so that streams still open after the game changes its working folder.
-    fn canonical(&self, path: &Path) -> PathBuf {
-        // The folder of `a.snd` is the empty path, which keeps `./` out of messages but does not open.
-        fs::canonicalize(Path::new(".").join(path)).unwrap_or_else(|_| path.to_owned())
     }
 }

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use clangor_script::{Config, Names, Platform};
 
+use super::Disk;
 use super::built::Wishes;
 use super::catalogue::Origin;
-use super::file_system::Disk;
 use super::finder::Finder;
 use super::joining::chain;
 use super::place::{Bytes, Files, Place, share};
@@ -213,7 +213,7 @@ impl Loader {
     }
 
     pub(super) fn files(&self) -> Files {
-        self.files.clone().unwrap_or_else(|| share(Disk))
+        self.files.clone().unwrap_or_else(|| share(Disk::default()))
     }
 
     pub(super) fn read<'s>(&self, files: Files, shelf: Shelf<'s>) -> Result<Reading<'s>, Error> {

@@ -3,6 +3,7 @@
 //! | Module | Job |
 //! |---|---|
 //! | `loader` | [`Loader`]: what a game asks to have loaded |
+//! | `disk` | The system's own files |
 //! | `file_system`, `sample` | [`FileSystem`] and [`Sample`]: what a game can bring of its own |
 //! | `place`, `finder` | Where a file's bytes are, and finding files |
 //! | `reading`, `role`, `archive` | Each file taken in according to what it is |
@@ -31,6 +32,7 @@ mod built;
 mod catalogue;
 mod clip;
 mod decode;
+mod disk;
 mod file_system;
 mod finder;
 mod furnishing;
@@ -77,10 +79,12 @@ pub(crate) use catalogue::spelt_checksum;
 pub(crate) use clangor_script::SampleKey;
 pub(crate) use clip::{Clip, ClipData, tame};
 pub(crate) use decode::FileDecoder;
+pub use disk::{Disk, DiskFile};
 pub use file_system::FileSystem;
 pub(crate) use image::{Image, Packer, PackingFailure, Unpacker};
 pub(crate) use instruments::Font;
 pub use loader::Loader;
+pub use place::{LARGEST_WHOLE, read_whole};
 pub(crate) use resolved::{Bare, Resolved};
 pub use sample::{Encoding, Sample};
 #[cfg(feature = "watch")]
@@ -193,7 +197,9 @@ impl Bank {
     }
 
     pub(crate) fn holds_battlefront_files(&self) -> bool {
-        self.parts.iter().any(|part| part.holds_battlefront_files)
+        self.parts
+            .iter()
+            .any(|part| part.holds_battlefront_files && !part.is_built)
     }
 
     /// Looks up every name, by the loader rules of `profile`. This does no I/O.

@@ -9,6 +9,34 @@ use std::time::SystemTime;
 use super::FileSystem;
 use crate::wire::Blob;
 
+/// The most bytes in a file that is read whole: text, a song, a PS2 bank or an archive's index.
+pub const LARGEST_WHOLE: u64 = clangor_script::LARGEST_TEXT as u64;
+
+/// All of a file that has just been opened.
+///
+/// # Errors
+/// If it cannot be read, or has more than `most` bytes.
+pub fn read_whole(mut file: impl Read + Seek, most: u64) -> io::Result<Vec<u8>> {
+    // A pipe or a device has no length, and is measured by reading it.
+    let mut length = file.seek(SeekFrom::End(0)).unwrap_or(0);
+    let mut bytes = Vec::new();
+    if length <= most {
+        if length > 0 {
+            file.rewind()?;
+        }
+        bytes.try_reserve_exact(length as usize)?;
+        length = file.take(most + 1).read_to_end(&mut bytes)? as u64;
+    }
+    if length > most {
+        let cause = format!(
+            "it is larger than {} MB, which is the limit for its kind",
+            most >> 20
+        );
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, cause));
+    }
+    Ok(bytes)
+}
+
 /// An open file of any file system.
 pub(crate) trait Reader: Read + Seek + Send {}
 
@@ -121,9 +149,7 @@ impl Place {
     }
 
     pub fn read(&self) -> io::Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        self.open()?.read_to_end(&mut bytes)?;
-        Ok(bytes)
+        read_whole(self.open()?, LARGEST_WHOLE)
     }
 
     pub fn stamp(&self) -> io::Result<Stamp> {

@@ -1,6 +1,6 @@
 //! What a file is to a project.
 
-use std::io::{self, Read};
+use std::io;
 use std::path::Path;
 
 use clangor_formats::midi::is_midi;
@@ -11,7 +11,7 @@ use clangor_script::{Required, has_audio_extension};
 
 use super::built;
 use super::instruments::Kind;
-use super::place::Reader;
+use super::place::{LARGEST_WHOLE, Reader, read_whole};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Role {
@@ -107,8 +107,7 @@ impl Role {
             }
             file.rewind()?;
         }
-        let mut bytes = Vec::new();
-        Read::read_to_end(file, &mut bytes)?;
+        let bytes = read_whole(file, LARGEST_WHOLE)?;
         let role = if Self::of_name(path) == Some(Self::Index) && bytes.contains(&0) {
             Self::Index
         } else {

@@ -1,7 +1,8 @@
 //! Where each voice is from its listener, for binaural output.
 
 use super::Director;
-use super::hearing::{Fixed, placement};
+use super::fixing::Fixed;
+use super::hearing::placement;
 use crate::law::Placement;
 
 impl Director {

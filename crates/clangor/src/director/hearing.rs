@@ -1,23 +1,20 @@
-use std::f32::consts::FRAC_PI_2;
+//! Asks the law how an instance is heard, and makes the answer into steering for a voice.
 
 use clangor_dsp::{BLOCK, Step};
 use clangor_script::Sound;
 
 use super::Director;
 use super::buses::band;
-use super::instance::{Instance, Memo};
+use super::fixing::Fixed;
+use super::instance::Instance;
 use super::shaping::Shaping;
 use crate::channel::Anchor;
-use crate::geometry::{Facing, Motion, Vec3};
+use crate::geometry::Motion;
 use crate::instrument::cutoff_at;
-use crate::law::{Emission, Fixing, Heard, Listener, Placement, Reach};
-use crate::layout::Gains;
+use crate::law::{Emission, Heard, Listener, Placement, Reach};
 use crate::mixer::{Brightness, OPEN_CUTOFF, Steering, ZERO_CENTS};
 use crate::streaming::Supply;
 
-/// Gains are kept within these, or else are 0, so that the mix is never subnormal or infinite.
-const QUIETEST: f32 = 1e-9;
-const LOUDEST: f32 = 1e9;
 /// A shelf has all but reached its HF gain two octaves above its crossover.
 const CROSSOVER_PER_REFERENCE: f32 = 0.25;
 
@@ -36,27 +33,13 @@ pub(super) struct Hearing {
     pub reach: Reach,
 }
 
-/// What an instance keeps for a law that fixes something at the start. There may be 100,000 of these.
-#[derive(Clone, Copy)]
-pub(crate) enum Fixed {
-    /// Where it was from the listener, and how that faced.
-    Place(Vec3, Facing),
-    Answer {
-        speakers: Gains,
-        is_point: bool,
-        pitch: f32,
-        audibility: f32,
-        send: f32,
-    },
-}
-
 /// An instance as it is put to the law.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Question {
     pub index: u32,
     pub placement: Placement,
-    motion: Motion,
-    listener: usize,
+    pub motion: Motion,
+    pub listener: usize,
     pub shaping: Shaping,
 }
 
@@ -160,47 +143,6 @@ impl Director {
                 )
             }
         }
-    }
-
-    pub(super) fn fixing(&self, instance: &Instance) -> Fixing {
-        self.plan.laws.fixing(
-            instance.sound,
-            placement(instance, &self.plan.sounds[instance.sound]),
-        )
-    }
-
-    /// Keeps what an instance's law fixes, until it is under way.
-    #[inline(never)]
-    fn fix(&mut self, question: &Question, heard: &Heard) {
-        let (instance, listener) = (
-            &self.instances[question.index],
-            &self.listeners[question.listener].listener,
-        );
-        let &Heard {
-            speakers,
-            is_point,
-            pitch,
-            audibility,
-            send,
-            ..
-        } = heard;
-        let is_kept = instance.has_started() && instance.onset.frame < self.now;
-        let fixed = match (self.fixing(instance), instance.fixed()) {
-            (Fixing::Nothing, _) => None,
-            (_, Some(&kept)) if is_kept => Some(kept),
-            (Fixing::Place, _) => Some(Fixed::Place(
-                question.motion.position - listener.motion.position,
-                listener.facing,
-            )),
-            (Fixing::Answer, _) => Some(Fixed::Answer {
-                speakers,
-                is_point,
-                pitch,
-                audibility,
-                send,
-            }),
-        };
-        self.instances[question.index].memo = fixed.map_or(Memo::Nothing, Memo::Fixed);
     }
 
     #[inline(always)]
@@ -354,32 +296,6 @@ impl Director {
             sound.bias,
         )
     }
-
-    /// The level that fades leave an instance on `frame`.
-    #[inline]
-    pub(super) fn fade(&self, index: u32, frame: u64) -> f32 {
-        let mut level = 1.0;
-        for instance in self.instances.lineage(&self.instances[index]) {
-            level *= instance.fade.at(frame);
-            // The powers of two unrelated sounds add, so each follows a quarter of a sine.
-            let cross = instance.cross.at(frame);
-            if cross < 1.0 {
-                level *= libm::sinf(cross * FRAC_PI_2);
-            }
-        }
-        level
-    }
-
-    /// Applies an instance's fades.
-    #[inline(always)]
-    pub(super) fn faded(&self, index: u32, mut steering: Steering) -> Steering {
-        let fade = self.fade(index, self.block_end());
-        for gain in &mut steering.speakers {
-            *gain = faded(*gain, fade);
-        }
-        steering.send = faded(steering.send, fade);
-        steering
-    }
 }
 
 #[inline(always)]
@@ -393,14 +309,6 @@ pub(super) fn bounded_step(ratio: f64, [least, most]: [f32; 2]) -> Step {
     let (least, most) = (f64::from(least), f64::from(most));
     let ratio = if ratio > least { ratio } else { least };
     Step::from_ratio(if ratio < most { ratio } else { most })
-}
-
-/// A gain at a fade's level, within its bounds.
-#[inline(always)]
-pub(super) fn faded(gain: f32, fade: f32) -> f32 {
-    let faded = gain * fade;
-    let is_heard = u32::from(faded.abs() >= QUIETEST).wrapping_neg();
-    f32::from_bits(faded.clamp(-LOUDEST, LOUDEST).to_bits() & is_heard)
 }
 
 #[inline]

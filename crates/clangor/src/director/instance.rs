@@ -1,11 +1,13 @@
+//! One playing of a sound.
+
 use std::sync::Arc;
 
 use clangor_dsp::{Position, Step};
 use clangor_script::Control;
 
 use super::cruise::{Gist, Rest};
+use super::fixing::Fixed;
 use super::glide::Glide;
-use super::hearing::Fixed;
 use super::jukebox::Request;
 use super::note::Note;
 use super::parts::Container;

@@ -1,3 +1,5 @@
+//! The table of instances, and the lists that run through it.
+
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 use std::{iter, mem};

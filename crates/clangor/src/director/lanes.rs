@@ -6,7 +6,8 @@ use clangor_script::{Falloff, Sound};
 
 use super::buses::Mix;
 use super::cruise::Gist;
-use super::hearing::{bounded_step, faded, importance};
+use super::fades::faded;
+use super::hearing::{bounded_step, importance};
 use super::voicing::HANDICAP;
 use crate::Layout;
 use crate::geometry::{Motion, Vec3};

@@ -5,7 +5,9 @@
 //!
 //! | Module | Job |
 //! |---|---|
-//! | `intake` | Takes batches, and runs their commands now or when they fall due |
+//! | `intake` | Takes the game's batches |
+//! | `launching` | Makes the instance for a play |
+//! | `orders` | Runs commands, now or when they fall due |
 //! | `targets` | Finds the instances that a command acts on |
 //! | `casting` | Works out what a play would come to |
 //! | `trigger` | Starts a play, or refuses it with a reason |
@@ -14,14 +16,17 @@
 //! | `note`, `notes`, `synths` | The zones of patches, and of MIDI's notes |
 //! | `ports` | Tags, controls and priorities for single notes, on a PS2 synthesizer |
 //! | `scores` | Sequences and songs |
-//! | `watching` | Polls watchers |
+//! | `watching`, `deeds` | Polls watchers, and carries out their rules |
 //! | `touch` | Sets a play's controls |
 //! | `shaping` | Applies controls, groups and graphs to a sound's properties |
 //! | `hearing` | Asks the law how an instance is heard |
+//! | `fixing` | Keeps what a law settles at the start |
 //! | `cruise`, `lanes` | Or does that in batches, for instances that only move |
 //! | `paths` | Cones, spaces, occlusion and obstruction |
 //! | `voicing` | Gives the voices to the most important instances |
 //! | `slots` | Or gives them out as an older policy does |
+//! | `rounds` | Steers every voice and reviews the virtual instances, block after block |
+//! | `fades` | Applies fades and crossfades |
 //! | `tracking` | Stops a sound that has gone far away, and starts it again |
 //! | `bearings` | Tells the mixer where each voice is, for binaural output |
 //! | `transport` | Stops, pauses, seeks and ends instances |
@@ -57,7 +62,10 @@ mod casting;
 mod choice;
 mod cruise;
 mod cues;
+mod deeds;
 mod ducking;
+mod fades;
+mod fixing;
 mod glide;
 mod hearing;
 #[cfg(feature = "studio")]
@@ -67,11 +75,13 @@ mod instances;
 mod intake;
 mod jukebox;
 mod lanes;
+mod launching;
 mod limits;
 mod listeners;
 mod music;
 mod note;
 mod notes;
+mod orders;
 mod parts;
 mod paths;
 mod playlists;
@@ -80,6 +90,7 @@ mod queues;
 mod random;
 mod ranking;
 mod reports;
+mod rounds;
 mod scores;
 mod shaping;
 mod slots;

@@ -1,9 +1,10 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
+use std::hash::Hash;
 use std::mem;
 use std::sync::Arc;
 
 use clangor_dsp::Position;
-use clangor_script::SoundKind;
+use clangor_script::{Sound, SoundKind, Symbol};
 
 use super::Director;
 use super::buses::Buses;
@@ -57,22 +58,43 @@ impl Heir {
         Some(Self {
             index,
             has_same_score: old_plan.instruments.score(old_index) == plan.instruments.score(index),
-            entries: places(&old.samples, &new.samples, |old, new| old.name == new.name),
-            parts: places(&old.parts, &new.parts, |old, new| {
-                old.name == new.name && old_plan.key(old.sound) == plan.key(new.sound)
-            }),
+            entries: places(entries(old), entries(new)),
+            parts: places(parts(old_plan, old), parts(plan, new)),
         })
     }
 }
 
-/// Where each entry of an old list is in a new one.
-fn places<T>(old: &[T], new: &[T], is_same: impl Fn(&T, &T) -> bool) -> Vec<Option<usize>> {
-    // Most entries have not moved, so the search for each begins where it was.
+fn entries(sound: &Sound) -> impl ExactSizeIterator<Item = &Symbol> + Clone {
+    sound.samples.iter().map(|entry| &entry.name)
+}
+
+fn parts<'a>(
+    plan: &'a Plan,
+    sound: &'a Sound,
+) -> impl ExactSizeIterator<Item = impl Eq + Hash> + Clone {
+    sound
+        .parts
+        .iter()
+        .map(|part| (&part.name, plan.key(part.sound)))
+}
+
+/// Where each entry of an old list is in a new one. Of several that are alike, it takes the next from where it was.
+fn places<T: Eq + Hash>(
+    old: impl ExactSizeIterator<Item = T> + Clone,
+    new: impl Iterator<Item = T> + Clone,
+) -> Vec<Option<usize>> {
+    if old.clone().eq(new.clone()) {
+        return (0..old.len()).map(Some).collect();
+    }
+    let mut alike = HashMap::<_, Vec<_>>::new();
+    for (place, entry) in new.enumerate() {
+        alike.entry(entry).or_default().push(place);
+    }
     let find = |(place, entry)| {
-        let mut candidates = (0..new.len()).map(|later| (place + later) % new.len());
-        candidates.find(|&at| is_same(entry, &new[at]))
+        let places = alike.get(&entry)?;
+        Some(places[places.partition_point(|&at| at < place) % places.len()])
     };
-    old.iter().enumerate().map(find).collect()
+    old.enumerate().map(find).collect()
 }
 
 impl Succession {

@@ -1,4 +1,4 @@
-use std::sync::Arc;
+//! Starts an instance whose time has come, or refuses it with a reason.
 
 use clangor_dsp::Position;
 
@@ -7,83 +7,12 @@ use super::casting::Casting;
 use super::choice::Roll;
 use super::glide::Glide;
 use super::hearing::Hearing;
-use super::instance::{Instance, Material, Onset, Playhead, Stage};
+use super::instance::{Material, Onset, Playhead, Stage};
 use super::jukebox::Request;
 use super::music::keeps_time;
-use super::random::Dice;
-use crate::channel::{Launch, Report, Supplied};
-use crate::mixer::Source;
 use crate::{Outcome, Reason};
 
 impl Director {
-    /// Makes the instance for one of the game's plays. It waits for its time, or for its turn in a queue.
-    pub(super) fn launch(
-        &mut self,
-        launch: &Launch,
-        onset: Onset,
-        pushed: &[Arc<Source>],
-    ) -> Option<u32> {
-        let material = match launch.supplied {
-            Supplied::Nothing => Material::List,
-            Supplied::Checksum(checksum) => Material::File(checksum),
-            Supplied::Pushed(index) => Material::Pushed(pushed[index as usize].clone()),
-        };
-        let &Launch {
-            id,
-            sound,
-            anchor,
-            priority,
-            skip,
-            is_paused,
-            ..
-        } = launch;
-        let (controls, blank) = (
-            launch.controls.map(Glide::steady),
-            Instance::new(id, sound, material, self.new_dice()),
-        );
-        let values = std::mem::take(&mut self.values.staged);
-        let instance = Instance {
-            anchor,
-            priority,
-            skip,
-            is_paused,
-            is_held: is_paused,
-            when_full: launch.when_full,
-            values,
-            controls,
-            touch: std::mem::take(&mut self.intake.touch),
-            onset,
-            ..blank
-        };
-        let index = self.instances.add(instance, &mut self.bodies);
-        if index.is_none() {
-            self.values.free(values);
-            let outcome = Outcome::Refused(Reason::InstanceLimit);
-            self.instances
-                .reports
-                .add(Report::of_play(self.now, id, sound.hash, outcome));
-        }
-        index
-    }
-
-    /// Gives an instance that does not start at once its layers, so that the game can act on them meanwhile.
-    pub(super) fn await_start(&mut self, index: u32) {
-        self.instances.tend(index);
-        let instance = &mut self.instances[index];
-        if let Some(sound) = self.plan.sound_index(instance.name)
-            && self.plan.sounds[sound].kind.has_parts()
-            && !matches!(instance.material, Material::Pushed(_))
-        {
-            instance.sound = sound;
-            _ = self.furnish(index);
-        }
-    }
-
-    pub(super) fn new_dice(&mut self) -> Dice {
-        self.instances_made += 1;
-        self.dice.derive(self.instances_made)
-    }
-
     /// Starts an instance at its onset, or refuses it. One whose audio is not ready is left due.
     pub(super) fn trigger(&mut self, index: u32) {
         if matches!(self.instances[index].material, Material::Pushed(_)) {

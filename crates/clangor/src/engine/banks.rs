@@ -125,6 +125,11 @@ impl Engine {
         self.relink(self.bank.clone(), self.bank.resolve(&self.linked_as), name)
     }
 
+    /// The name of the profile that mixes.
+    pub fn profile(&self) -> &str {
+        self.plan.profile.name.text()
+    }
+
     fn put_bank(&mut self, at: usize, bank: Bank) -> Result<(), Error> {
         self.link_with(at, Some(&bank))?;
         self.banks.list[at].bank = bank;

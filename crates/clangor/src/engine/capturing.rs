@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use super::Engine;
 use crate::capture::{Recorder, Step};
-use crate::channel::{Command, Move, Report};
+use crate::channel::{Command, Move};
 use crate::mixer::Source;
-use crate::tools::foreign::Mishap;
-use crate::{Bank, Error, Event, InstanceId, Name, Outcome, Reason};
+use crate::{Bank, Error, Event, Name};
 
 impl Engine {
     #[inline]
@@ -33,20 +32,6 @@ impl Engine {
     pub(super) fn note_value(&mut self, name: Name) {
         self.ledger.note_value(name);
         self.record(|recorder| recorder.value(name));
-    }
-
-    /// For a play that never reaches the renderer.
-    pub(crate) fn report_refusal(&mut self, frame: u64, sound: u32, reason: Reason) -> InstanceId {
-        let instance = self.handles.void();
-        self.mishap = Some(Mishap::Refused(reason));
-        self.take_report(Report::of_play(
-            frame,
-            instance,
-            sound,
-            Outcome::Refused(reason),
-        ));
-        self.record(|recorder| recorder.refusal(frame, sound, reason));
-        instance
     }
 
     pub(crate) fn handle_count(&self) -> usize {

@@ -1,6 +1,18 @@
+//! Opens a sound device, and answers for it.
+
+use clangor_device::{Feed, Output, Request};
+
 use super::Engine;
-use crate::{Bank, Error, Settings};
-use clangor_device::{Output, Request};
+use crate::{Bank, Error, Renderer, Settings};
+
+/// Keeps the device layer's trait out of the public API.
+struct Mix(Renderer);
+
+impl Feed for Mix {
+    fn fill(&mut self, interleaved: &mut [f32]) {
+        self.0.render(interleaved);
+    }
+}
 
 /// Playing through a sound device. These need the `device` feature.
 impl Engine {
@@ -28,7 +40,7 @@ impl Engine {
             device,
             server,
         };
-        let output = Output::start(renderer, request);
+        let output = Output::start(Mix(renderer), request);
         engine.output = Some(
             output
                 .map_err(|cause| Error::new(format!("cannot start the audio thread: {cause}")))?,

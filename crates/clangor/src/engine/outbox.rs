@@ -5,6 +5,8 @@ use std::mem;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
+use clangor_script::SoundKind;
+
 use super::coalesce::coalesce;
 use super::emitters::Emitters;
 use crate::atlas::Atlas;
@@ -143,7 +145,15 @@ impl Outbox {
             if let Order::Play(launch) = &command.order
                 && let Some(watch) = watch(launch.id, launch.sound)
             {
-                self.watching.insert(launch.id, launch.sound);
+                // In a later plan, the bare name may stand for a sound of another kind.
+                let kind = Some(SoundKind::Watchers);
+                self.watching.insert(
+                    launch.id,
+                    Key {
+                        kind,
+                        ..launch.sound
+                    },
+                );
                 batch.watches.push(Some(watch));
             }
         }

@@ -13,6 +13,8 @@ use crate::geometry::Vec3;
 
 const DAMAGED: &str = "it is damaged, or uses a part of HDF5 that is not supported";
 const CONVENTION: &str = "SimpleFreeFieldHRIR";
+/// The most bytes in a file.
+const LARGEST: u64 = 1 << 30;
 const HDF5_SIGNATURE: &[u8] = b"\x89HDF\r\n\x1a\n";
 /// The cosines of 0.5° and 2°. Of directions that are nearer than the first, only one is kept. A set with more than
 /// `MANY` is thinned to the second, which bounds the time that it takes.
@@ -35,7 +37,8 @@ impl Hrtf {
     /// ```
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
-        std::fs::read(path)
+        std::fs::File::open(path)
+            .and_then(|file| crate::bank::read_whole(file, LARGEST))
             .map_err(|cause| cause.to_string())
             .and_then(|bytes| read(&bytes))
             .map_err(|cause| Error::new(format!("cannot read `{}`: {cause}", path.display())))

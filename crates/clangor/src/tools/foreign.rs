@@ -2,18 +2,10 @@
 
 use clangor_script::SoundKind;
 
+pub use crate::engine::Mishap;
 use crate::name::Key;
 use crate::play::Aim;
-use crate::{BankId, EmitterId, Engine, InstanceId, Reason, Target};
-
-/// Why a call came to nothing.
-#[derive(Debug)]
-pub enum Mishap {
-    /// The text of its [`Event::Ignored`](crate::Event::Ignored).
-    Ignored(String),
-    /// It was a play that never reached the renderer.
-    Refused(Reason),
-}
+use crate::{BankId, EmitterId, Engine, InstanceId, Target};
 
 /// The last mishap since this was last called.
 pub fn take_mishap(engine: &mut Engine) -> Option<Mishap> {

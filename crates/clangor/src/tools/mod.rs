@@ -27,7 +27,7 @@ use clangor_script::{Config, Definitions, Platform, Scene, Sound, resolve};
 pub use self::show::Show;
 pub use self::take::Take;
 pub use crate::audit::Ledger;
-pub use crate::bank::Build;
+pub use crate::bank::{Build, Disk, DiskFile, LARGEST_WHOLE, read_whole};
 pub use crate::capture::{Capture, Changes, Likeness, Replay, is_capture};
 
 use crate::law::Registry;
@@ -93,7 +93,7 @@ pub fn thorough_loader() -> Loader {
     Bank::loader().checking_everything()
 }
 
-/// Whether a `.req` or a munged file went into a bank.
+/// Whether a `.req` or a munged file went into a bank that has not been built, and so has no profile of its own.
 pub fn holds_battlefront_files(bank: &Bank) -> bool {
     bank.holds_battlefront_files()
 }

@@ -17,6 +17,7 @@ mod cruise;
 mod determinism;
 #[cfg(target_os = "linux")]
 mod device;
+mod disk;
 mod distance;
 mod doppler;
 mod dothack;

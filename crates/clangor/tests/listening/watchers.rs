@@ -270,6 +270,19 @@ fn a_new_bank_keeps_what_watchers_know_and_applies_its_scales() {
 }
 
 #[test]
+fn a_set_goes_on_as_itself_when_its_name_comes_to_mean_another_sound() {
+    let text = set_of(r#"Match("v", 1) { Play("level"); } Delta("w") { Play("hum"); }"#);
+    let mut rig = Rig::new(&set_of(""));
+    let set = rig.audio.play("set");
+    rig.run(0.1)
+        .audio
+        .set_bank(bank(&(text + &sound("set", "flat", ""))))
+        .unwrap();
+    rig.run(0.1).audio.set(set, "v", 1);
+    assert_gains(rig.run(0.2).mix().gains_at(0.35), [1.0; 2]);
+}
+
+#[test]
 fn a_cycle_of_controls_is_an_error_and_the_rest_plays() {
     let body = r#"Match("v", 1) { Set("a", "in", 0.5); Play("level"); }
         Mixer("a") { Input("in"); To("b", "in"); To("level", "Gain"); } Mixer("b") { Input("in"); To("a", "in"); }"#;

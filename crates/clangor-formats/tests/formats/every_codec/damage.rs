@@ -1,9 +1,6 @@
 //! Compressed files that are cut, mutated or untruthful.
 
-use std::io::Cursor;
-
-use clangor_formats::{Decoder, decode};
-use clangor_testkit::Random;
+use clangor_formats::decode;
 use clangor_testkit::bink::bik;
 
 use super::compressed::{FLAC, MP3, OPUS, VORBIS, seek_tolerance};

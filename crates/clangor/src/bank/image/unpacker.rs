@@ -6,13 +6,14 @@ use clangor_formats::munged::Coding;
 use clangor_script::{Config, Diagnostic, Patchwork, Platform};
 
 use super::{Asset, ClipImage, Coded, ConfigImage, Image, InstrumentImage, SelectionImage};
+use crate::bank::Disk;
 use crate::bank::audio_file::AudioFile;
-use crate::bank::clip::{MOST_CHANNELS, Provenance};
-use crate::bank::file_system::Disk;
+use crate::bank::clip::Provenance;
 use crate::bank::instruments::{Entry, Instrument, Instruments, Loaded};
 use crate::bank::place::{Place, share};
 use crate::bank::samples::{Samples, Selection};
 use crate::bank::{Bare, Clip, ClipData, Contents, StreamFile};
+use crate::layout::MAX_CHANNELS;
 use crate::wire::Blob;
 
 const NOT_CAPTURED: &str =
@@ -32,7 +33,7 @@ pub(crate) struct Unpacker {
 
 impl Unpacker {
     pub fn on_disk(path: &Path) -> Self {
-        Self::new(Place::stored(&share(Disk), path), PathBuf::new())
+        Self::new(Place::stored(&share(Disk::GROWING), path), PathBuf::new())
     }
 
     pub(in crate::bank) fn new(file: Place, prefix: PathBuf) -> Self {
@@ -152,7 +153,7 @@ impl Unpacker {
             .as_ref()
             .is_none_or(|region| !region.is_empty() && region.end <= frames);
         if rate == 0
-            || !(1..=MOST_CHANNELS).contains(&channels)
+            || !(1..=MAX_CHANNELS).contains(&channels)
             || !(1..1 << 40).contains(&frames)
             || !is_loop_sound
         {

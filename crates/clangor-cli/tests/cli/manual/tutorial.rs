@@ -1,15 +1,13 @@
+use clangor_manual::{BLOCKS, example};
 use clangor_testkit::{Signal, assert_near, decibels};
 
+use super::{is_apart, run_apart};
 use crate::desk::Desk;
-
-const PAGE: &str = include_str!("../../../../docs/tutorial.md");
 
 /// The language and the text of each code block.
 fn blocks() -> impl Iterator<Item = (&'static str, &'static str)> {
-    let blocks = PAGE.split("```").skip(1).step_by(2);
-    blocks
-        .map(|block| block.split_once('\n').unwrap())
-        .map(|(language, text)| (language.trim(), text))
+    let blocks = BLOCKS.iter().filter(|it| it.page == "tutorial");
+    blocks.map(|it| (it.language, it.text))
 }
 
 /// Does as the page says, from top to bottom. What it shows as output must be what the last command gave.
@@ -46,8 +44,8 @@ fn follow() -> Desk {
                     shown.collect::<Vec<serde_json::Value>>()
                 );
             }
-            // The library's doctests compile it.
-            "rust,no_run" => {}
+            // The game needs a process of its own.
+            "rust" => {}
             other => panic!("nothing tests a block of `{other}`"),
         }
     }
@@ -81,6 +79,9 @@ fn starts(desk: &Desk, scene: &str) -> Vec<(String, f64)> {
 
 #[test]
 fn every_step_runs_and_sounds_as_the_page_says() {
+    if is_apart() {
+        return example!("tutorial", 1).unwrap();
+    }
     let desk = follow();
     // The demo's samples peak at 0.7.
     assert_near!(left(&desk, "ding.wav").peak(), 0.35, 0.01);
@@ -99,6 +100,17 @@ fn every_step_runs_and_sounds_as_the_page_says() {
         starts(&desk, "daybreak"),
         [("calm".into(), 0.0), ("lively".into(), 4.8)]
     );
+
+    let (game, heard) = run_apart(
+        &desk,
+        "tutorial::every_step_runs_and_sounds_as_the_page_says",
+    );
+    assert!(
+        game.text().contains("bar 1") && game.err.is_empty(),
+        "{}",
+        game.err
+    );
+    assert!(heard.iter().all(|side| side.peak() > 0.1));
 }
 
 fn the_goose_crosses_from_left_to_right(desk: &Desk) {
@@ -144,7 +156,7 @@ fn the_game_uses_only_names_that_the_steps_gave() {
             .map(|block| block.1)
     };
     let project: String = text("snd").collect();
-    let game = text("rust,no_run").next().unwrap();
+    let game = text("rust").next().unwrap();
     let literals = game.split('"').skip(1).step_by(2);
     let is_name = |word: &&str| word.chars().all(|it| it.is_ascii_lowercase() || it == '_');
     let unknown = literals
