@@ -2,7 +2,7 @@
 
 #[test]
 fn ten_minutes_leave_nothing_behind_and_keep_time() {
-    let readings: Vec<_> = clangor_stress::soak(60, 1).take(10).collect();
+    let readings: Vec<_> = clangor_stress::soak::soak(60, 1).take(10).collect();
     let last = &readings[9];
     assert!(
         last.plays > 5000 && last.bank_changes > 50 && last.reloads >= 10,

@@ -18,7 +18,6 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use clangor::FileSystem;
-use clangor::FileSystem;
 use clangor::tools::{Disk, DiskFile};
 use clangor_formats::munged::{Coding, is_munged, split_levels};
 use clangor_formats::soundfont::{Excerpt, is_soundfont};

@@ -172,6 +172,25 @@ fn a_stream_that_is_timed_or_prepared_starts_on_its_exact_frame() {
 }
 
 #[test]
+fn a_stream_plays_on_through_a_stalled_game() {
+    let (mut rig, _) = live(&stream("it", "song", ""));
+    let it = rig.audio.play("it");
+    run_until(&mut rig, it, Status::Audible);
+    // For longer than its buffer lasts, audio is taken and the game makes no call.
+    for _ in 0..100 {
+        rig.render(0.016);
+        sleep(Duration::from_millis(16));
+    }
+    let left = rig.mix().left;
+    let start = left.sounding().start;
+    let expected = |frame: usize| 0.25 + frame as f64 / 48_000.0 / 32.0;
+    let error = Signal::from_fn(RATE, 72_000, |frame| {
+        f64::from(left[start + frame]) - expected(frame)
+    });
+    assert!(error.peak() < 1e-6);
+}
+
+#[test]
 fn an_underrun_fades_is_reported_and_recovers_in_time() {
     let (mut rig, drive) = live(&stream("it", "song", ""));
     let it = rig.audio.play("it");

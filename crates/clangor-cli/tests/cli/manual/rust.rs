@@ -1,5 +1,10 @@
 //! Each block of Rust, with the page's own sounds where it gives any.
 
+#![expect(
+    clippy::let_and_return,
+    reason = "`example!` hands back a block's last variable"
+)]
+
 use std::fs;
 
 use clangor::law::dothack::{Camera, Driver, Effect, Game};
