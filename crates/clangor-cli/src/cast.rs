@@ -25,7 +25,7 @@ impl Cast {
         let definitions = &project.definitions;
         let precedence = project.profile.rules.precedence();
         let (mut scene, soloist) = look_up(definitions, subject, precedence)
-            .inspect_err(|_| project.mention_problems(&[]))?;
+            .inspect_err(|_| show_unread_files(project))?;
         scene.duration = mixing.seconds.or(scene.duration);
 
         let mut errors = errors_in_sounds(definitions, &scene, precedence);
@@ -72,6 +72,15 @@ impl Cast {
             soloist: None,
         })
     }
+}
+
+/// Shows the first errors about whole files, since what is missing may be in one of them.
+fn show_unread_files(project: &Project) {
+    let is_of_a_file = |it: &&Diagnostic| it.severity() == Severity::Error && it.line().is_none();
+    let errors = project.diagnostics.iter().filter(is_of_a_file);
+    let errors: Vec<_> = errors.take(3).cloned().collect();
+    console::diagnostics(&errors);
+    project.mention_problems(&errors);
 }
 
 fn look_up<'a>(

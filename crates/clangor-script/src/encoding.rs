@@ -1,6 +1,9 @@
 //! Turns a file's bytes into text with `\n` line ends.
 
+use std::borrow::Cow;
+
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 /// The mark that DOS editors leave at the end of a file.
 const END_OF_FILE: char = '\x1a';
@@ -14,11 +17,19 @@ pub(crate) fn decode(bytes: &[u8]) -> Option<String> {
     } else {
         encoding.decode_without_bom_handling(body).0.into_owned()
     };
-    let text = text.trim_end_matches(['\0', END_OF_FILE]);
+    let text = composed(text.trim_end_matches(['\0', END_OF_FILE]));
     (!text.contains('\0')).then(|| match text.contains('\r') {
         true => text.replace("\r\n", "\n").replace('\r', "\n"),
-        false => text.to_owned(),
+        false => text.into_owned(),
     })
+}
+
+/// With each accent joined to its letter, as it is typed. macOS keeps the two apart in the names of files.
+pub fn composed(text: &str) -> Cow<'_, str> {
+    match text.is_ascii() || is_nfc(text) {
+        true => text.into(),
+        false => text.nfc().collect(),
+    }
 }
 
 /// Configs are mostly ASCII, so in UTF-16 most zero bytes fall on one side of each pair.

@@ -46,6 +46,7 @@ mod tally;
 
 pub use config::Config;
 pub use diagnostic::{Diagnostic, Severity};
+pub use encoding::composed;
 pub use listing::Data;
 pub use mending::{Faults, Patchwork, Text, mend};
 pub use munged::MungedText;

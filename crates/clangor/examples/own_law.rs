@@ -88,16 +88,3 @@ fn main() -> Result<(), clangor::Error> {
     }
     Ok(())
 }
-
-#[test]
-fn the_law_and_its_constants_decide_what_is_heard() {
-    let steps = |sound, pixels| {
-        peaks(sound, pixels)
-            .unwrap()
-            .map(|peak| (peak * 30e3).round() / 1e3)
-    };
-    assert_eq!(steps("coin", 50.0), [12.0, 12.0]);
-    assert_eq!(steps("coin", 200.0), [0.0, 5.0]);
-    assert_eq!(steps("coin", -400.0), [0.0, 0.0]);
-    assert_eq!(steps("boss", -400.0), [10.0, 0.0]);
-}

@@ -136,14 +136,15 @@ fn a_preset_has_8192_zones() {
     font.instruments[0] = vec![zone(&[(53, 0)]); 30_000];
     font.presets[0].2 = vec![zone(&[(41, 0)]); 30_000];
     desk.write("p/font.sf2", font.bytes());
-    capped(&desk, "check p", 1).mentions(&["font.sf2", "8192"]);
+    capped(&desk, "check p", 0).mentions(&["warning", "font.sf2", "8192"]);
 }
 
 #[test]
 fn a_scene_lasts_a_day() {
     for body in ["Duration(86401);", r#"At(1e9) { Play("beep"); }"#] {
         let desk = Desk::with(&format!(r#"Scene() {{ Name("long"); {body} }}"#));
-        capped(&desk, "render p --scene long -o out.wav", 1).mentions(&["more.snd", "86400"]);
+        capped(&desk, "check p", 0).mentions(&["more.snd", "86400 is used"]);
+        capped(&desk, "render p --scene long -o out.wav", 1).mentions(&["out.wav", "4 GiB"]);
     }
     let desk = Desk::new();
     capped(&desk, "render p --sound hum --seconds 86401 -o out.wav", 2).mentions(&["86400"]);

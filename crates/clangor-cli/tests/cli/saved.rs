@@ -79,8 +79,25 @@ fn every_way_of_saving_sounds_the_same() {
 }
 
 #[test]
-fn a_decimal_comma_is_named_and_nothing_is_rendered() {
-    for (point, comma) in [("0.25", "0,25"), ("-0.5", "-0,5"), ("\", 1)", "\", 0,5)")] {
+fn a_file_that_was_named_on_macos_is_found() {
+    for (file, list) in [
+        ("the\u{301}.wav", ""),
+        ("e\u{301}te\u{301}/a.wav", "été/a.wav thé"),
+    ] {
+        let desk = Desk::with(&CONFIG.replace("tasse", "thé"));
+        desk.write("p/a.sfx", list);
+        desk.write(&format!("p/{file}"), desk.read("p/tone.wav"));
+        assert_eq!(desk.render("--sound café")[0].peak(), 0.125, "{file}");
+    }
+}
+
+#[test]
+fn a_decimal_comma_is_named() {
+    // This one could be a weight and the next argument.
+    desk(CONFIG.replace(", 1)", ", 0,5)").as_bytes(), LIST.as_bytes())
+        .run("check p", 0)
+        .mentions(&["a.snd:7:", "`0,5` is read as two numbers"]);
+    for (point, comma) in [("0.25", "0,25"), ("-0.5", "-0,5")] {
         let desk = desk(CONFIG.replace(point, comma).as_bytes(), LIST.as_bytes());
         desk.run("render p --sound café -o out.wav", 1)
             .mentions(&["a.snd", "decimal"]);

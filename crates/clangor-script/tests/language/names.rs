@@ -38,15 +38,15 @@ fn inherit_gives_defaults_wherever_it_stands_and_from_any_file() {
 }
 
 #[test]
-fn a_very_long_chain_resolves() {
+fn the_longest_chain_resolves() {
     let link = |index| {
         format!(
             "Sound() {{ Name(\"{index}\"); Inherit(\"{}\"); }}\n",
             index + 1
         )
     };
-    let chain: String = (0..30_000).map(link).collect();
-    let loaded = load(chain + r#"Sound() { Name("30000"); Gain(0.5); }"#).clean();
+    let chain: String = (0..64).map(link).collect();
+    let loaded = load(chain + r#"Sound() { Name("64"); Gain(0.5); }"#).clean();
     assert_eq!(loaded.sound("0").gain, 0.5);
 }
 

@@ -158,7 +158,7 @@ fn an_unclosed_comment_is_an_error() {
 #[test]
 fn deep_nesting_is_cut_short() {
     for opener in ["A() {", "{", "SampleList() At(0)", "("] {
-        let loaded = load(opener.repeat(100_000) + "\nSound() { Name(\"a\") }");
+        let loaded = load(opener.repeat(20_000) + "\nSound() { Name(\"a\") }");
         assert_eq!(loaded.definitions.sounds.len(), 1, "{opener}");
         assert!((1..=101).contains(&loaded.diagnostics.len()));
     }

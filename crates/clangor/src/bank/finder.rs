@@ -5,6 +5,8 @@ use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use clangor_script::composed;
+
 use super::place::{Bytes, Files, Place};
 
 /// What lies under a folder.
@@ -125,12 +127,12 @@ impl Finder {
         if !self.listings.contains_key(folder) {
             let mut listing = Listing::new();
             for entry in self.list(folder).unwrap_or_default() {
-                let key = entry.0.to_string_lossy().to_lowercase();
+                let key = folded(&entry.0.to_string_lossy());
                 listing.entry(key).or_default().push(entry);
             }
             self.listings.insert(folder.to_owned(), listing);
         }
-        let Some(namesakes) = self.listings[folder].get(&step.to_lowercase()) else {
+        let Some(namesakes) = self.listings[folder].get(&folded(step)) else {
             // A drive is in no listing, and a folder may let itself be entered but not listed.
             return to_folder.then_some(exact);
         };
@@ -153,7 +155,7 @@ pub(super) fn stem(path: &str) -> &str {
 
 /// What a file is called within the project.
 pub(super) fn base_name(path: &Path) -> String {
-    stem(&path.to_string_lossy()).to_owned()
+    composed(stem(&path.to_string_lossy())).into_owned()
 }
 
 /// The folder that the file at `from` points into with `written`, whether or not it exists.
@@ -184,5 +186,10 @@ pub(super) fn steps(path: &str) -> Vec<&str> {
 }
 
 fn memory_key(path: &str) -> String {
-    steps(path).join("/").to_lowercase()
+    folded(&steps(path).join("/"))
+}
+
+/// What all the spellings of a name have in common.
+fn folded(name: &str) -> String {
+    composed(name).to_lowercase()
 }

@@ -82,7 +82,6 @@ fn one_that_is_deleted_plays_to_its_end_and_is_named_when_it_is_next_wanted() {
 fn one_that_is_watched_goes_on_in_its_new_version() {
     let (folder, mut rig, _) = streaming(true);
     fs::write(folder.path("song.wav"), song(700.0)).unwrap();
-    rig.run(0.1);
     while !reload(&mut rig).errors().is_empty() {}
     assert_eq!(levels(rig.run(3.0)), [0.0, 1.0, 0.0]);
 }

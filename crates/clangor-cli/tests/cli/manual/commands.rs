@@ -160,6 +160,7 @@ fn the_pages_that_need_no_files() {
         "command-line",
         "live",
         "plots",
+        "profiles",
         "rust",
         "tutorial",
     ];
@@ -297,6 +298,22 @@ fn live() {
 fn plots() {
     let printed = follow("plots", &Desk::new());
     assert_eq!(printed[printed.len() - 2], blocks("plots", "text")[0]);
+}
+
+#[test]
+fn profiles() {
+    let printed = follow("profiles", &Desk::new()).concat();
+    // The law has 30 steps.
+    for (play, left, right) in [
+        ("coin at   50", 12, 12),
+        ("coin at  200", 0, 5),
+        ("coin at -400", 0, 0),
+        ("boss at -400", 10, 0),
+    ] {
+        let [left, right] = [left, right].map(|steps| f64::from(steps) / 30.0);
+        let line = format!("{play}: left {left:.3}, right {right:.3}");
+        assert!(printed.contains(&line), "{printed}");
+    }
 }
 
 #[test]

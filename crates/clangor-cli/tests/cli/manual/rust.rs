@@ -108,16 +108,19 @@ fn music_changes_on_the_bar() {
         ("hit", 800.0),
     ];
     let (mut audio, mut renderer) = open(project("music", &tones));
+    audio.play("calm");
+    hear(&mut audio, &mut renderer, 1);
     let _chase = example!("music", 1);
+    // A bar lasts two seconds, so the next is one second away.
     let left = hear(&mut audio, &mut renderer, 7);
     let levels = |from: f64| {
         tones.map(|(_, hertz)| (left.during(from..from + 0.1).level_of(hertz) * 50.0).round())
     };
     assert_eq!(
-        [0.2, 1.0, 6.0].map(levels),
+        [0.7, 1.95, 6.0].map(levels),
         [
-            [10.0, 0.0, 0.0, 0.0],
             [10.0, 0.0, 0.0, 10.0],
+            [0.0, 10.0, 5.0, 10.0],
             [0.0, 10.0, 0.0, 0.0]
         ]
     );

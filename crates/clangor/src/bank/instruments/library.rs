@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use clangor_script::{Diagnostic, nearest};
+use clangor_script::{Diagnostic, composed, nearest};
 
 use crate::bank::catalogue::Origin;
 use crate::bank::finder::{last_step, stem};
@@ -59,7 +59,7 @@ impl Entry {
     pub fn known(kind: Kind, path: PathBuf, place: Place, waves: Option<Place>) -> Self {
         Self {
             kind,
-            file_name: last_step(&path.to_string_lossy()).to_owned(),
+            file_name: composed(last_step(&path.to_string_lossy())).into_owned(),
             path,
             place,
             waves,
@@ -100,7 +100,7 @@ impl Library {
             path: path.to_owned(),
             place,
             waves,
-            file_name: last_step(&path.to_string_lossy()).to_owned(),
+            file_name: composed(last_step(&path.to_string_lossy())).into_owned(),
             first,
             origin,
             has_lost: false,

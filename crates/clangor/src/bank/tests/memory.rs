@@ -85,7 +85,7 @@ fn a_sample_that_makes_no_sense_is_named_whether_or_not_it_is_used() {
 #[test]
 fn a_loop_that_does_not_fit_is_cut_or_ignored() {
     for (start, end, fitted, warning) in [
-        (1, 5, Some(1..4), "runs past its 4 frames"),
+        (1, 5, Some(1..4), "past the last frame (3), and is clamped"),
         (4, 5, None, "is ignored"),
         (3, 1, None, "is ignored"),
     ] {
