@@ -127,8 +127,12 @@ impl Director {
         if self.instances[index].id != id {
             return;
         }
-        let instance = &self.instances[index];
-        if fade.is_none() && instance.container().is_some() {
+        let instance = &mut self.instances[index];
+        if fade.is_none()
+            && let Some(container) = instance.container_mut()
+        {
+            // Else it would play on through the fade of an earlier stop.
+            container.is_open = false;
             self.with_parts(index, |director, part| {
                 director.stop(part, frame, None, outcome, rival)
             });

@@ -118,6 +118,19 @@ fn it_pauses_seeks_and_plays_on_through_a_fade() {
 }
 
 #[test]
+fn a_stop_cuts_a_slow_fade_short() {
+    let mut rig = sequence(None, TICKING);
+    let tune = rig.audio.play("tune");
+    rig.audio.at(0.1).over(100.0).stop(tune);
+    rig.audio.at(0.5).stop(tune);
+    assert_eq!(clicks(&rig.run(2.5).mix().left), [0, 18_000]);
+    assert_eq!(
+        outcomes(&rig.events(), tune).pop(),
+        Some(Outcome::Ended(Reason::Stopped))
+    );
+}
+
+#[test]
 fn what_is_queued_behind_a_loop_starts_as_its_lap_ends() {
     let mut rig = sequence(None, TICKING);
     let first = rig.audio.play("tune");
