@@ -8,8 +8,15 @@ fn ten_minutes_leave_nothing_behind_and_keep_time() {
         last.plays > 5000 && last.bank_changes > 50 && last.reloads >= 10,
         "{last:?}"
     );
-    // Pools have grown to their size by the middle.
-    assert!(last.bytes < readings[3].bytes + (256 << 10), "{readings:?}");
+    // One reading may catch a bank that is on its way to being freed.
+    let least = |from: usize| {
+        readings[from..from + 3]
+            .iter()
+            .map(|it| it.bytes)
+            .min()
+            .unwrap()
+    };
+    assert!(least(7) < least(1) + (64 << 10), "{readings:?}");
     let drifts = readings.iter().flat_map(|reading| reading.drift);
     assert!(
         drifts.map(f64::abs).all(|frames| frames <= 0.5),
