@@ -179,6 +179,7 @@ impl<'a> Game<'a> {
             NAMES.into_iter().for_each(|name| audio.stop(name));
             BUSES.into_iter().for_each(|bus| audio.resume_bus(bus));
             audio.set_focus(true);
+            self.stage.cancel_waiting();
         }
         let audio = &self.stage.audio;
         panic!(

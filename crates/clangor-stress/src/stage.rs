@@ -1,11 +1,12 @@
 //! An engine whose output and events are checked as they come.
 
 use std::collections::HashMap;
+use std::hash::{BuildHasherDefault, DefaultHasher};
 use std::panic;
 use std::sync::Once;
 
 use assert_no_alloc::{assert_no_alloc, permit_alloc};
-use clangor::{Bank, Engine, Event, InstanceId, Outcome, Renderer, Settings};
+use clangor::{Bank, Engine, Event, InstanceId, Outcome, Renderer, Settings, Status};
 
 /// An engine, and its renderer.
 pub struct Stage {
@@ -17,8 +18,8 @@ pub struct Stage {
     pub output: Vec<f32>,
     pub frames: u64,
     pub reloads: u64,
-    /// Each play that has yet to have its last event, and whether it has started.
-    lives: HashMap<InstanceId, bool>,
+    /// Each play that has yet to have its last event, and whether it has started. Their order is the same in every run.
+    lives: HashMap<InstanceId, bool, BuildHasherDefault<DefaultHasher>>,
 }
 
 impl Stage {
@@ -43,7 +44,7 @@ impl Stage {
             output: Vec::new(),
             frames: 0,
             reloads: 0,
-            lives: HashMap::new(),
+            lives: HashMap::default(),
         })
     }
 
@@ -59,6 +60,13 @@ impl Stage {
     /// The plays that have yet to end.
     pub fn unended(&self) -> usize {
         self.lives.len()
+    }
+
+    /// Stops the plays that are set for later, which only their ids reach.
+    pub fn cancel_waiting(&mut self) {
+        let is_waiting = |play: &InstanceId| self.audio.status(*play) == Status::Waiting;
+        let waiting: Vec<_> = self.lives.keys().copied().filter(is_waiting).collect();
+        waiting.into_iter().for_each(|play| self.audio.stop(play));
     }
 
     /// One frame of a game.
