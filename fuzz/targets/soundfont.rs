@@ -1,3 +1,5 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| (clangor_stress::targets::named("soundfont").run)(bytes));
+libfuzzer_sys::fuzz_target!(
+    |bytes: &[u8]| (clangor_stress::targets::named("soundfont").run)(bytes)
+);
