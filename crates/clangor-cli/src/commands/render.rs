@@ -77,12 +77,15 @@ pub fn to_file(
     let mut take = Take::new(cast.bank.clone(), cast.settings.clone(), cast.scene.clone())?;
     let draft = Draft::create(path)?;
     let journal = Journal::open("Rendering", cast, mixing.trace.as_deref())?;
-    write(&mut take, journal, title, encoding, draft)
+    let times = cast.scene.cues.iter().map(|cue| cue.time);
+    let least = cast.scene.duration.unwrap_or(times.fold(0.0, f64::max));
+    write(&mut take, least, journal, title, encoding, draft)
 }
 
-/// Renders all of a performance, and publishes its files together.
+/// Renders all of a performance, and publishes its files together. It is known to last `least` seconds or more.
 pub fn write(
     take: &mut impl Performance,
+    least: f64,
     mut journal: Journal,
     title: &str,
     encoding: &Encoding,
@@ -97,6 +100,8 @@ pub fn write(
         _ => WavWriter::with_channel_mask(draft, rate, layout.channel_mask(), format),
     };
     let mut wav = wav.map_err(failed)?;
+    wav.check_room((least * f64::from(rate)) as u64 * channels as u64)
+        .map_err(failed)?;
     let mut meter = Meter::new(rate, layout);
     let plot = |path| Plot::create(path, title, rate, layout);
     let mut plot = encoding.plot.as_deref().map(plot).transpose()?;

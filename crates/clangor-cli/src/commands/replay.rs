@@ -62,7 +62,7 @@ pub fn run(arguments: &Arguments) -> Result {
     let draft = Draft::create(output)?;
     let journal = Journal::of_game("Replaying", replay.seconds(), mixing.trace.as_deref())?;
     let title = capture.file_name().unwrap_or_default().to_string_lossy();
-    render::write(&mut replay, journal, &title, encoding, draft)?;
+    render::write(&mut replay, 0.0, journal, &title, encoding, draft)?;
     match replay.likeness() {
         Likeness::Same => {
             console::note("by the capture's checksums, this is what the game produced")

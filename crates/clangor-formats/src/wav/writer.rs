@@ -141,6 +141,19 @@ impl<W: Write + Seek> WavWriter<W> {
         })
     }
 
+    /// Says beforehand whether so many more samples can be written.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the file would pass 4 GiB.
+    pub fn check_room(&self, samples: u64) -> io::Result<()> {
+        if samples > self.capacity - self.header.samples {
+            let advice = "a WAV file cannot pass 4 GiB: write less audio, or use fewer bits";
+            return Err(io::Error::new(ErrorKind::FileTooLarge, advice));
+        }
+        Ok(())
+    }
+
     /// Appends interleaved samples, whose full scale is 1. A call may end in the middle of a frame.
     ///
     /// # Errors
@@ -148,10 +161,7 @@ impl<W: Write + Seek> WavWriter<W> {
     /// Fails if the sink does. Also fails if the file would pass 4 GiB; it then writes nothing, and
     /// the file can still be finished.
     pub fn write(&mut self, samples: &[f32]) -> io::Result<()> {
-        if self.header.samples + samples.len() as u64 > self.capacity {
-            let advice = "a WAV file cannot pass 4 GiB: write less audio, or use fewer bits";
-            return Err(io::Error::new(ErrorKind::FileTooLarge, advice));
-        }
+        self.check_room(samples.len() as u64)?;
         for batch in samples.chunks(BATCH) {
             self.bytes.clear();
             self.header.format.encode(batch, &mut self.bytes);

@@ -154,7 +154,7 @@ wire_enum!(Step {
     7 => PushEnd { feed, frame }, 8 => Stranger(name), 9 => ValueName(name), 10 => Refusal { frame, sound, cause },
     11 => Ignored(message), 12 => Caveat(message),
 });
-wire_enum!(Note { 0 => Batch, 1 => Answer, 2 => Tape(instance, progress), 3 => Sum(sum) });
+wire_enum!(Note { 0 => Batch, 1 => Answer, 2 => Tape(look, progress), 3 => Sum(sum) });
 wire_enum!(Cause { 0 => InvalidArgument, 1 => EmitterRemoved, 2 => Overload });
 wire_enum!(Layout { 0 => Mono, 1 => Stereo, 2 => Quad, 3 => Surround50, 4 => Surround51, 5 => Surround71, 6 => Binaural });
 wire_enum!(Interpolation { 0 => Sinc, 1 => Cubic, 2 => Linear, 3 => Gaussian });

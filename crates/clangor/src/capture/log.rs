@@ -20,7 +20,8 @@ pub(crate) enum Note {
     /// The next batch was taken, and the next tape that had been ordered came.
     Batch,
     Answer,
-    /// An instance saw that more of its tape was written.
+    /// The block's look of this number found more of a tape written. An instance's place would not do, since two may
+    /// have it in one block.
     Tape(u32, Progress),
     /// A checksum of all the output up to the end of the block.
     Sum(u32),

@@ -29,7 +29,7 @@ impl Script {
         }
     }
 
-    /// Notes name instances by their places, which mean nothing once the replay differs from the run.
+    /// Notes name tapes by their turns, which mean nothing once the replay differs from the run.
     pub(super) fn abandon(&self) {
         self.state().notes = None;
     }

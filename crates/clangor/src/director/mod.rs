@@ -185,6 +185,8 @@ pub(crate) struct Director {
     log: Log,
     /// How many instances count against the profile's `Streams`.
     open_streams: u32,
+    /// How many tapes have been looked at in this block.
+    looks: u32,
     /// Whether tending has made anything due that it should go round again for.
     has_new_onsets: bool,
     dice: Dice,
@@ -241,6 +243,7 @@ impl Director {
             supply,
             log,
             open_streams: 0,
+            looks: 0,
             has_new_onsets: false,
             dice: Dice(seed).derive(0),
             shuffler: Random::offset_by(seed),

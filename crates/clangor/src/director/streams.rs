@@ -175,6 +175,7 @@ impl Director {
                 }
             }
         }
+        self.looks = 0;
         for at in 0..self.instances.tended().len() {
             self.look_at_tape(self.instances.tended()[at]);
         }
@@ -186,10 +187,12 @@ impl Director {
             Material::Pushed(source) => source.pushed_tape(),
             _ => instance.run.as_ref().and_then(|run| run.tape.as_ref()),
         };
-        if let Some(tape) = tape.filter(|tape| tape.is_first_look(self.now))
-            && let Some(progress) = self.supply.look(index, tape)
-        {
-            self.log.note(self.now, Note::Tape(index, progress));
+        let Some(tape) = tape.filter(|tape| tape.is_first_look(self.now)) else {
+            return;
+        };
+        self.looks += 1;
+        if let Some(progress) = self.supply.look(self.looks, tape) {
+            self.log.note(self.now, Note::Tape(self.looks, progress));
         }
     }
 

@@ -197,14 +197,14 @@ impl Supply {
         }
     }
 
-    /// Shows an instance's tape how far it is written, and returns that if it is news.
-    pub fn look(&mut self, index: u32, tape: &Arc<Tape>) -> Option<Progress> {
+    /// Shows a tape how far it is written, and returns that if it is news. `number` counts the block's looks.
+    pub fn look(&mut self, number: u32, tape: &Arc<Tape>) -> Option<Progress> {
         let progress = match &mut self.0 {
             Way::Scripted {
                 streamer, script, ..
             } if script.is_followed() => {
                 let Note::Tape(_, progress) =
-                    script.next_if(|note| matches!(note, Note::Tape(its, _) if *its == index))?
+                    script.next_if(|note| matches!(note, Note::Tape(its, _) if *its == number))?
                 else {
                     return None;
                 };

@@ -490,3 +490,22 @@ fn a_capture_that_cannot_be_written_says_so_and_the_game_goes_on() {
         1e-4
     );
 }
+
+#[test]
+fn pushed_audio_that_takes_the_place_of_a_stream_leaves_its_fade_whole() {
+    let tone = float_wav(&[&Signal::tone(RATE, 400.0, LEVEL, 1.0)]);
+    let text = stream("song", "a", "") + &sound("chat", "a", "");
+    let bank = Bank::loader().file("it.snd", text).file("a.wav", tone);
+    let (tape, produced) = Tape::of(
+        bank.load().unwrap(),
+        |settings| settings,
+        |rig| {
+            let song = rig.audio.play("song");
+            rig.run(0.1).audio.stop(song);
+            let (_, mut feeder) = rig.audio.play_pushed("chat", RATE, 1);
+            feeder.push(&[0.125; 2000]);
+            rig.run(0.1);
+        },
+    );
+    assert!(replay(&tape.path(), Changes::default()).audio == produced);
+}
