@@ -3,7 +3,7 @@
 use clangor::Severity;
 use clangor::tools::Changes;
 
-use crate::capture::{Tape, replay};
+use crate::replaying::{Tape, replay};
 use crate::rig::*;
 
 const COMMON: &str = r#"Bus() { Name("effects"); Gain(0.5); }

@@ -1,73 +1,16 @@
 //! A game records what it does, and a replay renders that again.
 
 use std::fs;
-use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread;
 use std::time::Duration;
 
 use clangor::law::{Emission, Heard, Law, Listener};
-use clangor::tools::{Capture, Changes, Ledger, Likeness, Performance, Replay};
-use clangor::{Audit, Axes, Layout, Shape};
-use tempfile::TempDir;
+use clangor::tools::{Capture, Changes, Likeness};
+use clangor::{Axes, Layout, Shape};
 
+use crate::replaying::{Replayed, Tape, replay};
 use crate::rig::*;
-
-/// Somewhere to capture to.
-pub struct Tape(TempDir);
-
-impl Tape {
-    pub fn new() -> Self {
-        Self(TempDir::new().unwrap())
-    }
-
-    pub fn path(&self) -> PathBuf {
-        self.0.path().join("run.capture")
-    }
-
-    pub fn settings(&self) -> Settings {
-        Settings::default().capture(self.path())
-    }
-
-    /// Captures an offline game, and returns what it produced.
-    pub fn of(
-        bank: Bank,
-        settings: impl FnOnce(Settings) -> Settings,
-        game: impl FnOnce(&mut Rig),
-    ) -> (Self, Vec<f32>) {
-        let tape = Self::new();
-        let mut rig = Rig {
-            decodes: true,
-            ..Rig::with(bank, settings(tape.settings()))
-        };
-        game(&mut rig);
-        (tape, rig.output)
-    }
-}
-
-pub struct Replayed {
-    pub audio: Vec<f32>,
-    events: Vec<Event>,
-    likeness: Likeness,
-    caveats: String,
-    audit: Audit,
-}
-
-pub fn replay(path: &Path, changes: Changes) -> Replayed {
-    let mut replay = Replay::new(Capture::open(path).unwrap(), changes, Ledger::default()).unwrap();
-    let (mut audio, mut events) = (Vec::new(), Vec::new());
-    while let Some(more) = replay.next_audio().unwrap() {
-        audio.extend(more);
-        events.extend(std::iter::from_fn(|| replay.next_event()));
-    }
-    Replayed {
-        audio,
-        events,
-        likeness: replay.likeness(),
-        caveats: replay.caveats().join("\n"),
-        audit: replay.audit(),
-    }
-}
 
 fn through(bank: Bank) -> Changes {
     Changes {

@@ -50,6 +50,7 @@ mod pushed;
 mod queues;
 #[cfg(feature = "watch")]
 mod reloading;
+mod replaying;
 mod resampling;
 mod reverb;
 mod rig;

@@ -12,7 +12,7 @@ use clangor_testkit::midi::{Track, file};
 use clangor_testkit::pcm_wav;
 use clangor_testkit::soundfont::{BankFile, zone};
 
-use crate::capture::{Tape, replay};
+use crate::replaying::{Tape, replay};
 use crate::rig::*;
 
 const VERSIONS: [u8; 1] = [1];
